@@ -1,0 +1,215 @@
+"""Every request that a client can send, as a type."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from tickhold_protocol.errors import ErrorCode, FrameError, RequestError
+from tickhold_protocol.text import printable
+from tickhold_protocol.values import Message
+
+Count = Annotated[int, Meta(ge=0)]
+# Lists are cut to 200 rows, however many are asked for.
+PageSize = Annotated[int, Meta(ge=1)]
+Secret = Annotated[str, Meta(min_length=1, max_length=1024)]
+Seed = Annotated[str, Meta(max_length=256)]
+
+
+class Request(Struct, tag_field="t", tag=str.lower, kw_only=True, omit_defaults=True):
+    id: int
+
+
+class Hello(Request):
+    """Opens the conversation."""
+
+    protocol: int
+    client: str | None = None
+    features: list[str] = []
+
+
+class Ping(Request):
+    """A sign of life."""
+
+
+class Register(Request):
+    """Makes an account and logs in."""
+
+    name: str
+    password: Secret | None = None
+
+
+class Login(Request):
+    """Logs in by token, or by name and password."""
+
+    token: str | None = None
+    name: str | None = None
+    password: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.token is None and (self.name is None or self.password is None):
+            raise ValueError("Give `token`, or `name` and `password`")
+
+
+class Password(Request):
+    """Sets or changes the account's password."""
+
+    password: Secret
+    old: str | None = None
+
+
+class Games(Request):
+    """Lists the games with their modes, maps and options."""
+
+
+class New(Request):
+    """Starts a run and attaches to it as its player."""
+
+    game: str
+    mode: str | None = None
+    map: str | None = None
+    map_text: str | None = None
+    seed: Seed | None = None
+    options: dict[str, Any] | None = None
+    paused: bool = False
+    practice: bool = False
+    private: bool = False
+    daily: bool = False
+
+    def __post_init__(self) -> None:
+        if self.map is not None and self.map_text is not None:
+            raise ValueError("Give `map` or `map_text`, not both")
+        choices = (self.mode, self.map, self.map_text, self.seed, self.options)
+        if self.daily and (self.practice or any(choice is not None for choice in choices)):
+            raise ValueError(
+                "`daily` excludes `mode`, `map`, `map_text`, `seed`, `options` and `practice`"
+            )
+
+
+class Act(Request):
+    """Makes a move in the attached run."""
+
+    action: dict[str, Any]
+    n: int | None = None
+    run: str | None = None
+
+
+class Actions(Request):
+    """Lists the actions that are legal now."""
+
+
+class Clock(Request):
+    """Pauses, continues or changes the speed of a real-time run or a replay."""
+
+    paused: bool | None = None
+    speed: Literal[1, 2, 4, 8] | None = None
+
+
+class Step(Request):
+    """Advances a paused real-time run or a replay."""
+
+    ticks: Annotated[int, Meta(ge=1, le=1000)]
+
+
+class Sync(Request):
+    """Asks for a fresh snapshot."""
+
+
+class Save(Request):
+    """Stores the attached run now."""
+
+
+class Leave(Request):
+    """Saves and detaches."""
+
+
+class Runs(Request):
+    """Lists the account's runs, last played first."""
+
+    before: str | None = None
+    limit: PageSize = 50
+
+
+class Resume(Request):
+    """Attaches to one of the account's runs as its player."""
+
+    run: str
+    attachment: str | None = None
+
+
+class Abandon(Request):
+    """Ends the attached run as lost."""
+
+    run: str | None = None
+
+
+class Delete(Request):
+    """Removes one of the account's runs for good."""
+
+    run: str
+
+
+class Privacy(Request):
+    """Hides one of the account's runs from other people, or shows it."""
+
+    run: str
+    private: bool
+
+
+class Live(Request):
+    """Lists the runs being played."""
+
+    before: str | None = None
+    limit: PageSize = 50
+
+
+class Watch(Request):
+    """Attaches to a run being played, as a spectator."""
+
+    run: str
+
+
+class Replay(Request):
+    """Attaches to a run's recording."""
+
+    run: str
+    start: Count | None = msgspec.field(name="from", default=None)
+
+
+class Scores(Request):
+    """Lists each player's best score on one board."""
+
+    game: str
+    mode: str | None = None
+    map: str | None = None
+    daily: str | None = None
+    board: str | None = None
+    limit: PageSize = 50
+
+
+REQUESTS: dict[str, type[Request]] = {
+    str(kind.__struct_config__.tag): kind for kind in Request.__subclasses__()
+}
+
+
+def request_id(message: Message) -> int:
+    """The id that a reply must carry. Without one, there is no way to answer."""
+    number = message.get("id")
+    if type(number) is not int:
+        raise FrameError("A request needs an integer `id`.")
+    return number
+
+
+def read_request(message: Message) -> Request:
+    """Turn a normalised message into its request, or say what is wrong with it."""
+    name = message.get("t")
+    if not isinstance(name, str):
+        raise RequestError(ErrorCode.BAD_REQUEST, "A request needs a string `t`.")
+    if name not in REQUESTS:
+        raise RequestError(ErrorCode.BAD_REQUEST, f"There is no request `{printable(name, 40)}`.")
+    try:
+        return msgspec.convert(message, REQUESTS[name])
+    except msgspec.ValidationError as error:
+        raise RequestError(
+            ErrorCode.BAD_REQUEST, f"Bad `{name}`: {printable(str(error), 200)}."
+        ) from error
