@@ -1,0 +1,1 @@
+"""The Tickhold server. Its only public Python interface is `tickhold_server.games`."""

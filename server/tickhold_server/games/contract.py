@@ -1,0 +1,187 @@
+"""What the host asks of a game.
+
+A game is pure: it knows no socket, clock, file or global generator, so the same setup and
+actions give the same run everywhere. One instance is one run. Instances share no mutable state,
+because the host starts and restores them off its main thread.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Self
+
+from msgspec import Struct
+
+from tickhold_protocol import View
+from tickhold_server.games.legend import Legend
+
+# `{"kind": ..., "text": ..., ...}`: something that happened, for a log or an animation.
+Event = dict[str, Any]
+# Plain data with string keys that survives msgpack, in which tuples come back as lists.
+Snapshot = dict[str, Any]
+
+
+class IllegalAction(Exception):
+    """The rules refuse an action, and nothing has changed. The message tells the player why."""
+
+
+class BadMap(Exception):
+    """A map cannot be played. The message names the line or entry, and the cause."""
+
+
+class BadOptions(Exception):
+    """Options that are each well-formed do not fit each other or the map."""
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+class Action(Struct, tag_field="do", tag=_snake_case, frozen=True, omit_defaults=True):
+    """Subclass this once for each action: `class SellCoin(Action)` is `{"do": "sell_coin"}`."""
+
+
+class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    """Subclass this to offer options. Every field needs a default."""
+
+
+class Mode(Struct, frozen=True):
+    id: str
+    name: str
+    about: str
+    # The mode of this game that an account must have won first.
+    needs_win: str | None = None
+
+
+class Map(Struct, frozen=True):
+    id: str
+    name: str
+    about: str
+    # None for a map that the game makes from the seed.
+    text: str | None = None
+
+
+class Description(Struct, frozen=True, kw_only=True):
+    """All that is true of a game before a run starts. The first mode and map are the defaults."""
+
+    name: str
+    about: str
+    modes: Sequence[Mode]
+    maps: Sequence[Map]
+    legend: Legend
+    actions: Sequence[type[Action]]
+    options: type[Options] = Options
+    # Options that a ranked run may choose. All others must keep their defaults.
+    ranked_options: Sequence[str] = ()
+    # At speed 1. None for a game that moves only when the player does.
+    ticks_per_second: int | None = None
+    # Words typical of this game's map files, to tell whose a broken file is. A game with none
+    # takes no map files.
+    map_words: Sequence[str] = ()
+    # The map of the daily challenge, if not the default one.
+    daily_map: str | None = None
+    # Raise this when a change of rules makes scores incomparable: it starts new leaderboards.
+    rules_version: int = 1
+    # The nth function turns a snapshot of version n into one of version n + 1.
+    migrations: Sequence[Callable[[Snapshot], Snapshot]] = ()
+
+    @property
+    def snapshot_version(self) -> int:
+        return len(self.migrations) + 1
+
+
+class MapLimits(Struct, frozen=True):
+    """The largest map that the server's operator allows."""
+
+    side: int = 128
+    entities: int = 20_000
+    goal_depth: int = 16
+
+
+class Setup(Struct, frozen=True, kw_only=True):
+    """The choices that a run starts from, already checked against the description."""
+
+    seed: str
+    mode: str
+    map: Map
+    # An instance of the description's `options`.
+    options: Any
+    limits: MapLimits = MapLimits()
+
+
+class Offer(Struct, frozen=True):
+    """A legal action, as the `actions` request lists it."""
+
+    # As on the wire. With `targets`, it lacks the `x` and `y` that the player picks from them.
+    action: dict[str, Any]
+    label: str
+    # One character, or `space`, `up`, `down`, `left` or `right`.
+    key: str | None = None
+    targets: Sequence[tuple[int, int]] | None = None
+
+
+class Result(Struct, frozen=True):
+    won: bool
+    score: int
+    # One sentence on what won or lost the run.
+    summary: str
+
+
+class Game(ABC):
+    """One run. Once it has a result, the host only reads it."""
+
+    description: ClassVar[Description]
+
+    # What `start` skipped or doubted in the map. Told to the player once, and never saved.
+    warnings: Sequence[str] = ()
+
+    @classmethod
+    @abstractmethod
+    def start(cls, setup: Setup) -> Self:
+        """Begin a run, or raise `BadMap` or `BadOptions`."""
+
+    @classmethod
+    @abstractmethod
+    def restore(cls, snapshot: Snapshot) -> Self:
+        """Continue from a snapshot of the current version, exactly as the original would."""
+
+    @abstractmethod
+    def snapshot(self) -> Snapshot:
+        """The whole state, map and dice included. The host encodes it at once."""
+
+    @abstractmethod
+    def act(self, action: Any) -> list[Event]:
+        """Apply an instance of one of the description's actions, or raise `IllegalAction`."""
+
+    @abstractmethod
+    def actions(self) -> list[Offer]:
+        """Everything that `act` would accept now."""
+
+    def tick(self) -> list[Event]:
+        """Advance a real-time game. Never called while it is waiting."""
+        raise NotImplementedError("A game with `ticks_per_second` must define `tick`.")
+
+    def waiting(self) -> bool:
+        """Whether a real-time game lets no tick pass until the player acts."""
+        return False
+
+    @abstractmethod
+    def view(self) -> View:
+        """What the player may know: `tick`, `map`, `entities`, `items`, `stats`, `goal` and more.
+
+        The host adds `status`, `clock` and `result`. It keeps the view to diff the next one
+        against, so never change any part of a view after returning it. Do return the same objects
+        for parts that have not changed: the diff skips them.
+        """
+
+    @abstractmethod
+    def summary(self) -> str:
+        """A few words on how far the run has got, for lists of runs. Holds nothing hidden."""
+
+    @abstractmethod
+    def result(self) -> Result | None:
+        """How the run ended, or None while it goes on."""
+
+    @abstractmethod
+    def abandon(self) -> None:
+        """End the run as lost, keeping its score."""

@@ -1,0 +1,101 @@
+"""Goal trees: AND and OR over the conditions that a game names."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import count
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from tickhold_server.games.contract import MapLimits
+from tickhold_server.games.mapfile import Entry, plain, quoted, suggestion
+
+# Goals are judged every tick, so their number bounds a tick's cost.
+MAX_GOALS = 200
+
+_OPERATORS = {"and": "All of", "or": "Any of"}
+
+
+class Goal(Struct, frozen=True, omit_defaults=True):
+    # `and`, `or`, or one of the game's conditions.
+    kind: str
+    quantity: int = 0
+    subgoals: tuple["Goal", ...] = ()
+
+
+class Progress(NamedTuple):
+    """How one condition stands."""
+
+    text: str
+    met: bool
+    have: int | None = None
+    need: int | None = None
+
+
+Judge = Callable[[Goal], Progress]
+
+
+def read_goal(
+    document: Entry,
+    names: Mapping[str, str],
+    limits: MapLimits,
+    quantity: Callable[[str, Entry], int] = lambda kind, entry: 0,
+) -> Goal | None:
+    """A file's goal, or None for free play.
+
+    `names` maps each accepted `plain` name to its condition. `quantity` reads what a condition
+    needs from its entry.
+    """
+    counter = count(1)
+
+    def read(value: object, where: str, depth: int) -> Goal | None:
+        entry = Entry({"goal": value} if isinstance(value, str) else value, where)
+        if depth > limits.goal_depth:
+            raise document.fault(f"goals are nested over the limit of {limits.goal_depth} deep.")
+        if next(counter) > MAX_GOALS:
+            raise document.fault(f"there are more goals than the limit of {MAX_GOALS}.")
+        name = entry.text("goal") if entry else ""
+        if not name.strip():
+            return None
+        key = plain(name)
+        if key in _OPERATORS:
+            parts = [
+                read(part, entry.path(f"subgoals[{index}]"), depth + 1)
+                for index, part in enumerate(entry.values("subgoals"))
+            ]
+            subgoals = tuple(part for part in parts if part)
+            return Goal(key, subgoals=subgoals) if subgoals else None
+        if key not in names:
+            known = [*names.values(), "AND", "OR"]
+            raise entry.fault(f"there is no goal {quoted(name)}.{suggestion(name, known)}")
+        return Goal(names[key], quantity(names[key], entry))
+
+    return read(document.get("goal-condition", "goal") or {}, "goal-condition", 1)
+
+
+def is_met(goal: Goal, judge: Judge) -> bool:
+    if goal.subgoals:
+        combine = all if goal.kind == "and" else any
+        return combine(is_met(subgoal, judge) for subgoal in goal.subgoals)
+    return judge(goal).met
+
+
+def conditions(goal: Goal | None) -> Iterator[Goal]:
+    """The leaves of a tree."""
+    if goal and goal.subgoals:
+        for subgoal in goal.subgoals:
+            yield from conditions(subgoal)
+    elif goal:
+        yield goal
+
+
+def goal_view(goal: Goal | None, judge: Judge, path: str = "0") -> dict[str, dict[str, Any]]:
+    """A view's `goal`: the tree, flattened by path."""
+    if goal is None:
+        return {}
+    if not goal.subgoals:
+        fields = judge(goal)._asdict()
+        return {path: {key: value for key, value in fields.items() if value is not None}}
+    view = {path: {"text": _OPERATORS[goal.kind], "met": is_met(goal, judge), "op": goal.kind}}
+    for index, subgoal in enumerate(goal.subgoals):
+        view |= goal_view(subgoal, judge, f"{path}.{index}")
+    return view

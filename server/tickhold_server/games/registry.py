@@ -1,0 +1,58 @@
+"""The installed games, and the checks that stand between wire data and a game."""
+
+import operator
+from functools import cache, reduce
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+import msgspec
+
+from tickhold_protocol import ErrorCode, RequestError
+from tickhold_protocol.text import printable
+from tickhold_server.games.contract import Action, Game, Options, Snapshot
+
+ENTRY_POINT_GROUP = "tickhold.games"
+
+
+def game_entry_points() -> list[EntryPoint]:
+    """Each game's entry point, whose name is the game's id. Tickhold's own come first."""
+    found = {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
+    return sorted(
+        found.values(), key=lambda point: (not point.module.startswith(__package__), point.name)
+    )
+
+
+@cache
+def _any_action(game: type[Game]) -> Any:
+    return reduce(operator.or_, game.description.actions)
+
+
+def read_action(game: type[Game], fields: dict[str, Any]) -> Action:
+    if "do" not in fields:
+        raise RequestError(ErrorCode.BAD_REQUEST, "An action needs `do`, which names it.")
+    action: Action = _convert(fields, _any_action(game), "action")
+    return action
+
+
+def read_options(game: type[Game], fields: dict[str, Any]) -> Options:
+    options: Options = _convert(fields, game.description.options, "options")
+    return options
+
+
+def _convert(fields: dict[str, Any], kind: Any, what: str) -> Any:
+    try:
+        return msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        raise RequestError(
+            ErrorCode.BAD_REQUEST, f"Bad {what}: {printable(str(error), 200)}."
+        ) from error
+
+
+def restore(game: type[Game], snapshot: Snapshot, version: int) -> Game:
+    """Restore a snapshot of this or any earlier version."""
+    description = game.description
+    if version > description.snapshot_version:
+        raise ValueError(f"it was saved by a newer version of {description.name}")
+    for migrate in description.migrations[version - 1 :]:
+        snapshot = migrate(snapshot)
+    return game.restore(snapshot)
