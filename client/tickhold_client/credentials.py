@@ -1,0 +1,137 @@
+"""Keeps the user's token for each server, in a file that only the user can read."""
+
+import getpass
+import ipaddress
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import msgspec
+from filelock import FileLock
+
+from tickhold_client.local_server import data_directory
+from tickhold_protocol import Message
+from tickhold_protocol.text import decode_file
+
+FILE_NAME = "credentials.json"
+DEFAULT_PORT = 8425
+# Leaves room for a suffix within the 24 characters of a name.
+_NAME_LENGTH = 19
+
+
+class CredentialsError(Exception):
+    """The file of tokens cannot be used. The message is one line that names the cause."""
+
+
+class Account(msgspec.Struct, frozen=True):
+    name: str
+    token: str
+
+
+def is_loopback(address: str) -> bool:
+    host = _split(address)[1]
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def is_exposed(address: str) -> bool:
+    """Whether what is sent to this address crosses a network unencrypted."""
+    return _split(address)[0] != "tls" and not is_loopback(address)
+
+
+def server_key(address: str, hello: Message) -> str:
+    """What a server's token is filed under.
+
+    A local server changes its port, so it goes by the id of its store. Any other goes by its
+    address, since it could claim another server's id to be sent that one's token.
+    """
+    if is_loopback(address) and hello.get("instance"):
+        return f"instance:{hello['instance']}"
+    scheme, host, port = _split(address)
+    return f"{scheme}://{host}:{port}"
+
+
+def local_names() -> Iterator[str]:
+    """Names to try in turn on a local server, where nobody is asked to sign up."""
+    try:
+        login = getpass.getuser()
+    except (OSError, KeyError):
+        login = ""
+    name = "".join(c for c in login if c.isascii() and (c.isalnum() or c in "_-"))[:_NAME_LENGTH]
+    name = name or "player"
+    yield name
+    for number in range(2, 5):
+        yield f"{name}-{number}"
+    for _ in range(3):
+        yield f"{name}-{secrets.token_hex(2)}"
+
+
+def load(key: str) -> Account | None:
+    return _read().get(key)
+
+
+def store(key: str, account: Account) -> None:
+    with _editing() as accounts:
+        accounts[key] = account
+
+
+def store_first(key: str, account: Account) -> Account:
+    """Keep `account` unless another client has just stored one. Returns the one that is kept."""
+    with _editing() as accounts:
+        return accounts.setdefault(key, account)
+
+
+def forget(key: str) -> None:
+    with _editing() as accounts:
+        accounts.pop(key, None)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """Replace a file in one step, by one that was never readable to others."""
+    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(temporary).replace(path)
+    finally:
+        with suppress(FileNotFoundError):
+            Path(temporary).unlink()
+
+
+def _split(address: str) -> tuple[str, str, int]:
+    url = urlsplit(address if "://" in address else f"tcp://{address}")
+    return url.scheme, url.hostname or "", url.port or DEFAULT_PORT
+
+
+def _read() -> dict[str, Account]:
+    path = data_directory() / FILE_NAME
+    try:
+        return msgspec.json.decode(decode_file(path.read_bytes()), type=dict[str, Account])
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise CredentialsError(f"Cannot read {path}: {error.strerror}.") from error
+    except msgspec.DecodeError as error:
+        # Starting afresh would overwrite the only way into the user's accounts.
+        raise CredentialsError(f"{path} is damaged ({error}). Mend it or move it away.") from error
+
+
+@contextmanager
+def _editing() -> Iterator[dict[str, Account]]:
+    path = data_directory() / FILE_NAME
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock")):
+            accounts = _read()
+            yield accounts
+            write_private(path, msgspec.json.format(msgspec.json.encode(accounts)) + b"\n")
+    except OSError as error:
+        raise CredentialsError(f"Cannot write {path}: {error.strerror}.") from error
