@@ -1,0 +1,186 @@
+"""What a game may add to the terminal client, and what the client does for it.
+
+`GameAddon` itself plays any game from its view, its legend and `actions`. An add-on is a subclass
+named `Addon` in `games/GAME.py` (or a package of that name) that overrides what it does better.
+It needs no Textual: it returns the plain data of `parts` and awaits the `Table`.
+
+Keys, clicks and `soon` jobs run one at a time, in order, so a handler may await a dialog, then a
+cursor, then an action as straight-line code. Spectators and replays use only the drawing hooks.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, Protocol
+
+from rich.text import Text
+
+from tickhold_client.terminal import panels
+from tickhold_client.terminal.ink import line, paint, style
+from tickhold_client.terminal.parts import Cell, Choice, Cursor, Job, Key, Mark, Press, Section
+from tickhold_client.terminal.scene import Point, Scene
+from tickhold_protocol import Message
+
+
+class Table(Protocol):
+    """The run on screen, as an add-on sees it."""
+
+    # Always the latest; read it again after every `await`.
+    scene: Scene
+    # The latest `snapshot` message: `run`, `game`, `mode`, `map`, `role` and so on.
+    snapshot: Message
+    # The key being handled.
+    press: Press
+    # What `actions` last said, kept fresh in the background if the add-on `uses_offers`.
+    known_offers: list[Message]
+
+    @property
+    def cursor(self) -> Point | None:
+        """Where the cursor is, while one is up."""
+
+    @property
+    def playing(self) -> bool:
+        """Whether this is the user's own run, and it has not ended."""
+
+    async def act(self, action: Message) -> bool:
+        """Make a move. On return `scene` shows its outcome; a refusal is shown to the user."""
+
+    async def travel(self, actions: Iterable[Message]) -> bool:
+        """Make moves at a walking pace until a key, a click, a refusal or the run's end.
+
+        Each is taken from `actions` only after the one before has its outcome, so a generator
+        can look at `scene` and stop. Returns whether they ran out uninterrupted.
+        """
+
+    async def offers(self) -> list[Message]:
+        """What is legal now: `{action, label, key?, targets?}`."""
+
+    async def take_offer(self, offers: Sequence[Message]) -> bool:
+        """Play one of `offers`, asking which and where if there is a choice."""
+
+    async def choose(
+        self,
+        title: str,
+        choices: Sequence[Choice],
+        *,
+        intro: Sequence[str | Text] = (),
+        start: int = 0,
+        columns: bool = False,
+    ) -> Choice | None:
+        """A dialog; None if it is dismissed. `columns` sets the groups side by side."""
+
+    async def confirm(self, question: str, yes: str = "Yes", no: str = "No") -> bool:
+        """Ask first. Only `y` or a deliberate choice agrees, never a held key."""
+
+    async def show(self, title: str, paragraphs: Sequence[str | Text]) -> None:
+        """A page to read."""
+
+    async def point(self, cursor: Cursor) -> Point | None:
+        """Put up a cursor until a tile is chosen; None if it is dropped."""
+
+    async def pause(self) -> None:
+        """Stop a real-time game until the user goes on. Dialogs and cursors stop it anyway."""
+
+    def say(self, message: str | Text) -> None:
+        """Show a line above the footer, until the next key."""
+
+    def soon(self, job: Job) -> None:
+        """Run a job once the handlers before it are done."""
+
+    def drop_keys(self) -> None:
+        """Forget keys that were typed ahead."""
+
+    def setting(self, name: str) -> bool:
+        """Whether one of the add-on's `settings` is on."""
+
+
+class GameAddon:
+    # Switches in the game's menu, as name -> (label, default). They are kept between runs.
+    settings: ClassVar[Mapping[str, tuple[str, bool]]] = {}
+    # Whether the client polls `actions`, to show and bind the keys that they suggest.
+    uses_offers: ClassVar[bool] = True
+    # What the direction keys do, for the footer. With none, they scroll a large map.
+    move_label: ClassVar[str] = ""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+    @property
+    def scene(self) -> Scene:
+        return self.table.scene
+
+    # Drawing
+
+    def cell(self, point: Point) -> Cell:
+        """How a tile looks. Only tiles that are on screen are asked for."""
+        scene = self.scene
+        if entities := scene.at(point):
+            look = scene.look(entities[0]["kind"])
+            return Cell(look.glyph, style(look.colour, bold=True))
+        tile = scene.tile(point)
+        look = scene.tile_look(tile)
+        joined = look.glyph == "#" and scene.tile((point[0] + 1, point[1])) == tile
+        return Cell(look.glyph, style(look.colour), "#" if joined else " ")
+
+    def marks(self) -> Mapping[Point, Mark]:
+        """Highlights to show while no cursor is up."""
+        return {}
+
+    def sections(self, width: int) -> list[Section]:
+        """The side panel: about 30 by 20 on the smallest screen. Empty sections are left out."""
+        scene = self.scene
+        return [panels.stats(scene, width), panels.goal(scene, width), *panels.slots(scene, width)]
+
+    def stage(self, width: int) -> Section | None:
+        """A passing block between the map and the log. It is sure of a title and three lines."""
+        return None
+
+    def describe(self, point: Point) -> list[Text]:
+        """What the cursor says about a tile. The lines are wrapped."""
+        lines = [panels.explain(self.scene, entity) for entity in self.scene.at(point)]
+        look = self.scene.tile_look(self.scene.tile(point))
+        ground = line(look.label(), f": {look.about}" if look.about else "")
+        return lines or [ground]
+
+    def narrate(self, events: Sequence[Message]) -> list[Text]:
+        """The log's lines for the events of one patch."""
+        return [paint(event["text"]) for event in events if event.get("text")]
+
+    def ending(self, width: int) -> list[Section]:
+        """What the side panel shows under the result once the run is over."""
+        return [panels.goal(self.scene, width), panels.stats(self.scene, width)]
+
+    def tips(self) -> list[str]:
+        """Paragraphs for the help page, on playing this game in this client."""
+        return []
+
+    # Playing
+
+    def changed(self, before: Scene | None, events: Sequence[Message]) -> None:
+        """Told of each new scene before it is narrated. `before` is None after a snapshot."""
+
+    def keys(self) -> list[Key]:
+        """Keys for the player, in footer order. They win over all others.
+
+        The client's own are the directions (arrows, wasd, hjkl), `x`, `q`, `?`, Enter (all
+        offers), Tab, Escape, and in real time Space, `.`, `+` and `-`.
+        """
+        return []
+
+    async def move(self, direction: str) -> None:
+        """A direction key, if there is a `move_label`. The place to ask before a bad step."""
+
+    async def click(self, point: Point, button: int) -> None:
+        """The player clicked a tile, other than to choose it with a cursor. Button 1 is the left."""
+        offers = await self.table.offers() if button == 1 else []
+        aimed = [
+            {**offer, "targets": [point]}
+            for offer in offers
+            if list(point) in offer.get("targets", ())
+        ]
+        if aimed:
+            await self.table.take_offer(aimed)
+        else:
+            self.table.say(self.describe(point)[0])
+
+    async def inspect(self) -> None:
+        """The key `x`. Spectators use it too, so offer more than looking only if `playing`."""
+        await self.table.point(Cursor(prompt="Inspect"))

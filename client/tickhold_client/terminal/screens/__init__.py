@@ -1,0 +1,1 @@
+"""The screens around a run: the menu, forms and lists."""
