@@ -1,0 +1,265 @@
+"""A client without I/O: bytes and the time go in; bytes, replies and a current view come out.
+
+A driver opens a stream and calls `connected`. It passes on what it reads, writes the link's
+output, calls `wake` at the link's deadline, and closes the stream once `link` is None. While the
+state is `RECONNECTING`, it opens another after `back_off()` seconds.
+"""
+
+from collections.abc import Callable
+from enum import StrEnum
+from functools import partial
+
+from tickhold_client.sdk.errors import (
+    ConnectionLost,
+    NotAttached,
+    OutcomeUnknown,
+    TickholdError,
+    refusal,
+)
+from tickhold_client.sdk.link import Link
+from tickhold_client.sdk.outbox import Call, Outbox
+from tickhold_protocol import (
+    PROTOCOL,
+    ByeCode,
+    ErrorCode,
+    FrameError,
+    Message,
+    Mirror,
+    SeqGap,
+    encode,
+)
+
+FIRST_PAUSE, LONGEST_PAUSE = 0.1, 3.0
+# Room for the `id`, `n` and `run` that a request gains when it is sent.
+_ENVELOPE_BYTES = 128
+# Coming back would only earn the same `bye`.
+_FINAL_BYES = frozenset({ByeCode.BAD_FRAME, ByeCode.TOO_LARGE, ByeCode.REVOKED})
+_PASSING_ERRORS = frozenset(
+    {ErrorCode.STORAGE, ErrorCode.FULL, ErrorCode.RATE_LIMITED, ErrorCode.INTERNAL}
+)
+
+
+class State(StrEnum):
+    CONNECTING = "connecting"
+    CONNECTED = "connected"
+    RECONNECTING = "reconnecting"
+    CLOSED = "closed"
+
+
+class Core:
+    def __init__(self, *, client: str, timeout: float, patience: float) -> None:
+        """`patience` is how many seconds to go on reconnecting: 0 for not at all."""
+        self.state = State.CONNECTING
+        self.error: TickholdError | None = None
+        self.link: Link | None = None
+        self.hello: Message = {}
+        self.account: Message = {}
+        self.snapshot: Message | None = None
+        self.mirror = Mirror()
+        self.spectators = 0
+        self.on_push: Callable[[Message], None] = lambda push: None
+        self.on_state: Callable[[State], None] = lambda state: None
+        self.timeout = timeout
+        self._client = client
+        self._patience = patience
+        self._outbox = Outbox()
+        self._attempts = 0
+        self._lost_at: float | None = None
+        self._now = 0.0
+
+    # What the driver calls.
+
+    def connected(self, now: float) -> None:
+        self._now = now
+        self.link = Link(now, self.timeout)
+        self.link.send({"t": "hello", "protocol": PROTOCOL, "client": self._client}, self._greeted)
+
+    def submit(self, call: Call, now: float) -> None:
+        self._advance(now)
+        size = len(encode(call.message)) + _ENVELOPE_BYTES
+        if self.state is State.CLOSED:
+            call.fail(self.error or ConnectionLost("The client is closed."))
+        elif size > (limit := self.hello["limits"]["request_bytes"]):
+            message = f"A request of {size:,} bytes is over the server's limit of {limit:,}."
+            call.fail(refusal({"code": ErrorCode.BAD_REQUEST, "message": message}))
+        else:
+            self._outbox.add(call)
+            self._send_calls()
+
+    def receive(self, data: bytes, now: float) -> None:
+        self._advance(now)
+        if (link := self.link) is None:
+            return
+        try:
+            for message in link.receive(data):
+                self._handle(link, message)
+                if self.link is not link:
+                    return
+        except (FrameError, LookupError, TypeError, AttributeError) as error:
+            cause = error if isinstance(error, FrameError) else f"A message is broken: {error!r}."
+            self.close(ConnectionLost(f"The server does not speak Tickhold's protocol. {cause}"))
+        self._send_calls()
+
+    def wake(self, now: float) -> None:
+        self._advance(now)
+        if self.link and self.link.dead:
+            self._lose(ConnectionLost(f"The server has not answered for {self.timeout:g} s."))
+        elif self.link:
+            self.link.keep_alive()
+
+    def disconnected(self, error: TickholdError, now: float) -> None:
+        """The stream ended, or could not be opened."""
+        self._advance(now)
+        self._lose(error)
+
+    def back_off(self) -> float:
+        self._attempts += 1
+        return min(FIRST_PAUSE * 2.0 ** min(self._attempts - 1, 16), LONGEST_PAUSE)
+
+    def close(self, error: TickholdError | None = None) -> None:
+        if self.state is not State.CLOSED:
+            self.link, self.error = None, error
+            self._outbox.fail_all(error or ConnectionLost("The client is closed."))
+            self._enter(State.CLOSED)
+
+    # The conversation.
+
+    def _advance(self, now: float) -> None:
+        self._now = now
+        if self.link:
+            self.link.now = now
+
+    def _enter(self, state: State) -> None:
+        if state is not self.state:
+            self.state = state
+            self.on_state(state)
+
+    def _send_calls(self) -> None:
+        if self.link and self.state is State.CONNECTED:
+            playing = self.snapshot and self.snapshot["role"] == "player"
+            run = self.snapshot["run"] if self.snapshot and playing else None
+            for call in self._outbox.release(run):
+                self.link.send(call.message, partial(self._answered, call))
+
+    def _handle(self, link: Link, message: Message) -> None:
+        match message.get("t"):
+            case "ok" | "error":
+                link.deliver(message)
+                return
+            case "snapshot":
+                self.snapshot = message
+                self.spectators = message.get("spectators", 0)
+                self.mirror.snapshot(message)
+                self._outbox.counted(message["acts"])
+            case "patch":
+                if not self._patched(link, message):
+                    return
+            case "audience":
+                self.spectators = message["count"]
+            case "detached" if self.snapshot and self.snapshot["run"] == message["run"]:
+                self.snapshot = None
+        self.on_push(message)
+        if message.get("t") == "bye":
+            error = ConnectionLost(str(message.get("message")), message.get("code"))
+            (self.close if error.code in _FINAL_BYES else self._lose)(error)
+
+    def _patched(self, link: Link, patch: Message) -> bool:
+        try:
+            return self.mirror.patch(patch)
+        except SeqGap:
+            link.send({"t": "sync"})
+            return False
+
+    def _answered(self, call: Call, reply: Message) -> None:
+        if call.kind == "act" and reply.get("code") == ErrorCode.STORAGE and self._patience:
+            # As after a lost connection, only resuming can tell whether the action stands.
+            self._lose(refusal(reply))
+            return
+        self._recovered()
+        if reply["t"] == "ok" and call.kind in ("register", "login"):
+            self.account = reply
+        if reply["t"] == "ok" and call.kind in ("register", "login", "leave"):
+            self.snapshot = None
+        self._outbox.answered(call, reply)
+
+    # Losing the connection, and getting back to where we were.
+
+    def _lose(self, error: TickholdError) -> None:
+        if self.state is State.CLOSED:
+            return
+        if self._lost_at is None:
+            self._lost_at = self._now
+        if self.state is State.CONNECTING or self._now - self._lost_at >= self._patience:
+            self.close(error)
+            return
+        self.link, self.error = None, error
+        self._outbox.interrupted(OutcomeUnknown(f"{error} The request may have taken effect."))
+        self._enter(State.RECONNECTING)
+
+    def _recovered(self) -> None:
+        self._attempts, self._lost_at = 0, None
+
+    def _ask(self, message: Message, on_reply: Callable[[Message], None]) -> None:
+        assert self.link is not None
+        self.link.send(message, on_reply)
+
+    def _give_up_or_retry(self, reply: Message) -> None:
+        (self._lose if reply.get("code") in _PASSING_ERRORS else self.close)(refusal(reply))
+
+    def _greeted(self, reply: Message) -> None:
+        assert self.link is not None
+        if reply["t"] != "ok":
+            self._give_up_or_retry(reply)
+        elif self.account and reply.get("instance") != self.hello.get("instance"):
+            # The token is a secret between us and the store that made it.
+            self.close(ConnectionLost("A different server now answers at this address."))
+        else:
+            self.hello = reply
+            self.link.adopt(reply["limits"])
+            if self.account:
+                self._ask({"t": "login", "token": self.account["token"]}, self._logged_in)
+            else:
+                self._reattach()
+
+    def _logged_in(self, reply: Message) -> None:
+        if reply["t"] == "ok":
+            self.account = reply
+            self._reattach()
+        else:
+            self._give_up_or_retry(reply)
+
+    def _reattach(self) -> None:
+        match self.snapshot:
+            case {"role": "player", "run": run, **rest}:
+                request = {"t": "resume", "run": run, "attachment": rest.get("attachment")}
+            case {"role": "spectator", "run": run}:
+                request = {"t": "watch", "run": run}
+            case {"role": "replay", "run": run}:
+                request = {"t": "replay", "run": run, "from": self.mirror.seq}
+            case _:
+                self._ready(NotAttached({"code": "not_attached", "message": "No run is attached."}))
+                return
+        self._ask(request, partial(self._reattached, run))
+
+    def _reattached(self, run: str, reply: Message) -> None:
+        if reply.get("code") in _PASSING_ERRORS:
+            self._lose(refusal(reply))
+        elif reply["t"] == "ok" and self.snapshot:
+            self._ready(self.snapshot["acts"])
+        elif reply["t"] == "ok":
+            self._reattach()
+        else:
+            self.snapshot = None
+            reason = "taken_over" if reply.get("code") == ErrorCode.TAKEN_OVER else "lost"
+            self.on_push({"t": "detached", "run": run, "reason": reason})
+            self._ready(refusal(reply))
+
+    def _ready(self, acts: int | TickholdError) -> None:
+        if self.state is State.CLOSED:
+            return
+        self._outbox.settle(acts)
+        if not self._outbox:
+            # Otherwise the first reply says so: a store that still fails must not reset the pause.
+            self._recovered()
+        self.error = None
+        self._enter(State.CONNECTED)

@@ -1,0 +1,185 @@
+"""What each reply holds. These describe plain dicts, so fields from a newer server pass through."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from tickhold_protocol.requests import REQUESTS
+
+Status = Literal["playing", "won", "lost"]
+
+
+class Ok(TypedDict):
+    """The request took effect."""
+
+    t: Literal["ok"]
+    id: int
+
+
+class Error(TypedDict):
+    """The request was refused."""
+
+    t: Literal["error"]
+    id: int
+    code: str
+    message: str
+    acts: NotRequired[int]
+    retry_after: NotRequired[float]
+
+
+class Limits(TypedDict):
+    request_bytes: int
+    push_bytes: int
+    idle_seconds: float
+
+
+class HelloOk(Ok):
+    protocol: int
+    server: str
+    features: list[str]
+    limits: Limits
+    instance: str
+    registration: bool
+    web: NotRequired[str]
+
+
+class LoginOk(Ok):
+    name: str
+    token: str
+
+
+class Choice(TypedDict):
+    """A mode or a map."""
+
+    id: str
+    name: str
+    about: str
+    locked: NotRequired[bool]
+    unlock: NotRequired[str]
+    needs_win: NotRequired[str]
+
+
+class Daily(TypedDict):
+    date: str
+    mode: str
+    map: str
+    attempted: bool
+
+
+class GameInfo(TypedDict):
+    id: str
+    name: str
+    about: str
+    realtime: bool
+    ticks_per_second: NotRequired[int]
+    modes: list[Choice]
+    maps: list[Choice]
+    map_files: bool
+    options: dict[str, Any]
+    ranked_options: list[str]
+    daily: Daily
+
+
+class GamesOk(Ok):
+    games: list[GameInfo]
+
+
+class NewOk(Ok):
+    run: str
+    warnings: list[str]
+
+
+class Offer(TypedDict):
+    """A legal action. With `targets`, add the `x` and `y` of one of them."""
+
+    action: dict[str, Any]
+    label: str
+    key: NotRequired[str]
+    targets: NotRequired[list[tuple[int, int]]]
+
+
+class ActionsOk(Ok):
+    actions: list[Offer]
+
+
+class StepOk(Ok):
+    ticks: int
+
+
+class RunRow(TypedDict):
+    run: str
+    game: str
+    mode: str
+    map: str
+    map_name: str
+    tick: int
+    summary: str
+
+
+class OwnRun(RunRow):
+    status: Status
+    saved_at: str
+    private: bool
+    ranked: bool
+    score: NotRequired[int]
+    daily: NotRequired[str]
+
+
+class RunsOk(Ok):
+    runs: list[OwnRun]
+    next: NotRequired[str]
+
+
+class ResumeOk(Ok):
+    warnings: list[str]
+
+
+class LiveRun(RunRow):
+    player: str
+    spectators: int
+
+
+class LiveOk(Ok):
+    runs: list[LiveRun]
+    next: NotRequired[str]
+
+
+class ReplayOk(Ok):
+    first: int
+    last: int
+
+
+class Score(TypedDict):
+    rank: int
+    player: str
+    score: int
+    status: Status
+    run: str
+    ended_at: str
+    hidden: NotRequired[bool]
+
+
+class Board(TypedDict):
+    board: str
+    current: bool
+
+
+class ScoresOk(Ok):
+    scores: list[Score]
+    board: str
+    boards: list[Board]
+
+
+# Each request's name -> what its `ok` holds.
+REPLIES: dict[str, type] = dict.fromkeys(REQUESTS, Ok) | {
+    "hello": HelloOk,
+    "register": LoginOk,
+    "login": LoginOk,
+    "games": GamesOk,
+    "new": NewOk,
+    "actions": ActionsOk,
+    "step": StepOk,
+    "runs": RunsOk,
+    "resume": ResumeOk,
+    "live": LiveOk,
+    "replay": ReplayOk,
+    "scores": ScoresOk,
+}
