@@ -1,0 +1,122 @@
+"""Sweeper's actions: their shapes on the wire, where each one leads, and which are legal now."""
+
+from tickhold_server.games.contract import Action, Event, IllegalAction, Offer
+from tickhold_server.games.grid import DIRECTIONS, Direction, Tile, step
+from tickhold_server.games.sweeper import balance, climbing, merchant, moves
+from tickhold_server.games.sweeper.floor import DARK, MONSTER, STAIR, TILES, inside
+from tickhold_server.games.sweeper.legend import name_of
+from tickhold_server.games.sweeper.state import Run, event
+
+_BUY_KEYS = "uio"
+
+
+class Move(Action, frozen=True):
+    dir: Direction
+
+
+class Flag(Action, frozen=True):
+    x: int
+    y: int
+
+
+class Bomb(Action, frozen=True):
+    pass
+
+
+class Pact(Action, frozen=True):
+    pass
+
+
+class Rope(Action, frozen=True):
+    pass
+
+
+class Buy(Action, frozen=True):
+    item: str
+
+
+AnyAction = Move | Flag | Bomb | Pact | Rope | Buy
+
+
+def perform(run: Run, action: AnyAction) -> list[Event]:
+    match action:
+        case Move():
+            return moves.press(run, step(run.at, action.dir))
+        case Flag():
+            return _toggle_flag(run, (action.x, action.y))
+        case Bomb():
+            return moves.bomb(run)
+        case Pact():
+            return _blood_pact(run)
+        case Rope():
+            return climbing.climb_rope(run)
+        case Buy():
+            return merchant.buy(run, action.item)
+
+
+def _toggle_flag(run: Run, tile: Tile) -> list[Event]:
+    if not inside(tile) or run.floor.shows(tile) != DARK:
+        raise IllegalAction("Only a ? tile can be flagged.")
+    if tile in run.floor.flags:
+        run.floor.flags.remove(tile)
+    else:
+        run.floor.flags.append(tile)
+    return []
+
+
+def _why_not_pact(run: Run) -> str | None:
+    if "blood_pact" not in run.treasures:
+        return "You have no Blood Pact."
+    return "The Blood Pact will not take your last HP." if run.hp <= balance.PACT_HP else None
+
+
+def _blood_pact(run: Run) -> list[Event]:
+    if reason := _why_not_pact(run):
+        raise IllegalAction(reason)
+    hp, gold = balance.PACT_HP, balance.PACT_GOLD
+    run.hp -= hp
+    run.gold += gold
+    return [event("pact", f"You trade {hp} HP for {gold} gold.", hp=-hp, gold=gold)]
+
+
+def offers(run: Run) -> list[Offer]:
+    legal = _move_offers(run)
+    if dark := [tile for tile in TILES if run.floor.shows(tile) == DARK]:
+        legal.append(Offer({"do": "flag"}, "Flag or unflag a tile", "f", dark))
+    if not moves.why_not_bomb(run):
+        legal.append(Offer({"do": "bomb"}, "Set off the Bomb", "b"))
+    if not _why_not_pact(run):
+        label = f"Trade {balance.PACT_HP} HP for {balance.PACT_GOLD} gold"
+        legal.append(Offer({"do": "pact"}, label, "t"))
+    if not climbing.why_not_rope(run):
+        legal.append(Offer({"do": "rope"}, "Climb the Rope to the next floor", "r"))
+    return legal + _buy_offers(run)
+
+
+def _move_offers(run: Run) -> list[Offer]:
+    return [
+        Offer({"do": "move", "dir": way}, _move_label(run.floor.shows(step(run.at, way)), way), way)
+        for way in DIRECTIONS
+        if not moves.why_not_press(run, step(run.at, way))
+    ]
+
+
+def _move_label(shown: str, way: Direction) -> str:
+    if shown.isdigit():
+        return f"Step {way}"
+    if shown == DARK:
+        return f"Explore {way}"
+    verb = {MONSTER: "Fight", STAIR: "Climb"}.get(shown, "Take")
+    return f"{verb} the {name_of(shown).lower()} ({way})"
+
+
+def _buy_offers(run: Run) -> list[Offer]:
+    return [
+        Offer(
+            {"do": "buy", "item": item},
+            f"Buy {name_of(kind)} for {merchant.price(run, kind)} gold",
+            _BUY_KEYS[run.floor.wares.index(kind)],
+        )
+        for item, kind in merchant.on_offer(run).items()
+        if not merchant.why_not_buy(run, kind)
+    ]

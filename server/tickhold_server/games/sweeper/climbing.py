@@ -1,0 +1,43 @@
+"""Leaving a floor for the next, by stair or by Rope."""
+
+from tickhold_server.games.contract import Event, IllegalAction
+from tickhold_server.games.sweeper import balance, doom, treasures
+from tickhold_server.games.sweeper.layout import make_floor
+from tickhold_server.games.sweeper.legend import KINDS, name_of
+from tickhold_server.games.sweeper.state import Run, event
+
+
+def climb_stair(run: Run) -> list[Event]:
+    run.tally.floors += 1
+    return _enter_next_floor(run, "You climb")
+
+
+def why_not_rope(run: Run) -> str | None:
+    if "rope" not in run.treasures:
+        return "You have no Rope."
+    if run.floor.level == balance.FLOORS:
+        return "There is no floor above this one."
+    return doom.why_sealed(run.floor)
+
+
+def climb_rope(run: Run) -> list[Event]:
+    if reason := why_not_rope(run):
+        raise IllegalAction(reason)
+    run.treasures.remove("rope")
+    return _enter_next_floor(run, "The Rope takes you")
+
+
+def _enter_next_floor(run: Run, how: str) -> list[Event]:
+    level = run.floor.level + 1
+    run.at = run.floor.stair
+    run.floor = make_floor(run.seed, run.mode, level, run.at)
+    return [
+        event("floor", f"{how} to floor {level}.", floor=level),
+        *treasures.second_wind(run),
+        *treasures.lantern(run),
+        *map(_announce, run.floor.doom),
+    ]
+
+
+def _announce(kind: str) -> Event:
+    return event("doom", f"{name_of(kind)}! {KINDS[kind]['about']}", doom=kind)

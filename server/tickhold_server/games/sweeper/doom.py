@@ -1,0 +1,50 @@
+"""Which doom events a floor gets, and how long each of them gives the player."""
+
+from itertools import combinations
+
+from tickhold_server.games.dice import Dice
+from tickhold_server.games.sweeper import balance
+from tickhold_server.games.sweeper.floor import Floor
+
+EVENTS = ("swarm", "blur", "third_strike", "brutal", "haze", "exhaustion", "cursed_gold", "sealed")
+# Together, these would leave a floor to luck alone.
+_NEVER_TOGETHER = (
+    {"blur", "haze"},
+    {"third_strike", "haze"},
+    {"third_strike", "sealed"},
+    {"exhaustion", "sealed"},
+)
+_PAIRS = [pair for pair in combinations(EVENTS, 2) if set(pair) not in _NEVER_TOGETHER]
+
+
+def draw_events(dice: Dice, level: int) -> list[str]:
+    if level in balance.DOUBLE_DOOM_FLOORS:
+        return list(dice.pick(_PAIRS))
+    return [dice.pick(EVENTS)]
+
+
+def survivable_ambushes(floor: Floor) -> int:
+    return max(0, balance.DEADLY_AMBUSH - 1 - floor.ambushes)
+
+
+def free_moves(floor: Floor) -> int:
+    return max(0, balance.EXHAUSTION_FREE_MOVES - floor.moves)
+
+
+def tiles_to_unseal(floor: Floor) -> int:
+    if "sealed" not in floor.doom:
+        return 0
+    return max(0, floor.hidden_safe_tiles() - balance.SEAL_BREAKS_BELOW + 1)
+
+
+def why_sealed(floor: Floor) -> str | None:
+    if left := tiles_to_unseal(floor):
+        return f"The floor is sealed: reveal {left} more safe tile{'s' * (left > 1)} to leave."
+    return None
+
+
+COUNTDOWNS = {
+    "third_strike": survivable_ambushes,
+    "exhaustion": free_moves,
+    "sealed": tiles_to_unseal,
+}

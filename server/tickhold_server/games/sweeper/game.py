@@ -1,0 +1,107 @@
+"""Sweeper's side of the Game contract."""
+
+from typing import Annotated, Literal, Self, get_args
+
+import msgspec
+
+from tickhold_protocol import View
+from tickhold_server.games.contract import (
+    Description,
+    Event,
+    Game,
+    Map,
+    Mode,
+    Offer,
+    Options,
+    Result,
+    Setup,
+    Snapshot,
+)
+from tickhold_server.games.dice import Dice
+from tickhold_server.games.sweeper import balance, score
+from tickhold_server.games.sweeper.actions import AnyAction, offers, perform
+from tickhold_server.games.sweeper.layout import first_start, make_floor
+from tickhold_server.games.sweeper.legend import KINDS, LEGEND, name_of
+from tickhold_server.games.sweeper.state import Run, Tally
+from tickhold_server.games.sweeper.view import build_view
+
+StartingTreasure = Literal["second_wind", "bomb", "blood_pact"]
+
+_TREASURE_CHOICE = msgspec.Meta(
+    title="Starting treasure",
+    description="What you carry from the first floor on.",
+    extra_json_schema={
+        "oneOf": [
+            {"const": kind, "title": name_of(kind), "description": KINDS[kind]["about"]}
+            for kind in get_args(StartingTreasure)
+        ]
+    },
+)
+
+
+class SweeperOptions(Options, frozen=True):
+    treasure: Annotated[StartingTreasure, _TREASURE_CHOICE] = "second_wind"
+
+
+class Sweeper(Game):
+    description = Description(
+        name="Sweeper",
+        about="Minesweeper on foot: read the numbers and climb eight dark floors.",
+        modes=[
+            Mode("normal", "Normal", "Eight floors, each with more monsters than the last."),
+            Mode("doom", "Doom", "Every floor brings a curse, or two.", needs_win="normal"),
+        ],
+        maps=[Map("tower", "The Tower", "Built anew from each seed.")],
+        legend=LEGEND,
+        actions=get_args(AnyAction),
+        options=SweeperOptions,
+        ranked_options=["treasure"],
+    )
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    @classmethod
+    def start(cls, setup: Setup) -> Self:
+        start = first_start(setup.seed, setup.mode)
+        run = Run(
+            seed=setup.seed,
+            mode=setup.mode,
+            dice=Dice.seeded(setup.seed, "luck"),
+            floor=make_floor(setup.seed, setup.mode, 1, start),
+            at=start,
+            hp=balance.START_HP,
+            max_hp=balance.START_HP,
+            treasures=[setup.options.treasure],
+            tally=Tally(),
+        )
+        return cls(run)
+
+    @classmethod
+    def restore(cls, snapshot: Snapshot) -> Self:
+        return cls(msgspec.convert(snapshot, Run, dec_hook=lambda _, saved: Dice.restore(saved)))
+
+    def snapshot(self) -> Snapshot:
+        snapshot: Snapshot = msgspec.to_builtins(self._run, enc_hook=Dice.save)
+        return snapshot
+
+    def act(self, action: AnyAction) -> list[Event]:
+        events = perform(self._run, action)
+        self._run.tick += 1
+        return events
+
+    def actions(self) -> list[Offer]:
+        return offers(self._run)
+
+    def view(self) -> View:
+        return build_view(self._run)
+
+    def summary(self) -> str:
+        run = self._run
+        return f"Floor {run.floor.level}, {run.hp}/{run.max_hp} HP"
+
+    def result(self) -> Result | None:
+        return self._run.result
+
+    def abandon(self) -> None:
+        score.lose(self._run, "Gave up")

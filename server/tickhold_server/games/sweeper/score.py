@@ -1,0 +1,48 @@
+"""The score, and the end of a run."""
+
+from operator import mul
+from typing import Any
+
+from msgspec.structs import astuple
+
+from tickhold_server.games.contract import Event, Result
+from tickhold_server.games.sweeper import balance
+from tickhold_server.games.sweeper.state import Run, Tally, event
+
+_LABELS = {
+    "tiles": "Tiles revealed",
+    "ambushes": "Ambushes",
+    "small_chests": "Small chests",
+    "large_chests": "Large chests",
+    "floors": "Floors passed",
+    "ultimate": "Ultimate treasure",
+    "hp": "HP left",
+}
+_POINTS = [balance.POINTS[name] for name in Tally.__struct_fields__]
+
+
+def total(tally: Tally) -> int:
+    points: int = sum(map(mul, astuple(tally), _POINTS))
+    return points
+
+
+def breakdown(tally: Tally) -> list[dict[str, Any]]:
+    return [
+        {"label": _LABELS[name], "count": count, "each": each, "points": count * each}
+        for name, count, each in zip(Tally.__struct_fields__, astuple(tally), _POINTS, strict=True)
+    ]
+
+
+def win(run: Run) -> Event:
+    run.tally.floors += 1
+    run.tally.ultimate = 1
+    run.tally.hp = run.hp
+    run.result = Result(
+        True, total(run.tally), f"Took the ultimate treasure with {run.hp} HP left."
+    )
+    return event("won", "The ultimate treasure is yours!")
+
+
+def lose(run: Run, how: str) -> Event:
+    run.result = Result(False, total(run.tally), f"{how} on floor {run.floor.level}.")
+    return event("lost", run.result.summary)

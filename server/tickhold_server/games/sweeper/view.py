@@ -1,0 +1,76 @@
+"""What the player may know. Of the dark, that is only how many monsters it hides."""
+
+from functools import lru_cache
+from typing import Any
+
+from tickhold_protocol import View
+from tickhold_server.games.grid import map_view
+from tickhold_server.games.sweeper import balance, doom, health, merchant, score
+from tickhold_server.games.sweeper.floor import TILES
+from tickhold_server.games.sweeper.state import Run
+
+# Made once for all runs: no one changes a view, and the diff skips what it has seen before.
+_FLAGS = {(x, y): (f"flag_{x}_{y}", {"kind": "flag", "x": x, "y": y}) for x, y in TILES}
+_QUEST = f"Take the ultimate treasure on floor {balance.FLOORS}"
+
+
+def build_view(run: Run) -> View:
+    view = {
+        "tick": run.tick,
+        "map": map_view(run.floor.laid_bare() if run.result else run.floor.known),
+        "entities": _entities(run),
+        "items": _items(run),
+        "stats": _stats(run),
+        "goal": {"0": {"text": _QUEST, "met": bool(run.tally.ultimate)}},
+    }
+    if run.result:
+        view["breakdown"] = score.breakdown(run.tally)
+    return view
+
+
+def _entities(run: Run) -> View:
+    entities = {"player": {"kind": "seeker", "x": run.at[0], "y": run.at[1]}}
+    # Flags would cover the floor that the end lays bare.
+    if not run.result:
+        entities.update(map(_FLAGS.__getitem__, run.floor.flags))
+    return entities
+
+
+def _items(run: Run) -> View:
+    floor = run.floor
+    items = dict(_treasures(tuple(run.treasures), floor.bombed))
+    for order, kind in enumerate(floor.doom):
+        items[kind] = {"kind": kind, "slot": "doom", "order": order}
+        if kind in doom.COUNTDOWNS:
+            items[kind]["left"] = doom.COUNTDOWNS[kind](floor)
+    for item, kind in merchant.on_offer(run).items():
+        order, price = floor.wares.index(kind), merchant.price(run, kind)
+        items[item] = {"kind": kind, "slot": "shop", "order": order, "price": price}
+    return items
+
+
+@lru_cache(maxsize=1024)
+def _treasures(kinds: tuple[str, ...], bombed: bool) -> dict[str, dict[str, Any]]:
+    items: dict[str, dict[str, Any]] = {}
+    for order, kind in enumerate(kinds):
+        item = {"kind": kind, "slot": "treasures", "order": order}
+        if kind == "bomb":
+            item["ready"] = not bombed
+        earlier = kinds[:order].count(kind)
+        items[f"{kind}_{earlier + 1}" if earlier else kind] = item
+    return items
+
+
+def _stats(run: Run) -> View:
+    floor = run.floor
+    return {
+        "hp": run.hp,
+        "max_hp": run.max_hp,
+        "score": score.total(run.tally),
+        "gold": run.gold,
+        "floor": floor.level,
+        "moves": floor.moves,
+        "monsters": floor.hidden_monsters(),
+        "dice": health.damage_dice(run),
+        "here": int(floor.shows(run.at)),
+    }
