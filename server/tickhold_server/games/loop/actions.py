@@ -1,0 +1,108 @@
+"""What the player can ask for, and the list of what is legal now."""
+
+from collections.abc import Iterator
+
+from tickhold_server.games.contract import Action, Offer
+from tickhold_server.games.loop import bag, buildings, numbers, shop
+from tickhold_server.games.loop.words import name_of, noun
+from tickhold_server.games.loop.world import World
+
+
+class Place(Action, frozen=True):
+    item: str
+    x: int
+    y: int
+
+
+class Equip(Action, frozen=True):
+    item: str
+
+
+class Unequip(Action, frozen=True):
+    item: str
+
+
+class Drink(Action, frozen=True):
+    pass
+
+
+class Buy(Action, frozen=True):
+    kind: str
+
+
+class Sell(Action, frozen=True):
+    item: str
+
+
+class SellCoin(Action, frozen=True):
+    pass
+
+
+class Depart(Action, frozen=True):
+    pass
+
+
+ACTIONS = (Place, Equip, Unequip, Drink, Buy, Sell, SellCoin, Depart)
+
+
+def perform(world: World, action: Action) -> None:
+    match action:
+        case Place(item, x, y):
+            buildings.place(world, item, (x, y))
+        case Equip(item):
+            bag.equip(world, item)
+        case Unequip(item):
+            bag.unequip(world, item)
+        case Drink():
+            bag.drink(world)
+        case Buy(kind):
+            shop.buy(world, kind)
+        case Sell(item):
+            shop.sell(world, item)
+        case SellCoin():
+            shop.sell_coin(world)
+        case Depart():
+            shop.depart(world)
+
+
+def offers(world: World) -> list[Offer]:
+    trade = _trade_offers(world) if world.phase == "castle" else ()
+    return [*trade, *_bag_offers(world), *_card_offers(world)]
+
+
+def _trade_offers(world: World) -> Iterator[Offer]:
+    hero = world.hero
+    yield Offer({"do": "depart"}, "Leave the castle", "g")
+    warning = f" (pushes out {name_of(hero.bag[0])})" if bag.is_full(hero) else ""
+    for kind, price in shop.WARES.items():
+        if not shop.objection_to_buying(world, kind):
+            yield Offer({"do": "buy", "kind": kind}, f"Buy {noun(kind)} for {price} gold{warning}")
+    for item in hero.bag:
+        if (gold := shop.sale_value(item)) is not None:
+            yield Offer({"do": "sell", "item": item.id}, f"Sell {name_of(item)} for {gold} gold")
+    if hero.coins:
+        yield Offer({"do": "sell_coin"}, f"Sell a coin for {world.coin_price} gold", "c")
+
+
+def _bag_offers(world: World) -> Iterator[Offer]:
+    hero = world.hero
+    if bag.oldest_potion(hero) and hero.hp < numbers.HERO_HP:
+        healing = min(numbers.POTION_HEALING, numbers.HERO_HP - hero.hp)
+        yield Offer({"do": "drink"}, f"Drink a potion (+{healing} HP)", "p")
+    for item in hero.bag:
+        if gear := numbers.GEAR.get(item.kind):
+            worn = hero.worn.get(gear.slot)
+            swap = f" in place of {name_of(worn)}" if worn else ""
+            yield Offer({"do": "equip", "item": item.id}, f"Equip {name_of(item)}{swap}")
+    if not bag.is_full(hero):
+        for item in hero.worn.values():
+            yield Offer({"do": "unequip", "item": item.id}, f"Take off {name_of(item)}")
+
+
+def _card_offers(world: World) -> Iterator[Offer]:
+    kinds = {card.id: numbers.CARDS[card.kind] for card in world.hero.hand}
+    wanted = {numbers.PLANS[kind].site for kind in kinds.values()}
+    free = {site: world.town.free_sites(site) for site in wanted}
+    for card_id, kind in kinds.items():
+        if targets := free[numbers.PLANS[kind].site]:
+            yield Offer({"do": "place", "item": card_id}, f"Build a {noun(kind)}", targets=targets)

@@ -1,0 +1,222 @@
+"""Battles: who takes part, and one round of blows."""
+
+from collections import Counter
+
+from tickhold_server.games.loop import gear, numbers
+from tickhold_server.games.loop.board import CASTLE, distance_squared
+from tickhold_server.games.loop.enemies import add_enemy
+from tickhold_server.games.loop.loot import kill
+from tickhold_server.games.loop.words import (
+    capital,
+    counted,
+    listed,
+    loops_text,
+    name_of,
+    with_article,
+)
+from tickhold_server.games.loop.world import Ending, Enemy, Hero, Soldier, World
+
+_BATTLE_RADIUS_SQUARED = {kind: breed.battle_radius**2 for kind, breed in numbers.BREEDS.items()}
+
+
+def is_provoked(world: World) -> bool:
+    ring = world.board.ring
+    hero = ring[world.hero.position]
+    for enemy in world.enemies:
+        if distance_squared(ring[enemy.position], hero) <= _BATTLE_RADIUS_SQUARED[enemy.kind]:
+            return True
+    return False
+
+
+def begin(world: World) -> None:
+    world.phase = "battle"
+    ring = world.board.ring
+    for enemy in world.enemies:
+        breed = numbers.BREEDS[enemy.kind]
+        reach = max(breed.battle_radius, breed.support_radius)
+        enemy.fighting = (
+            distance_squared(ring[enemy.position], ring[world.hero.position]) <= reach**2
+        )
+    names = Counter([name_of(enemy) for enemy in world.enemies if enemy.fighting])
+    world.tell("battle", f"Battle with {listed([counted(n, name) for name, n in names.items()])}!")
+
+
+def enemy_damage(world: World, enemy: Enemy) -> int:
+    damage = numbers.BREEDS[enemy.kind].damage
+    if enemy.advanced:
+        damage = damage * numbers.ADVANCED_ENEMY_DAMAGE_PERCENT // 100
+    return damage + world.loops // world.escalation if world.escalation else damage
+
+
+def _fighter_name(enemy: Enemy) -> str:
+    return f"tranced {name_of(enemy)}" if enemy.tranced else name_of(enemy)
+
+
+class Round:
+    """One round of the battle under way. All that outlasts it is kept in the world."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._hostile = [enemy for enemy in world.enemies if enemy.fighting and not enemy.tranced]
+        self._tranced = [enemy for enemy in world.enemies if enemy.tranced]
+        # The ids of those who changed sides in this round, and so sit it out.
+        self._turned: set[str] = set()
+
+    def fight(self) -> None:
+        world = self._world
+        self._enemies_attack(zombies=False)
+        if world.ending:
+            return
+        self._hero_attacks()
+        self._allies_attack()
+        self._enemies_attack(zombies=True)
+        if not self._hostile:
+            self._win()
+
+    def _hero_attacks(self) -> None:
+        world, hero = self._world, self._world.hero
+        if hero.stunned:
+            hero.stunned -= 1
+            world.tell("stunned", "Hero is stunned and cannot strike.")
+            return
+        target = world.dice.pick(self._hostile)
+        trance_chance = 0 if target.kind in numbers.BOSSES else gear.weapon(hero).trance_chance
+        if trance_chance and world.dice.chance(trance_chance):
+            self._trance(target)
+        else:
+            self._hit_enemy("hero", "hero", target, gear.damage_against(world, target.kind))
+
+    def _allies_attack(self) -> None:
+        world = self._world
+        for _ in world.soldiers:
+            self._ally_attacks("soldier", "soldier", numbers.SOLDIER_DAMAGE)
+        for enemy in self._tranced.copy():
+            if enemy.id not in self._turned:
+                self._ally_attacks(enemy.kind, _fighter_name(enemy), enemy_damage(world, enemy))
+        for _ in world.town.towers_near.get(world.hero.position, ()):
+            self._ally_attacks("tower", "tower", numbers.TOWER_DAMAGE)
+
+    def _ally_attacks(self, kind: str, name: str, damage: int) -> None:
+        if self._hostile:
+            self._hit_enemy(kind, name, self._world.dice.pick(self._hostile), damage)
+
+    def _enemies_attack(self, zombies: bool) -> None:
+        for enemy in self._hostile.copy():
+            has_turn = (enemy.kind == "zombie") == zombies and enemy.id not in self._turned
+            if has_turn and not self._world.ending:
+                self._enemy_attacks(enemy)
+
+    def _enemy_attacks(self, enemy: Enemy) -> None:
+        world, dice = self._world, self._world.dice
+        targets: list[Hero | Soldier | Enemy] = [world.hero, *world.soldiers, *self._tranced]
+        target = dice.pick(targets)
+        if enemy.kind == "doggie" and target is world.hero and dice.chance(numbers.STUN_CHANCE):
+            world.hero.stunned = numbers.STUNNED_ATTACKS
+            world.tell("stun", "Doggie stuns the hero!")
+        elif (
+            enemy.kind == "zombie"
+            and isinstance(target, Soldier)
+            and dice.chance(numbers.INFECTION_CHANCE)
+        ):
+            self._infect(target)
+        else:
+            self._enemy_hits(enemy, target)
+        if enemy.kind == "elan" and not world.ending:
+            self._heal_most_wounded(enemy)
+
+    def _enemy_hits(self, enemy: Enemy, target: Hero | Soldier | Enemy) -> None:
+        world = self._world
+        critical = self._critical(target) if enemy.kind == "vampire" else 0
+        damage = enemy_damage(world, enemy) + critical
+        if isinstance(target, Enemy):
+            self._hit_enemy(enemy.kind, name_of(enemy), target, damage, critical)
+        elif isinstance(target, Soldier):
+            self._tell_hit(enemy.kind, name_of(enemy), "soldier", "soldier", damage, critical)
+            self._hurt_soldier(target, damage)
+        else:
+            damage = gear.damage_taken(world, enemy.kind, damage)
+            self._tell_hit(enemy.kind, name_of(enemy), "hero", "hero", damage, critical)
+            self._hurt_hero(enemy, damage)
+
+    def _critical(self, target: Hero | Soldier | Enemy) -> int:
+        world = self._world
+        shielded = target is world.hero and gear.is_shielded(world)
+        chance = numbers.SHIELDED_CRITICAL_CHANCE if shielded else numbers.CRITICAL_CHANCE
+        return world.dice.between(*numbers.CRITICAL_DAMAGE) if world.dice.chance(chance) else 0
+
+    def _tell_hit(
+        self, by: str, by_name: str, target: str, target_name: str, damage: int, critical: int
+    ) -> None:
+        text = f"{capital(by_name)} hits {target_name} for {damage}"
+        event = {"kind": "hit", "text": f"{text}.", "by": by, "target": target, "damage": damage}
+        if critical:
+            event |= {"text": f"{text}, a critical!", "critical": True}
+        self._world.events.append(event)
+
+    def _hit_enemy(self, by: str, name: str, target: Enemy, damage: int, critical: int = 0) -> None:
+        self._tell_hit(by, name, target.kind, _fighter_name(target), damage, critical)
+        target.hp -= damage
+        if target.hp <= 0:
+            (self._tranced if target.tranced else self._hostile).remove(target)
+            kill(self._world, target)
+            if self._hostile:
+                self._break_trances()
+
+    def _hurt_soldier(self, soldier: Soldier, damage: int) -> None:
+        soldier.hp -= damage
+        if soldier.hp <= 0:
+            self._world.soldiers.remove(soldier)
+            self._world.tell("kill", "A soldier falls.", target="soldier")
+
+    def _hurt_hero(self, enemy: Enemy, damage: int) -> None:
+        world, hero = self._world, self._world.hero
+        hero.hp = max(0, hero.hp - damage)
+        if hero.hp:
+            return
+        if saviour := gear.use_up_revival(hero):
+            hero.hp = numbers.HERO_HP
+            world.tell("revive", f"{capital(name_of(saviour))} revives the hero, and is gone.")
+        else:
+            world.tell("kill", "The hero falls.", target="hero")
+            killer = with_article(name_of(enemy))
+            world.ending = Ending(False, f"Killed by {killer} after {loops_text(world.loops)}.")
+
+    def _infect(self, soldier: Soldier) -> None:
+        world = self._world
+        world.soldiers.remove(soldier)
+        zombie = add_enemy(world, "zombie", world.hero.position)
+        zombie.fighting = True
+        self._hostile.append(zombie)
+        self._turned.add(zombie.id)
+        world.tell("infect", "A bitten soldier turns into a zombie!")
+
+    def _trance(self, enemy: Enemy) -> None:
+        self._world.tell("trance", f"The staff trances the {name_of(enemy)}.", target=enemy.kind)
+        enemy.tranced = True
+        self._hostile.remove(enemy)
+        self._tranced.append(enemy)
+        self._turned.add(enemy.id)
+
+    def _break_trances(self) -> None:
+        for enemy in self._tranced:
+            self._world.tell("wake", f"The {name_of(enemy)} turns back.", target=enemy.kind)
+            enemy.tranced = False
+            self._hostile.append(enemy)
+            self._turned.add(enemy.id)
+        self._tranced.clear()
+
+    def _heal_most_wounded(self, healer: Enemy) -> None:
+        wounded = [each for each in self._hostile if each is not healer and each.hp < each.max_hp]
+        if wounded:
+            patient = max(wounded, key=lambda each: each.max_hp - each.hp)
+            healed = min(numbers.ELAN_HEALING, patient.max_hp - patient.hp)
+            patient.hp += healed
+            text = f"Elan heals {name_of(patient)} by {healed}."
+            self._world.tell("heal", text, target=patient.kind, amount=healed)
+
+    def _win(self) -> None:
+        world = self._world
+        for enemy in self._tranced:
+            kill(world, enemy)
+        world.hero.stunned = 0
+        world.phase = "castle" if world.hero.position == CASTLE else "walking"

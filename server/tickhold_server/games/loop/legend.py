@@ -1,0 +1,212 @@
+"""How Loop is drawn and explained. The figures in its texts come from the table of numbers."""
+
+from typing import Any
+
+from tickhold_server.games.legend import Legend, look
+from tickhold_server.games.loop import numbers as n
+from tickhold_server.games.loop.board import GRASS, PATH
+from tickhold_server.games.loop.town import SITE_NAMES
+from tickhold_server.games.loop.words import capital, noun
+
+Look = dict[str, Any]
+
+_PICKUP, _BUILDING, _ENEMY, _BOSS, _HERO = 2, 1, 3, 4, 5
+
+
+def _enemy(kind: str, glyph: str, colour: str, habit: str) -> Look:
+    breed = n.BREEDS[kind]
+    about = (
+        f"{breed.hp} HP, damage {breed.damage}; pays {breed.gold} gold and {breed.xp} EXP. {habit}"
+    )
+    layer = _BOSS if kind in n.BOSSES else _ENEMY
+    return look(capital(kind), about, glyph, colour, layer, battle_radius=breed.battle_radius)
+
+
+def _building_and_card(kind: str, glyph: str, colour: str, effect: str) -> dict[str, Look]:
+    """A card is drawn as its building's letter in lower case."""
+    plan, name = n.PLANS[kind], capital(noun(kind))
+    extra: Look = {"site": plan.site} | ({"radius": plan.radius} if plan.radius else {})
+    use = f"Build it {SITE_NAMES[plan.site]}. {effect}"
+    return {
+        kind: look(name, effect, glyph, colour, _BUILDING, **extra),
+        f"{kind}_card": look(
+            f"{name} card", use, glyph.lower(), "cyan", _PICKUP, builds=kind, **extra
+        ),
+    }
+
+
+def _figures(gear: n.Gear, price: int) -> Look:
+    effects = [f"+{gear.damage} damage"] if gear.damage else []
+    if gear.bane_of:
+        foes = "vampires" if "vampire" in gear.bane_of else "bosses"
+        effects.append(f"+{gear.bane_damage} against {foes}")
+    if gear.trance_chance:
+        effects.append(f"{gear.trance_chance}% to trance")
+    if gear.defence:
+        effects.append(f"+{gear.defence} defence")
+    about = f"{', '.join(effects)}." if effects else ""
+    return {"about": about, "price": price, "damage": gear.damage, "defence": gear.defence}
+
+
+def _gear(kind: str, glyph: str, more: str = "") -> Look:
+    def described(gear: n.Gear, price: int) -> Look:
+        figures = _figures(gear, price)
+        return figures | {"about": f"{figures['about']} {more}".strip()}
+
+    extra = described(n.GEAR[kind], n.PRICES[kind]) | {"slot": n.GEAR[kind].slot}
+    if kind in n.RARE_ITEMS:
+        extra["rare"] = True
+    else:
+        price = n.PRICES[kind] * n.ADVANCED_PRICE_FACTOR
+        extra["advanced"] = described(n.ADVANCED_GEAR[kind], price)
+    name = capital(noun(kind).removeprefix("the "))
+    colour = "bright_magenta" if kind in n.RARE_ITEMS else "bright_blue"
+    return look(name, glyph=glyph, colour=colour, layer=_PICKUP, **extra)
+
+
+_FEWER_CRITICALS = (
+    f"Vampires' criticals fall from {n.CRITICAL_CHANCE}% to {n.SHIELDED_CRITICAL_CHANCE}%."
+)
+
+_UNITS = {
+    "hero": look("Hero", "Walks clockwise and fights by himself.", "@", "bright_white", _HERO),
+    "soldier": look(
+        "Soldier",
+        f"{n.SOLDIER_HP} HP, damage {n.SOLDIER_DAMAGE}. Fights beside the hero and never heals.",
+        "i",
+        "bright_green",
+    ),
+    "slug": _enemy("slug", "s", "bright_red", "There are always a few."),
+    "zombie": _enemy(
+        "zombie", "z", "bright_red", "Slow, strikes last, and may turn a soldier into a zombie."
+    ),
+    "vampire": _enemy(
+        "vampire", "v", "bright_red", "Joins battles from afar, lands criticals, shuns campfires."
+    ),
+    "doggie": _enemy("doggie", "D", "bright_magenta", "A boss. May stun the hero. Drops a coin."),
+    "elan": _enemy("elan", "E", "bright_magenta", "A boss. Heals other enemies as he attacks."),
+}
+
+_BUILDINGS = {
+    "hero_castle": look(
+        "Castle", "Each loop ends here, and the shop opens.", "#", "bright_yellow", _BUILDING
+    ),
+    **_building_and_card(
+        "vampire_castle",
+        "C",
+        "magenta",
+        f"Lets out {n.SPAWNED_AT_ONCE} vampires every {n.PLANS['vampire_castle'].period} loops.",
+    ),
+    **_building_and_card(
+        "zombie_pit", "P", "magenta", f"Lets out {n.SPAWNED_AT_ONCE} zombies every loop."
+    ),
+    **_building_and_card(
+        "tower",
+        "T",
+        "bright_cyan",
+        f"Hits an enemy for {n.TOWER_DAMAGE} a round in battles within {n.PLANS['tower'].radius}.",
+    ),
+    **_building_and_card(
+        "village", "H", "bright_green", f"Heals the passing hero by {n.VILLAGE_HEALING}."
+    ),
+    **_building_and_card(
+        "barracks",
+        "B",
+        "bright_green",
+        f"Gives the passing hero a soldier, up to {n.MAX_SOLDIERS}.",
+    ),
+    **_building_and_card(
+        "trap", "X", "white", f"Deals {n.TRAP_DAMAGE} to the first enemy to step on it, once."
+    ),
+    **_building_and_card(
+        "campfire",
+        "F",
+        "bright_yellow",
+        f"Doubles the hero's damage within {n.PLANS['campfire'].radius}. Vampires step away.",
+    ),
+}
+
+_ITEMS = {
+    "sword": _gear("sword", "/"),
+    "stake": _gear("stake", "\\"),
+    "staff": _gear("staff", "|", "A tranced enemy changes sides."),
+    "anduril": _gear("anduril", "+", "Rare."),
+    "armour": _gear("armour", "["),
+    "helmet": _gear(
+        "helmet",
+        "^",
+        f"Enemies deal {n.HELMET_PROTECTION} less, the hero {n.HELMET_HANDICAP} less.",
+    ),
+    "shield": _gear("shield", ")", _FEWER_CRITICALS),
+    "tree_stump": _gear(
+        "tree_stump", "%", f"A rare shield that also divides a boss's hits by {n.STUMP_DIVISOR}."
+    ),
+    "health_potion": look(
+        "Health potion",
+        f"Drink it to restore {n.POTION_HEALING} HP.",
+        "!",
+        "bright_green",
+        _PICKUP,
+        price=n.PRICES["health_potion"],
+    ),
+    "one_ring": look(
+        "The One Ring",
+        "Rare. From the bag, it revives the hero once at full health.",
+        "o",
+        "bright_magenta",
+        _PICKUP,
+        rare=True,
+    ),
+    "gold": look("Gold", f"{n.PATH_GOLD} gold.", "$", "bright_yellow", _PICKUP),
+    "xp": look("Experience", f"{n.PATH_XP} EXP.", "*", "bright_cyan", _PICKUP),
+}
+
+_HELP = (
+    "The hero walks the ring and fights by himself. Keep him alive until the goal is met: equip "
+    "what he finds, give him potions, and build with the cards that enemies drop. All of that "
+    "works at any moment, also in battle and while paused.",
+    "Zombie pits and vampire castles bring enemies, and so gold, EXP and loot. Towers, campfires, "
+    "traps, barracks and villages help him survive them. Armour and a helmet together stop slugs "
+    "and zombies entirely, so wear both before you dig many pits.",
+    "A battle goes in rounds: enemies strike, then the hero, soldiers and towers, and zombies "
+    "last. Everybody picks targets at random. A hit does its damage less the target's defence.",
+    f"The bag holds {n.BAG_SIZE} items and the hand {n.HAND_SIZE} cards. One more pushes out the "
+    "oldest, even a rare item, for a little gold and EXP.",
+    "Each loop ends at the castle, where time waits until you leave. It sells gear and potions, "
+    f"and buys from the bag at {n.SALE_PERCENT}% of the price. Rare items are never traded.",
+    f"The boss Doggie comes after {n.BOSSES['doggie'][0]} loops, and Elan after "
+    f"{n.BOSSES['elan'][0]} loops and {n.BOSSES['elan'][1]:,} EXP. Doggie's coin sells best while "
+    f"Elan lives. After {n.ADVANCED_ENEMY_LOOPS} loops some enemies are advanced: tougher, but "
+    "they drop better gear. Where a map shows Menace, every enemy deals that much more.",
+    f"The score is EXP plus gold. A win adds {n.WIN_BONUS:,}, less the ticks that it took.",
+)
+
+LEGEND = Legend(
+    tiles={
+        PATH: look("Path", "The ring. Takes villages, barracks and traps.", PATH, "yellow"),
+        GRASS: look(
+            "Grass", "Takes campfires and, beside the path, towers and spawners.", GRASS, "grey"
+        ),
+    },
+    kinds=_UNITS | _BUILDINGS | _ITEMS,
+    stats=(
+        {"key": "hp", "label": "HP", "max": "max_hp"},
+        {"key": "damage", "label": "Damage"},
+        {"key": "defence", "label": "Defence"},
+        {"key": "gold", "label": "Gold"},
+        {"key": "xp", "label": "EXP"},
+        {"key": "loops", "label": "Loops"},
+        {"key": "coins", "label": "Coins"},
+        {"key": "coin_price", "label": "Coin price"},
+        {"key": "phase", "label": "Phase"},
+        {"key": "menace", "label": "Menace"},
+        {"key": "stunned", "label": "Stunned"},
+    ),
+    slots=(
+        *({"key": slot, "label": capital(slot), "size": 1} for slot in n.GEAR_SLOTS),
+        {"key": "allies", "label": "Allies", "size": n.MAX_SOLDIERS},
+        {"key": "hand", "label": "Hand", "size": n.HAND_SIZE},
+        {"key": "bag", "label": "Bag", "size": n.BAG_SIZE},
+    ),
+    help=_HELP,
+)

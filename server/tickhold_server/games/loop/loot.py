@@ -1,0 +1,119 @@
+"""What kills, the path and pushed-out cards give."""
+
+from collections.abc import Mapping
+
+from tickhold_server.games.loop import numbers
+from tickhold_server.games.loop.bag import new_item, stow
+from tickhold_server.games.loop.board import CASTLE
+from tickhold_server.games.loop.words import capital, name_of, noun, with_article
+from tickhold_server.games.loop.world import Enemy, Item, Pickup, World
+
+
+def _lots(chances: Mapping[str, int]) -> tuple[str | None, ...]:
+    """A hundred equally likely outcomes."""
+    kinds = [kind for kind, percent in chances.items() for _ in range(percent)]
+    return (*kinds, *[None] * (100 - len(kinds)))
+
+
+_KILL_LOTS = _lots(numbers.KILL_LOOT)
+_PATH_LOTS = _lots(numbers.PATH_LOOT)
+_PUSHED_CARD_LOTS = _lots(numbers.PUSHED_CARD_LOOT)
+_CARDS = tuple(numbers.CARDS)
+_ADVANCED_GEAR = tuple(numbers.ADVANCED_GEAR)
+
+
+def kill(world: World, enemy: Enemy) -> None:
+    """Remove an enemy and pay for it, whatever defeated it."""
+    world.enemies.remove(enemy)
+    breed = numbers.BREEDS[enemy.kind]
+    factor = numbers.ADVANCED_ENEMY_FACTOR if enemy.advanced else 1
+    gold, xp = breed.gold * factor, breed.xp * factor
+    world.hero.gold += gold
+    world.hero.xp += xp
+    world.tell("kill", f"{capital(name_of(enemy))} dies: +{gold}g +{xp} EXP.", target=enemy.kind)
+    if enemy.kind in numbers.BOSSES:
+        world.bosses_killed.append(enemy.kind)
+
+    drops = _drops(world, enemy)
+    names = [name_of(item) for item in drops]
+    if enemy.kind == "doggie":
+        world.hero.coins += 1
+        names.append("a coin to sell at the castle")
+    world.tell("loot", f"Loot: {', '.join(names)}.")
+    for item in drops:
+        _receive(world, item)
+
+
+def _drops(world: World, enemy: Enemy) -> list[Item]:
+    dice = world.dice
+    kinds = [dice.pick(_CARDS), dice.pick(_KILL_LOTS)]
+    if world.loops >= numbers.RARE_GEAR_LOOPS:
+        kinds += [k for k in ("anduril", "tree_stump") if dice.chance(numbers.RARE_GEAR_CHANCE)]
+    drops = [new_item(world, kind) for kind in kinds if kind and _may_drop(world, kind)]
+    if _drops_advanced_gear(world, enemy):
+        drops.append(new_item(world, dice.pick(_ADVANCED_GEAR), advanced=True))
+    return drops
+
+
+def _may_drop(world: World, kind: str) -> bool:
+    if kind == "one_ring" and any(item.kind == kind for item in world.hero.bag):
+        return False
+    return kind not in numbers.RARE_ITEMS or kind in world.rare_items
+
+
+def _drops_advanced_gear(world: World, enemy: Enemy) -> bool:
+    return enemy.advanced or (
+        enemy.kind == "vampire"
+        and world.loops >= numbers.ADVANCED_GEAR_LOOPS
+        and world.dice.chance(numbers.ADVANCED_GEAR_CHANCE)
+    )
+
+
+def _receive(world: World, item: Item) -> None:
+    if item.kind not in numbers.CARDS:
+        stow(world, item)
+        return
+    world.hero.hand.append(item)
+    if len(world.hero.hand) > numbers.HAND_SIZE:
+        _push_out_oldest_card(world)
+
+
+def _push_out_oldest_card(world: World) -> None:
+    hero = world.hero
+    card = hero.hand.pop(0)
+    gold = world.dice.between(*numbers.PUSHED_CARD_GOLD)
+    hero.gold += gold
+    hero.xp += numbers.PUSHED_XP
+    kind = world.dice.pick(_PUSHED_CARD_LOTS)
+    payment = f"+{gold}g +{numbers.PUSHED_XP} EXP{f' +{noun(kind)}' if kind else ''}"
+    world.tell("discard", f"Hand full, {noun(numbers.CARDS[card.kind])} lost: {payment}.")
+    if kind:
+        stow(world, new_item(world, kind))
+
+
+def scatter_pickup(world: World) -> None:
+    kind = world.dice.pick(_PATH_LOTS)
+    if kind is None:
+        return
+    size = len(world.board.ring)
+    taken = {CASTLE, world.hero.position, *world.pickups}
+    if len(taken) == size or len(world.pickups) >= numbers.MAX_PICKUPS:
+        return
+    while (position := world.dice.below(size)) in taken:
+        pass
+    world.pickups[position] = Pickup(str(world.next_number()), kind)
+
+
+def take_pickup(world: World) -> None:
+    pickup = world.pickups.pop(world.hero.position, None)
+    if pickup is None:
+        return
+    if pickup.kind == "gold":
+        world.hero.gold += numbers.PATH_GOLD
+        world.tell("pickup", f"Found {numbers.PATH_GOLD} gold.")
+    elif pickup.kind == "xp":
+        world.hero.xp += numbers.PATH_XP
+        world.tell("pickup", f"Found {numbers.PATH_XP} EXP.")
+    else:
+        world.tell("pickup", f"Found {with_article(noun(pickup.kind))}.")
+        _receive(world, new_item(world, pickup.kind))

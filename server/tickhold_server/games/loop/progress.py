@@ -1,0 +1,55 @@
+"""How a run stands against its goal, and its score."""
+
+from typing import NamedTuple
+
+from tickhold_server.games.goals import Goal, Progress, is_met
+from tickhold_server.games.loop import numbers
+from tickhold_server.games.loop.words import listed, loops_text
+from tickhold_server.games.loop.world import Ending, World
+
+# Condition -> its wording as a task and as a deed.
+_WORDING = {
+    "experience": ("Earn {:,} EXP", "earning {:,} EXP"),
+    "gold": ("Hold {:,} gold", "holding {:,} gold"),
+    "cycles": ("Finish loop {:,}", "finishing loop {:,}"),
+    "bosses": ("Kill both bosses", "killing both bosses"),
+}
+
+
+class Standing(NamedTuple):
+    """All that a goal can ask about, by the name of its condition."""
+
+    experience: int
+    gold: int
+    cycles: int
+    bosses: int
+
+    def judge(self, goal: Goal) -> Progress:
+        have = getattr(self, goal.kind)
+        task = _WORDING[goal.kind][0].format(goal.quantity)
+        return Progress(task, have >= goal.quantity, have, goal.quantity)
+
+
+def tally(world: World) -> tuple[int, int, int, int]:
+    """The fields of a `Standing`, cheap enough to compare on every tick."""
+    return world.hero.xp, world.hero.gold, world.loops, len(world.bosses_killed)
+
+
+def check_goal(world: World) -> None:
+    standing = Standing(*tally(world))
+    if world.goal and not world.ending and is_met(world.goal, standing.judge):
+        deeds = listed(list(dict.fromkeys(_deeds(world.goal, standing))))
+        world.ending = Ending(True, f"Won after {loops_text(world.loops)} by {deeds}.")
+        world.tell("win", "The goal is reached!")
+
+
+def _deeds(goal: Goal, standing: Standing) -> list[str]:
+    if not goal.subgoals:
+        return [_WORDING[goal.kind][1].format(goal.quantity)]
+    met = [subgoal for subgoal in goal.subgoals if is_met(subgoal, standing.judge)]
+    return [deed for subgoal in met for deed in _deeds(subgoal, standing)]
+
+
+def score(world: World, won: bool) -> int:
+    bonus = max(0, numbers.WIN_BONUS - world.tick) if won else 0
+    return world.hero.xp + world.hero.gold + bonus

@@ -1,0 +1,65 @@
+"""The buildings of a run, indexed so that a tick's cost does not grow with their number."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from tickhold_server.games.grid import Tile
+from tickhold_server.games.loop.board import CASTLE, Board
+from tickhold_server.games.loop.numbers import PLANS, Site
+
+SITE_NAMES: dict[Site, str] = {
+    "path": "on the path",
+    "roadside": "beside the path",
+    "off_path": "off the path",
+}
+
+
+class Building(Struct, frozen=True, gc=False):
+    id: str
+    kind: str
+    tile: Tile
+    # The loop count when it was raised.
+    since: int
+
+
+class Town:
+    __slots__ = ("_board", "buildings", "campfires_near", "changes", "towers_near")
+
+    def __init__(self, board: Board, buildings: Iterable[Building] = ()) -> None:
+        self._board = board
+        self.buildings: dict[Tile, Building] = {}
+        # Position on the ring -> the tiles of those whose radius covers it.
+        self.towers_near: dict[int, list[Tile]] = {}
+        self.campfires_near: dict[int, list[Tile]] = {}
+        self.changes = 0
+        for building in buildings:
+            self.add(building)
+
+    def add(self, building: Building) -> None:
+        self.buildings[building.tile] = building
+        self.changes += 1
+        if radius := PLANS[building.kind].radius:
+            near = self.towers_near if building.kind == "tower" else self.campfires_near
+            for position in self._board.path_within(radius, building.tile):
+                near.setdefault(position, []).append(building.tile)
+
+    def remove_trap(self, trap: Building) -> None:
+        del self.buildings[trap.tile]
+        self.changes += 1
+
+    def free_sites(self, site: Site) -> list[Tile]:
+        return [tile for tile in self._board.sites(site) if tile not in self.buildings]
+
+    def objection(self, kind: str, tile: Tile) -> str | None:
+        """Why a building may not stand on a tile, or None if it may."""
+        site = PLANS[kind].site
+        if not self._board.holds(tile):
+            return "that tile is outside the map"
+        if tile == self._board.ring[CASTLE]:
+            return "the castle stands there"
+        if tile in self.buildings:
+            return "another building stands there"
+        if not self._board.is_site(site, tile):
+            return f"it must stand {SITE_NAMES[site]}"
+        return None
