@@ -1,0 +1,105 @@
+"""Loop's bot: it wears the best it has, drinks in time, trades, and farms what it can beat."""
+
+from collections import Counter
+from typing import Any
+
+from tickhold_client.bots.loop_sites import Sites
+from tickhold_protocol import Message, View
+
+Action = dict[str, Any]
+
+# A potion restores 50, so none of it is wasted from here down.
+DRINK_AT_HP = 50
+POTIONS_TO_KEEP = 4
+# Slot -> what to buy for it, the most urgent first.
+SHOPPING_LIST = {"helmet": "helmet", "weapon": "sword", "armour": "armour", "shield": "shield"}
+# Spawners cannot be pulled down, so fewer are safe where enemies keep growing stronger.
+MOST_SPAWNERS = {"zombie_pit": 12, "vampire_castle": 3}
+MOST_SPAWNERS_UNDER_MENACE = {"zombie_pit": 4, "vampire_castle": 0}
+
+
+class Bot:
+    def __init__(self, legend: Message, most_of_each: int | None = None) -> None:
+        """`most_of_each` caps the standing buildings of each kind: 0 builds nothing."""
+        self._kinds = legend["kinds"]
+        self._most_of_each = most_of_each
+        self._sites: Sites | None = None
+        self._idle_at: object = None
+
+    def choose(self, view: View) -> Action | None:
+        # Most ticks change nothing that the bot decides on.
+        situation = view["items"], view["stats"]
+        if situation == self._idle_at:
+            return None
+        action = _drink(view) or self._equip(view) or self._build(view) or self._trade(view)
+        self._idle_at = None if action else situation
+        return action
+
+    def _equip(self, view: View) -> Action | None:
+        worn = {item["slot"]: item for item in view["items"].values()}
+        for item_id, item in _held(view, "bag").items():
+            slot = self._kinds[item["kind"]].get("slot")
+            if slot and (slot not in worn or self._worth(item) > self._worth(worn[slot])):
+                return {"do": "equip", "item": item_id}
+        return None
+
+    def _worth(self, item: View) -> tuple[int, bool]:
+        look = self._kinds[item["kind"]]
+        figures = look["advanced"] if item.get("advanced") else look
+        return figures["damage"] + figures["defence"], look.get("rare", False)
+
+    def _build(self, view: View) -> Action | None:
+        standing = Counter(entity["kind"] for entity in view["entities"].values())
+        for card_id, card in _held(view, "hand").items():
+            kind = self._kinds[card["kind"]]["builds"]
+            if not self._wants(view, kind, standing[kind]):
+                continue
+            self._sites = self._sites or Sites(view, self._kinds)
+            if tile := self._sites.best_for(kind, view):
+                return {"do": "place", "item": card_id, "x": tile[0], "y": tile[1]}
+        return None
+
+    def _wants(self, view: View, kind: str, standing: int) -> bool:
+        if self._most_of_each is not None and standing >= self._most_of_each:
+            return False
+        if kind not in MOST_SPAWNERS:
+            return True
+        most = MOST_SPAWNERS_UNDER_MENACE if "menace" in view["stats"] else MOST_SPAWNERS
+        slots = {item["slot"] for item in view["items"].values()}
+        return standing < most[kind] and slots >= {"weapon", "armour", "helmet"}
+
+    def _trade(self, view: View) -> Action | None:
+        if view["stats"]["phase"] != "castle":
+            return None
+        return _sell_spares(view) or _buy_needs(view) or {"do": "depart"}
+
+
+def _held(view: View, slot: str) -> dict[str, View]:
+    return {key: item for key, item in view["items"].items() if item["slot"] == slot}
+
+
+def _potions(view: View) -> list[str]:
+    return [key for key, item in view["items"].items() if item["kind"] == "health_potion"]
+
+
+def _drink(view: View) -> Action | None:
+    return {"do": "drink"} if view["stats"]["hp"] <= DRINK_AT_HP and _potions(view) else None
+
+
+def _sell_spares(view: View) -> Action | None:
+    kept = _potions(view)[-POTIONS_TO_KEEP:]
+    for item_id, item in _held(view, "bag").items():
+        if "sell" in item and item_id not in kept:
+            return {"do": "sell", "item": item_id}
+    return {"do": "sell_coin"} if view["stats"]["coins"] else None
+
+
+def _buy_needs(view: View) -> Action | None:
+    needs = [kind for slot, kind in SHOPPING_LIST.items() if not _held(view, slot)]
+    if len(_potions(view)) < POTIONS_TO_KEEP and (not needs or view["stats"]["hp"] <= DRINK_AT_HP):
+        needs.insert(0, "health_potion")
+    for kind in needs:
+        ware = view["shop"][kind]
+        if ware["price"] <= view["stats"]["gold"] and ware.get("left", 1):
+            return {"do": "buy", "kind": kind}
+    return None

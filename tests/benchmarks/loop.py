@@ -1,0 +1,129 @@
+"""Loop in process: what a tick costs, and with `balance`, how the bot fares on each map.
+
+python -m tests.benchmarks.loop [balance [RUNS]]
+"""
+
+import gc
+import statistics
+import sys
+import time
+import tracemalloc
+
+import msgspec
+
+from tests.support.games import act, restored, start
+from tickhold_client.bots.loop import Bot
+from tickhold_protocol import diff, encode
+from tickhold_server.games.loop import Loop
+
+LEGEND = msgspec.to_builtins(Loop.description.legend)
+FIFTY_TILES = "millpond"
+
+
+def play(run, bot, until=lambda run: False):
+    while run.result() is None and not until(run):
+        action = bot.choose(run.view())
+        if action:
+            act(run, **action)
+        else:
+            run.tick()
+    return run
+
+
+def runs_at(loops, count):
+    """Living runs with one of each building, on the 50-tile ring without its goal."""
+    runs, seed = [], 0
+    while len(runs) < count:
+        seed += 1
+        run = start(Loop, seed=str(seed), map=FIFTY_TILES)
+        run.world.goal = None
+        play(run, Bot(LEGEND, most_of_each=1), lambda run: run.world.loops >= loops)
+        if run.result() is None:
+            runs.append(run)
+    return runs
+
+
+def script(run, ticks):
+    """The bot's next moves on a copy of the run, so that its thinking is not timed."""
+    run, bot, moves = restored(run), Bot(LEGEND, most_of_each=1), []
+    while len(moves) < ticks and run.result() is None:
+        actions = []
+        while action := bot.choose(run.view()):
+            actions.append(action)
+            act(run, **action)
+        moves.append(actions)
+        run.tick()
+    return moves
+
+
+def measure(runs, scripts):
+    """Mean µs and patch bytes a tick, and entities. The runs take turns, as in a server."""
+    runs = [restored(run) for run in runs]
+    views = [run.view() for run in runs]
+    spent, sizes, entities = 0, [], []
+    for seq, moves in enumerate(zip(*scripts, strict=False), 1000):
+        for index, actions in enumerate(moves):
+            for action in actions:
+                act(runs[index], **action)
+                views[index] = runs[index].view()
+        patches = []
+        began = time.process_time()
+        for index, run in enumerate(runs):
+            events, view = run.tick(), run.view()
+            patches.append((diff(views[index], view), events))
+            views[index] = view
+        spent += time.process_time() - began
+        for change, events in patches:
+            patch = {"t": "patch", "seq": seq, "diff": change}
+            sizes.append(len(encode(patch | {"events": events} if events else patch)))
+        entities += [len(view["entities"]) for view in views]
+    return spent / len(sizes) * 1e6, statistics.mean(sizes), statistics.mean(entities)
+
+
+def kib_a_world(runs):
+    tracemalloc.start()
+    live = [restored(run) for run in runs]
+    views = [run.view() for run in live]
+    gc.collect()
+    used, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return used / len(views) / 1024
+
+
+def main():
+    print("Loop, 50-tile ring, one of each building: tick + view + diff, median of 5")
+    print("| From loop | µs a tick | Patch bytes | Entities | KiB a world | Snapshot bytes |")
+    print("|---|---|---|---|---|---|")
+    for loops, count in ((9, 50), (99, 10)):
+        runs = runs_at(loops, count)
+        scripts = [script(run, 300) for run in runs]
+        cost, size, entities = sorted(measure(runs, scripts) for _ in range(5))[2]
+        saved = statistics.mean(len(encode(run.snapshot())) for run in runs)
+        figures = (
+            f"{cost:.1f} | {size:.0f} | {entities:.0f} | {kib_a_world(runs):.1f} | {saved:.0f}"
+        )
+        print(f"| {loops} | {figures} |")
+
+
+def balance(count):
+    print("| Map | Builds | Won | Median ticks of a win | Median loops | Median score |")
+    print("|---|---|---|---|---|---|")
+    for each in Loop.description.maps:
+        for builds, most in (("yes", None), ("no", 0)):
+            runs = [
+                play(start(Loop, seed=str(seed), map=each.id), Bot(LEGEND, most))
+                for seed in range(count)
+            ]
+            wins = [run.world.tick for run in runs if run.result().won]
+            ticks = f"{statistics.median(wins):,.0f}" if wins else ""
+            loops = statistics.median(run.world.loops for run in runs)
+            score = statistics.median(run.result().score for run in runs)
+            figures = f"{len(wins)} of {count} | {ticks} | {loops:.0f} | {score:,.0f}"
+            print(f"| {each.id} | {builds} | {figures} |", flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["balance"]:
+        balance(int(sys.argv[2]) if sys.argv[2:] else 20)
+    else:
+        main()
