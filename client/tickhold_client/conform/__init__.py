@@ -1,0 +1,1 @@
+"""`tickhold conform`: a scripted server that tests somebody else's client."""
