@@ -13,7 +13,10 @@ from tickhold_client.target import Target
 from tickhold_protocol.text import printable
 
 # Subcommand -> the module that defines a click command of that name.
-SUBCOMMANDS: dict[str, str] = {}
+SUBCOMMANDS = {
+    "bot": "tickhold_client.bots.command",
+    "conform": "tickhold_client.conform.command",
+}
 
 
 class _Tickhold(click.Group):
