@@ -14,10 +14,12 @@ import msgspec
 from tests.support.games import act, restored, start
 from tickhold_client.bots.loop import Bot
 from tickhold_protocol import diff, encode
+from tickhold_server.games.goals import Goal
 from tickhold_server.games.loop import Loop
 
 LEGEND = msgspec.to_builtins(Loop.description.legend)
 FIFTY_TILES = "millpond"
+DISTANT_GOAL = Goal("and", subgoals=(Goal("experience", 10**6), Goal("gold", 10**6)))
 
 
 def play(run, bot, until=lambda run: False):
@@ -31,12 +33,13 @@ def play(run, bot, until=lambda run: False):
 
 
 def runs_at(loops, count):
-    """Living runs with one of each building, on the 50-tile ring without its goal."""
+    """Living runs with one of each building, on the 50-tile ring with its goal put far off."""
     runs, seed = [], 0
     while len(runs) < count:
         seed += 1
-        run = start(Loop, seed=str(seed), map=FIFTY_TILES)
-        run.world.goal = None
+        world = start(Loop, seed=str(seed), map=FIFTY_TILES).world
+        world.goal = DISTANT_GOAL
+        run = Loop(world)
         play(run, Bot(LEGEND, most_of_each=1), lambda run: run.world.loops >= loops)
         if run.result() is None:
             runs.append(run)

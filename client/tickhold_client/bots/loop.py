@@ -14,7 +14,7 @@ POTIONS_TO_KEEP = 4
 # Slot -> what to buy for it, the most urgent first.
 SHOPPING_LIST = {"helmet": "helmet", "weapon": "sword", "armour": "armour", "shield": "shield"}
 # Spawners cannot be pulled down, so fewer are safe where enemies keep growing stronger.
-MOST_SPAWNERS = {"zombie_pit": 12, "vampire_castle": 3}
+MOST_SPAWNERS = {"zombie_pit": 12, "vampire_castle": 1}
 MOST_SPAWNERS_UNDER_MENACE = {"zombie_pit": 4, "vampire_castle": 0}
 
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from tickhold_server.games.loop import gear, numbers
 from tickhold_server.games.loop.board import CASTLE, distance_squared
 from tickhold_server.games.loop.enemies import add_enemy
@@ -163,9 +165,11 @@ class Round:
                 self._break_trances()
 
     def _hurt_soldier(self, soldier: Soldier, damage: int) -> None:
-        soldier.hp -= damage
-        if soldier.hp <= 0:
-            self._world.soldiers.remove(soldier)
+        soldiers = self._world.soldiers
+        if soldier.hp > damage:
+            soldiers[soldiers.index(soldier)] = replace(soldier, hp=soldier.hp - damage)
+        else:
+            soldiers.remove(soldier)
             self._world.tell("kill", "A soldier falls.", target="soldier")
 
     def _hurt_hero(self, enemy: Enemy, damage: int) -> None:

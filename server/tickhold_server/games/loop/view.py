@@ -1,136 +1,130 @@
 """What the player sees. Whatever has not changed keeps its object, which the diff then skips."""
 
-from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 from tickhold_protocol import View
-from tickhold_server.games.goals import goal_view
+from tickhold_server.games.goals import conditions, goal_view
 from tickhold_server.games.grid import Tile
 from tickhold_server.games.loop import gear, numbers, shop
 from tickhold_server.games.loop.board import CASTLE
 from tickhold_server.games.loop.progress import Standing, tally
-from tickhold_server.games.loop.world import Enemy, Item, World
+from tickhold_server.games.loop.world import Enemy, Item, Soldier, World
 
 # Id -> the view of one thing.
 Things = dict[str, View]
 
 
-class Viewer:
-    """Keeps each part of the last view beside what it was made from."""
+class Part:
+    """A part of the last view, and a copy of the state that it was made from."""
 
+    __slots__ = ("source", "view")
+
+    def __init__(self) -> None:
+        self.source: object = None
+        self.view: View = {}
+
+
+class Viewer:
     def __init__(self, world: World) -> None:
         self._world = world
         self._entities: Things = {}
-        self._buildings: Things = {}
-        self._pickups: Things = {}
         self._items: Things = {}
-        self._stats: View = {}
-        self._goal: Things = {}
-        self._buildings_source: object = None
-        self._pickups_source: object = None
-        self._items_source: object = None
-        self._stats_source: object = None
-        self._goal_source: object = None
+        self._buildings, self._pickups = Part(), Part()
+        self._worn, self._bag, self._hand, self._allies = Part(), Part(), Part(), Part()
+        self._stats, self._goal = Part(), Part()
+        self._goal.view = goal_view(world.goal, Standing(*tally(world)).judge)
+        leaves = [path for path, node in self._goal.view.items() if "op" not in node]
+        kinds = [goal.kind for goal in conditions(world.goal)]
+        self._conditions = list(zip(leaves, kinds, strict=True))
 
     def view(self) -> View:
         world = self._world
-        self._refresh_buildings()
-        self._refresh_pickups()
-        self._refresh_entities()
-        self._refresh_items()
-        self._refresh_stats()
-        self._refresh_goal()
         return {
             "tick": world.tick,
             "map": world.board.map_view,
             "route": world.board.route_view,
-            "entities": self._entities,
-            "items": self._items,
-            "stats": self._stats,
-            "goal": self._goal,
+            "entities": self._entities_view(),
+            "items": self._items_view(),
+            "stats": self._stats_view(),
+            "goal": self._goal_view(),
             "shop": _shop_view(world.mode, world.ration_used),
         }
 
-    def _refresh_buildings(self) -> None:
-        town, old = self._world.town, self._buildings
-        if town.changes != self._buildings_source:
-            self._buildings_source = town.changes
-            self._buildings = {
-                "castle": old.get("castle") or _at(self._world.board.ring[CASTLE], "hero_castle")
-            }
-            for each in town.buildings.values():
-                self._buildings[each.id] = old.get(each.id) or _at(each.tile, each.kind)
-
-    def _refresh_pickups(self) -> None:
-        world, old = self._world, self._pickups
-        if world.pickups != self._pickups_source:
-            self._pickups_source = world.pickups.copy()
-            self._pickups = {
-                each.id: old.get(each.id) or _at(world.board.ring[position], each.kind)
-                for position, each in world.pickups.items()
-            }
-
-    def _refresh_entities(self) -> None:
+    def _entities_view(self) -> Things:
         world, old = self._world, self._entities
         ring = world.board.ring
-        entities = self._entities = self._buildings | self._pickups
+        if world.town.changes != self._buildings.source:
+            self._redraw_buildings()
+        if world.pickups != self._pickups.source:
+            self._redraw_pickups()
+        entities = self._entities = self._buildings.view | self._pickups.view
         hero = _at(ring[world.hero.position], "hero")
         entities["player"] = old["player"] if hero == old.get("player") else hero
         for enemy in world.enemies:
             view = _enemy_view(enemy, ring[enemy.position])
             entities[enemy.id] = old[enemy.id] if view == old.get(enemy.id) else view
+        return entities
 
-    def _refresh_items(self) -> None:
-        world, hero, old = self._world, self._world.hero, self._items
-        soldiers = [(each.id, each.hp) for each in world.soldiers]
-        if (hero.bag, hero.hand, hero.worn, soldiers) == self._items_source:
-            return
-        self._items_source = hero.bag.copy(), hero.hand.copy(), hero.worn.copy(), soldiers
-        items = self._items = {}
-        for slot, item in _slotted(world):
-            view = old.get(item.id)
-            items[item.id] = (
-                view
-                if view and view["slot"] == slot and view["order"] == item.order
-                else _item_view(item, slot)
-            )
-        for each in world.soldiers:
-            view = {
-                "kind": "soldier",
-                "slot": "allies",
-                "order": each.order,
-                "hp": each.hp,
-                "max_hp": numbers.SOLDIER_HP,
-            }
-            items[each.id] = old[each.id] if view == old.get(each.id) else view
+    def _redraw_buildings(self) -> None:
+        world, part, old = self._world, self._buildings, self._buildings.view
+        part.source = world.town.changes
+        part.view = {"castle": old.get("castle") or _at(world.board.ring[CASTLE], "hero_castle")}
+        for each in world.town.buildings.values():
+            part.view[each.id] = old.get(each.id) or _at(each.tile, each.kind)
 
-    def _refresh_stats(self) -> None:
-        world, hero = self._world, self._world.hero
-        stats = {
-            "hp": hero.hp,
-            "max_hp": numbers.HERO_HP,
-            "damage": gear.shown_damage(world),
-            "defence": gear.defence(hero),
-            "gold": hero.gold,
-            "xp": hero.xp,
-            "loops": world.loops,
-            "coins": hero.coins,
-            "coin_price": world.coin_price,
-            "phase": world.phase,
+    def _redraw_pickups(self) -> None:
+        world, part, old = self._world, self._pickups, self._pickups.view
+        part.source = world.pickups.copy()
+        part.view = {
+            each.id: old.get(each.id) or _at(world.board.ring[position], each.kind)
+            for position, each in world.pickups.items()
         }
-        if hero.stunned:
-            stats["stunned"] = hero.stunned
-        if world.escalation:
-            stats["menace"] = world.loops // world.escalation
-        if stats != self._stats:
-            self._stats = stats
 
-    def _refresh_goal(self) -> None:
-        source = tally(self._world)
-        if source != self._goal_source:
-            self._goal_source = source
-            self._goal = goal_view(self._world.goal, Standing(*source).judge)
+    def _items_view(self) -> Things:
+        world, hero = self._world, self._world.hero
+        worn, bag, hand, allies = self._worn, self._bag, self._hand, self._allies
+        sources = worn.source, bag.source, hand.source, allies.source
+        if (hero.worn, hero.bag, hero.hand, world.soldiers) == sources:
+            return self._items
+        if hero.worn != worn.source:
+            worn.source = hero.worn.copy()
+            worn.view = {item.id: _item_view(item, slot) for slot, item in hero.worn.items()}
+        if hero.bag != bag.source:
+            _redraw_slot(bag, hero.bag, "bag")
+        if hero.hand != hand.source:
+            _redraw_slot(hand, hero.hand, "hand")
+        if world.soldiers != allies.source:
+            _redraw_allies(allies, world.soldiers)
+        self._items = {**worn.view, **bag.view, **hand.view, **allies.view}
+        return self._items
+
+    def _stats_view(self) -> View:
+        world, hero, part = self._world, self._world.hero, self._stats
+        by_campfire = hero.position in world.town.campfires_near
+        source = (
+            (hero.hp, hero.gold, hero.xp, hero.coins, hero.stunned, tuple(hero.worn.values())),
+            (world.loops, world.coin_price, world.phase, by_campfire),
+        )
+        if source != part.source:
+            part.source, part.view = source, _stats(world)
+        return part.view
+
+    def _goal_view(self) -> Things:
+        part, source = self._goal, tally(self._world)
+        if source != part.source:
+            part.source, part.view = source, self._redraw_goal(Standing(*source))
+        return part.view
+
+    def _redraw_goal(self, standing: Standing) -> Things:
+        """Most changes only move a count, which is far cheaper than judging the tree anew."""
+        nodes = self._goal.view.copy()
+        for path, kind in self._conditions:
+            node, have = nodes[path], getattr(standing, kind)
+            if (have >= node["need"]) != node["met"]:
+                return goal_view(self._world.goal, standing.judge)
+            if have != node["have"]:
+                nodes[path] = node | {"have": have}
+        return nodes
 
 
 def _at(tile: Tile, kind: str) -> View:
@@ -148,21 +142,56 @@ def _enemy_view(enemy: Enemy, tile: Tile) -> View:
     return view
 
 
-def _slotted(world: World) -> Iterator[tuple[str, Item]]:
-    yield from world.hero.worn.items()
-    for item in world.hero.bag:
-        yield "bag", item
-    for card in world.hero.hand:
-        yield "hand", card
+def _redraw_slot(part: Part, items: list[Item], slot: str) -> None:
+    old = part.view
+    part.source, part.view = items.copy(), {}
+    for item in items:
+        view = old.get(item.id)
+        # An item that left and came back since the last view has a new order.
+        part.view[item.id] = (
+            view if view and view["order"] == item.order else _item_view(item, slot)
+        )
 
 
 def _item_view(item: Item, slot: str) -> View:
-    view: dict[str, Any] = {"kind": item.kind, "slot": slot, "order": item.order}
+    view = {"kind": item.kind, "slot": slot, "order": item.order}
     if item.advanced:
         view["advanced"] = True
     if (gold := shop.sale_value(item)) is not None:
         view["sell"] = gold
     return view
+
+
+def _redraw_allies(part: Part, soldiers: list[Soldier]) -> None:
+    old = part.view
+    part.source, part.view = soldiers.copy(), {}
+    for soldier in soldiers:
+        view = old.get(soldier.id)
+        if not view or view["hp"] != soldier.hp:
+            view = {"kind": "soldier", "slot": "allies", "order": soldier.order}
+            view |= {"hp": soldier.hp, "max_hp": numbers.SOLDIER_HP}
+        part.view[soldier.id] = view
+
+
+def _stats(world: World) -> View:
+    hero = world.hero
+    stats = {
+        "hp": hero.hp,
+        "max_hp": numbers.HERO_HP,
+        "damage": gear.shown_damage(world),
+        "defence": gear.defence(hero),
+        "gold": hero.gold,
+        "xp": hero.xp,
+        "loops": world.loops,
+        "coins": hero.coins,
+        "coin_price": world.coin_price,
+        "phase": world.phase,
+    }
+    if hero.stunned:
+        stats["stunned"] = hero.stunned
+    if world.escalation:
+        stats["menace"] = world.loops // world.escalation
+    return stats
 
 
 @cache

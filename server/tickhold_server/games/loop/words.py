@@ -1,5 +1,7 @@
 """What things are called in events, labels and messages."""
 
+from functools import cache
+
 from tickhold_server.games.loop.world import Enemy, Item
 
 _PROPER_NAMES = {
@@ -11,6 +13,7 @@ _PROPER_NAMES = {
 }
 
 
+@cache
 def noun(kind: str) -> str:
     return _PROPER_NAMES.get(kind) or kind.replace("_", " ")
 

@@ -31,7 +31,7 @@ class Pickup(Struct, frozen=True, gc=False):
     kind: str
 
 
-class Soldier(Struct, gc=False):
+class Soldier(Struct, frozen=True, gc=False):
     id: str
     order: int
     hp: int
