@@ -1,0 +1,165 @@
+"""Walls and things, indexed so that no rule has to look through the whole map."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from tickhold_server.games.dungeon.balance import MAX_PORTAL_CHAIN
+from tickhold_server.games.dungeon.layout import Layout
+from tickhold_server.games.dungeon.pieces import DOORS, FIXTURES, SOURCES, Spot, Thing
+
+WALL, FLOOR, EDGE = b"#. "
+# Beyond the edge, so always solid.
+NOWHERE = 0
+
+_OBSTACLES = ("boulder", "zombie_toast_spawner")
+_SOLID_GROUND = bytes(byte != FLOOR for byte in range(256))
+
+
+class Board:
+    def __init__(
+        self,
+        layout: Layout,
+        rows: Sequence[str],
+        things: Iterable[Thing],
+        unlocked: Iterable[int],
+    ) -> None:
+        self.layout = layout
+        beyond = " " * layout.width
+        self.ground = bytearray("".join(f" {row} " for row in (beyond, *rows, beyond)), "ascii")
+        self._rows: list[str] | None = None
+        self.things: dict[int, Thing] = {}
+        # Doors that are open for good.
+        self.unlocked = set(unlocked)
+        # The devices whose logic holds, and the bombs among them.
+        self.active: set[int] = set()
+        self.armed: set[int] = set()
+
+        self._by_spot: dict[Spot, dict[int, Thing]] = {}
+        self.fixtures: dict[str, dict[Spot, Thing]] = {kind: {} for kind in FIXTURES}
+        self.devices: dict[Spot, dict[int, Thing]] = {}
+        self.counts = Counter[str]()
+        self.solid = self.ground.translate(_SOLID_GROUND)
+        self.pressed: set[Spot] = set()
+        self.swamps: dict[Spot, int] = {}
+        # Each portal that has a partner, to that partner.
+        self.portals: dict[Spot, Spot] = {}
+
+        # Work for others: the tiles that the circuits must look at, and the things to redraw.
+        self.unsettled: set[Spot] = set()
+        self.changed: set[int] = set()
+        for thing in things:
+            self.put(thing)
+
+    def at(self, spot: Spot) -> Collection[Thing]:
+        here = self._by_spot.get(spot)
+        return here.values() if here else ()
+
+    def rows(self) -> list[str]:
+        """The ground, as the same list until a wall changes."""
+        if self._rows is None:
+            self._rows = self.ground.decode().split()
+        return self._rows
+
+    def is_open(self, door: Thing) -> bool:
+        return door.id in self.unlocked or door.id in self.active
+
+    def shut_doors(self, spot: Spot) -> list[Thing]:
+        doors = (self.fixtures[kind].get(spot) for kind in DOORS)
+        return [door for door in doors if door and not self.is_open(door)]
+
+    def landing(self, spot: Spot, step: int) -> Spot:
+        """Where one step leads for those whom portals move. The tile may be solid."""
+        target = spot + step
+        for _ in range(MAX_PORTAL_CHAIN + 1):
+            if target not in self.portals or self.solid[target]:
+                return target
+            target = self.portals[target] + step
+        return NOWHERE
+
+    def origin(self, spot: Spot, step: int) -> Spot:
+        """The reverse of `landing`: from where a traveller arrives, on the side `step`."""
+        source = spot + step
+        for _ in range(MAX_PORTAL_CHAIN + 1):
+            entrance = self.portals.get(source)
+            if entrance is None:
+                return source
+            if self.solid[entrance]:
+                break
+            source = entrance + step
+        return NOWHERE
+
+    def put(self, thing: Thing) -> None:
+        """Add a thing, or replace the one with its id."""
+        if thing.id in self.things:
+            self.remove(thing.id)
+        self.things[thing.id] = thing
+        self._by_spot.setdefault(thing.spot, {})[thing.id] = thing
+        self.counts[thing.kind] += 1
+        if thing.kind in self.fixtures:
+            self.fixtures[thing.kind][thing.spot] = thing
+        if thing.is_device:
+            self.devices.setdefault(thing.spot, {})[thing.id] = thing
+        self._reindex(thing)
+
+    def remove(self, thing_id: int) -> None:
+        thing = self.things.pop(thing_id)
+        del self._by_spot[thing.spot][thing_id]
+        self.counts[thing.kind] -= 1
+        if thing.is_device:
+            del self.devices[thing.spot][thing_id]
+            self.active.discard(thing_id)
+            self.armed.discard(thing_id)
+        if thing.kind in self.fixtures:
+            del self.fixtures[thing.kind][thing.spot]
+        self._reindex(thing)
+
+    def set_ground(self, spot: Spot, ground: int) -> None:
+        self.ground[spot] = ground
+        self._rows = None
+        self._measure_solid(spot)
+
+    def unlock(self, door: Thing) -> None:
+        self.unlocked.add(door.id)
+        self.changed.add(door.id)
+        self._measure_solid(door.spot)
+
+    def set_active(self, device: Thing, active: bool) -> None:
+        if active != (device.id in self.active):
+            self.active ^= {device.id}
+            self.changed.add(device.id)
+            if device.placed:
+                self.armed ^= {device.id}
+            elif device.kind in DOORS:
+                self._measure_solid(device.spot)
+
+    def _reindex(self, thing: Thing) -> None:
+        """Bring the indexes up to date with a thing that has just come or gone."""
+        kind, spot = thing.kind, thing.spot
+        present = thing.id in self.things
+        self.changed.add(thing.id)
+        if kind in _OBSTACLES or kind in DOORS:
+            self._measure_solid(spot)
+        if kind == "boulder" or kind in SOURCES or thing.is_device:
+            self.unsettled.add(spot)
+        if kind in ("boulder", "switch"):
+            self.pressed.discard(spot)
+            if spot in self.fixtures["boulder"] and spot in self.fixtures["switch"]:
+                self.pressed.add(spot)
+        elif thing.movement_factor:
+            self.swamps.pop(spot, None)
+            if present:
+                self.swamps[spot] = thing.movement_factor
+        elif thing.partner is not None and (partner := self.fixtures[kind].get(thing.partner)):
+            self.changed.add(partner.id)
+            if present:
+                self.portals |= {spot: partner.spot, partner.spot: spot}
+            else:
+                del self.portals[spot], self.portals[partner.spot]
+
+    def _measure_solid(self, spot: Spot) -> None:
+        self.solid[spot] = (
+            self.ground[spot] != FLOOR
+            or spot in self.fixtures["boulder"]
+            or spot in self.fixtures["zombie_toast_spawner"]
+            or bool(self.shut_doors(spot))
+        )

@@ -1,0 +1,108 @@
+"""How each kind of creature moves."""
+
+from tickhold_server.games.dungeon.balance import BATTLE_RADIUS
+from tickhold_server.games.dungeon.board import EDGE, Board
+from tickhold_server.games.dungeon.paths import Paths
+from tickhold_server.games.dungeon.pieces import HUNTERS, OLDER_PLAYER, Creature, Spot
+from tickhold_server.games.dungeon.world import World
+
+
+def step_all(world: World, paths: Paths) -> None:
+    for creature in list(world.creatures.values()):
+        _step(world, creature, paths)
+
+
+def close_in(world: World, paths: Paths) -> None:
+    """The noise of a battle gives the hunters nearby one more step."""
+    for creature in list(world.creatures.values()):
+        hunting = creature.kind in HUNTERS and not creature.ally
+        if hunting and world.distance_to_player(creature.spot) <= BATTLE_RADIUS:
+            _step(world, creature, paths)
+
+
+def _step(world: World, creature: Creature, paths: Paths) -> None:
+    player = world.player
+    if creature.kind == OLDER_PLAYER:
+        _retrace(world, creature)
+    elif world.tick < creature.stuck_until:
+        return
+    elif creature.ally:
+        _follow(world, creature, paths)
+    elif player.invincible and not player.invisible:
+        _flee(world, creature)
+    elif creature.kind == "spider":
+        _circle(world, creature)
+    elif creature.kind not in HUNTERS:
+        _wander(world, creature)
+    elif not player.invisible:
+        _move(world, creature, paths.next_step(creature.spot))
+
+
+def _move(world: World, creature: Creature, spot: Spot | None) -> None:
+    if spot is not None:
+        world.put(creature._replace(spot=spot, stuck_until=world.stuck_until(spot)))
+
+
+def _follow(world: World, ally: Creature, paths: Paths) -> None:
+    spot = paths.next_step(ally.spot)
+    if spot != world.player.spot:
+        _move(world, ally, spot)
+
+
+def _wander(world: World, creature: Creature) -> None:
+    if choices := _open_steps(world.board, creature):
+        _move(world, creature, world.dice.pick(choices))
+
+
+def _flee(world: World, creature: Creature) -> None:
+    # Staying comes first, so that only a gain beats it.
+    choices = [creature.spot, *_open_steps(world.board, creature)]
+    best = max(choices, key=world.distance_to_player)
+    if best != creature.spot:
+        _move(world, creature._replace(centre=best, clockwise=True), best)
+
+
+def _open_steps(board: Board, creature: Creature) -> list[Spot]:
+    beside = board.layout.beside(creature.spot)
+    if creature.kind == "spider":
+        return [spot for spot in beside if not stops_spiders(board, spot)]
+    if creature.kind in HUNTERS:
+        beside = [board.landing(creature.spot, step) for step in board.layout.steps]
+    return [spot for spot in beside if not board.solid[spot]]
+
+
+def stops_spiders(board: Board, spot: Spot) -> bool:
+    return board.ground[spot] == EDGE or spot in board.fixtures["boulder"]
+
+
+def next_on_circle(board: Board, spider: Creature) -> tuple[Spot, bool] | None:
+    """A spider's next tile and whether it is then going clockwise, unless it must wait."""
+    circle = board.layout.circle
+    if spider.spot == spider.centre:
+        ways = [(0, True)]
+    else:
+        place = circle.index(spider.spot - spider.centre)
+        turns = (spider.clockwise, not spider.clockwise)
+        ways = [(place + (1 if clockwise else -1), clockwise) for clockwise in turns]
+    for place, clockwise in ways:
+        spot = spider.centre + circle[place % len(circle)]
+        if not stops_spiders(board, spot):
+            return spot, clockwise
+    return None
+
+
+def _circle(world: World, spider: Creature) -> None:
+    if way := next_on_circle(world.board, spider):
+        spot, clockwise = way
+        if clockwise != spider.clockwise:
+            spider = spider._replace(clockwise=clockwise)
+        _move(world, spider, spot)
+
+
+def _retrace(world: World, older: Creature) -> None:
+    if older.trail:
+        spot, hp, gear = older.trail[0]
+        world.put(older._replace(spot=spot, hp=hp, gear=gear, trail=older.trail[1:]))
+    else:
+        world.destroy(older)
+        world.tell("vanish", "Your older self fades away.", older.spot)

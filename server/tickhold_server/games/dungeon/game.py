@@ -1,0 +1,128 @@
+"""Dungeon on the Game contract."""
+
+from typing import Self
+
+from tickhold_protocol import View
+from tickhold_server.games.contract import (
+    BadOptions,
+    Description,
+    Event,
+    Game,
+    Map,
+    Mode,
+    Offer,
+    Result,
+    Setup,
+    Snapshot,
+)
+from tickhold_server.games.dungeon import crafting, dealings, items, saves, time_travel
+from tickhold_server.games.dungeon.actions import (
+    Build,
+    DungeonOptions,
+    Interact,
+    Move,
+    Rewind,
+    Use,
+    Wait,
+)
+from tickhold_server.games.dungeon.balance import BEST_SCORE
+from tickhold_server.games.dungeon.founding import found_world
+from tickhold_server.games.dungeon.legend import LEGEND
+from tickhold_server.games.dungeon.maze import maze_plan
+from tickhold_server.games.dungeon.objectives import goal_is_met
+from tickhold_server.games.dungeon.offers import offers
+from tickhold_server.games.dungeon.reader import read_plan
+from tickhold_server.games.dungeon.turn import finish_tick
+from tickhold_server.games.dungeon.view import Viewer
+from tickhold_server.games.dungeon.walking import walk
+from tickhold_server.games.dungeon.world import World
+from tickhold_server.games.mapfile import bundled_maps, capped
+
+_MAZE = Map("maze", "The maze", "A new maze for every seed. Find the exit, and mind the spiders.")
+
+
+class Dungeon(Game):
+    description = Description(
+        name="Dungeon",
+        about="Turn-based puzzles of boulders, keys, portals, circuits, crafting and time travel.",
+        modes=(
+            Mode("standard", "Standard", "The dungeon as it was drawn."),
+            Mode("peaceful", "Peaceful", "Enemies do no damage, so only the puzzles remain."),
+            Mode("hard", "Hard", "Half the health, more zombies, hydras, and no invincibility."),
+        ),
+        maps=(*bundled_maps(__package__), _MAZE),
+        legend=LEGEND,
+        actions=(Move, Wait, Use, Build, Interact, Rewind),
+        options=DungeonOptions,
+        map_words=(
+            *("player", "wall", "exit", "boulder", "switch", "door", "portal", "treasure"),
+            *("mercenary", "spider", "zombie_toast", "swamp_tile", "wire", "enemies"),
+        ),
+        daily_map=_MAZE.id,
+    )
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._viewer = Viewer(world)
+
+    @classmethod
+    def start(cls, setup: Setup) -> Self:
+        if setup.map.text is None:
+            plan = maze_plan(setup)
+        elif setup.options != DungeonOptions(wire_chains=setup.options.wire_chains):
+            raise BadOptions("The options width, height, start and end are only for the maze.")
+        else:
+            plan = read_plan(setup.map.text, setup.limits)
+        game = cls(found_world(plan, setup))
+        game.warnings = capped(plan.warnings)
+        return game
+
+    @classmethod
+    def restore(cls, snapshot: Snapshot) -> Self:
+        return cls(saves.load(snapshot))
+
+    def snapshot(self) -> Snapshot:
+        return saves.save(self._world)
+
+    def act(self, action: Move | Wait | Use | Build | Interact | Rewind) -> list[Event]:
+        world = self._world
+        world.events = []
+        match action:
+            case Move():
+                world.begin_tick()
+                finish_tick(world, entered=walk(world, action.dir))
+            case Wait():
+                world.begin_tick()
+                finish_tick(world)
+            case Use():
+                item = items.usable(world.player, action.item)
+                world.begin_tick()
+                items.use(world, item)
+                finish_tick(world)
+            case Build():
+                crafting.build(world, action.kind)
+            case Interact():
+                dealings.interact(world, action.entity, action.sceptre)
+            case Rewind():
+                time_travel.turn_time(world, action.ticks)
+        world.actions += 1
+        if not world.result and goal_is_met(world):
+            count = "1 action" if world.actions == 1 else f"{world.actions:,} actions"
+            world.result = Result(True, max(1, BEST_SCORE - world.actions), f"Solved in {count}.")
+        return world.events
+
+    def actions(self) -> list[Offer]:
+        return [] if self._world.result else offers(self._world)
+
+    def view(self) -> View:
+        return self._viewer.view()
+
+    def summary(self) -> str:
+        world = self._world
+        return f"Health {world.player.hp:.3g}/{world.rules.health}, actions {world.actions:,}"
+
+    def result(self) -> Result | None:
+        return self._world.result
+
+    def abandon(self) -> None:
+        self._world.result = Result(False, 0, f"Gave up on tick {self._world.tick}.")

@@ -1,0 +1,50 @@
+"""The four conditions that a goal tree is made of."""
+
+from typing import NamedTuple, Self
+
+from tickhold_server.games.dungeon.world import World
+from tickhold_server.games.goals import Goal, Progress, is_met
+
+GOAL_NAMES = {name: name for name in ("exit", "enemies", "boulders", "treasure")} | {
+    "enemy": "enemies"
+}
+
+
+class Standing(NamedTuple):
+    """All that goals depend on. They are judged from the present alone, and never latch."""
+
+    on_exit: bool
+    enemies: int
+    pressed: int
+    switches: int
+    treasures_left: int
+    treasures: int
+
+    @classmethod
+    def of(cls, world: World) -> Self:
+        board = world.board
+        enemies = sum(creature.is_enemy for creature in world.creatures.values())
+        return cls(
+            on_exit=world.player.spot in board.fixtures["exit"],
+            enemies=enemies + board.counts["zombie_toast_spawner"],
+            pressed=len(board.pressed),
+            switches=board.counts["switch"],
+            treasures_left=board.counts["treasure"],
+            treasures=world.premise.treasures,
+        )
+
+    def judge(self, goal: Goal) -> Progress:
+        if goal.kind == "exit":
+            return Progress("Stand on an exit", self.on_exit)
+        if goal.kind == "enemies":
+            return Progress(f"Clear enemies and spawners ({self.enemies} left)", not self.enemies)
+        if goal.kind == "boulders":
+            met = self.pressed == self.switches
+            return Progress("Press every switch", met, self.pressed, self.switches)
+        taken = self.treasures - self.treasures_left
+        return Progress("Collect the treasure", not self.treasures_left, taken, self.treasures)
+
+
+def goal_is_met(world: World) -> bool:
+    goal = world.premise.goal
+    return goal is not None and is_met(goal, Standing.of(world).judge)

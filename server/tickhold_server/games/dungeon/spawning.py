@@ -1,0 +1,78 @@
+"""Where and when new enemies appear."""
+
+from tickhold_server.games.dungeon import balance
+from tickhold_server.games.dungeon.creatures import stops_spiders
+from tickhold_server.games.dungeon.legend import a_name
+from tickhold_server.games.dungeon.paths import Paths
+from tickhold_server.games.dungeon.pieces import HUNTERS, Spot
+from tickhold_server.games.dungeon.world import World
+
+# Even around a player who is walled in, half of all tries fit.
+_SPIDER_TRIES = 32
+
+
+def timed_spawns(world: World, paths: Paths) -> None:
+    if world.tick % balance.SPIDER_INTERVAL == 0:
+        _spawn_spider(world, paths)
+    if world.rules.hydras and world.tick % balance.HYDRA_INTERVAL == 0:
+        _spawn_hydra(world, paths)
+    if world.premise.hunted and world.tick % balance.MERCENARY_INTERVAL == 0:
+        _spawn_mercenary(world)
+
+
+def spawners_produce(world: World) -> None:
+    if world.tick % world.rules.zombie_interval:
+        return
+    board = world.board
+    room = balance.MAX_ZOMBIES - world.population("zombie_toast")
+    solid, steps = board.solid, board.layout.steps
+    for spawner in sorted(board.fixtures["zombie_toast_spawner"]):
+        if room <= 0:
+            break
+        if free := [spawner + step for step in steps if not solid[spawner + step]]:
+            _spawn(world, "zombie_toast", world.dice.pick(free))
+            room -= 1
+
+
+def _spawn_spider(world: World, paths: Paths) -> None:
+    if world.population("spider") >= balance.MAX_SPIDERS:
+        return
+    board, dice = world.board, world.dice
+    walkable = paths.walkable()
+    for _ in range(_SPIDER_TRIES):
+        centre = dice.pick(walkable) + dice.pick(board.layout.circle)
+        if (
+            world.distance_to_player(centre) > 1
+            and not stops_spiders(board, centre)
+            # One that could not take its first step might wait out of reach for ever.
+            and not stops_spiders(board, centre + board.layout.step["up"])
+        ):
+            _spawn(world, "spider", centre)
+            return
+
+
+def _spawn_hydra(world: World, paths: Paths) -> None:
+    if world.population("hydra") >= balance.MAX_HYDRAS:
+        return
+    board = world.board
+    too_near = {world.player.spot, *board.layout.beside(world.player.spot)}
+    # A hydra that he cannot reach would put the goal `enemies` out of reach too.
+    for spots in (paths.walkable(), range(board.layout.size)):
+        if free := [spot for spot in spots if not board.solid[spot] and spot not in too_near]:
+            _spawn(world, "hydra", world.dice.pick(free))
+            return
+
+
+def _spawn_mercenary(world: World) -> None:
+    entrance = world.premise.entrance
+    if world.player.spot == entrance or world.board.solid[entrance]:
+        return
+    if world.population(*HUNTERS) < balance.MAX_HUNTERS:
+        _spawn(world, "assassin" if world.dice.chance(balance.ASSASSIN) else "mercenary", entrance)
+
+
+def _spawn(world: World, kind: str, spot: Spot) -> None:
+    armoured = kind in balance.ARMOURED and world.dice.chance(balance.ARMOURED[kind])
+    creature = world.newborn(world.new_id(), kind, spot, ["armour"] if armoured else [])
+    world.put(creature)
+    world.tell("spawn", f"{a_name(kind).capitalize()} appears.", spot, entity=str(creature.id))

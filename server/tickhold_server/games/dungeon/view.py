@@ -1,0 +1,162 @@
+"""What a client is shown. Only the parts that have changed are built anew."""
+
+from typing import Any
+
+from tickhold_protocol import View
+from tickhold_server.games.dungeon.balance import PLAYER_ATTACK
+from tickhold_server.games.dungeon.battle import Forecast
+from tickhold_server.games.dungeon.board import Board
+from tickhold_server.games.dungeon.crafting import RECIPES, gather, needs
+from tickhold_server.games.dungeon.creatures import next_on_circle
+from tickhold_server.games.dungeon.duel import attack_with
+from tickhold_server.games.dungeon.objectives import Standing
+from tickhold_server.games.dungeon.pieces import DOORS, Creature, Item, Spot, Thing
+from tickhold_server.games.dungeon.walking import plan_step
+from tickhold_server.games.dungeon.world import World
+from tickhold_server.games.goals import goal_view
+from tickhold_server.games.grid import DIRECTIONS, map_view
+
+Fields = dict[str, Any]
+
+
+class Viewer:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._things: dict[str, Fields] = {}
+        # Each slow-changing part of the view, and what it was made from.
+        self._parts: View = {}
+        self._sources: dict[str, object] = {}
+        # Here rather than in the first view, because a run starts off the host's main thread.
+        self._redraw_things()
+
+    def view(self) -> View:
+        world = self._world
+        board, player, parts = world.board, world.player, self._parts
+        if self._is_stale("map", board.rows()):
+            parts["map"] = map_view(board.rows(), board.layout.left, board.layout.top)
+        if self._is_stale("items", player.bag):
+            parts["items"] = {str(item.id): _item(item) for item in player.bag}
+        if self._is_stale("recipes", (player.bag, bool(world.population("zombie_toast")))):
+            parts["recipes"] = {kind: _recipe(world, kind) for kind in RECIPES}
+        if self._is_stale("goal", standing := Standing.of(world)):
+            parts["goal"] = goal_view(world.premise.goal, standing.judge)
+        return {
+            "tick": world.tick,
+            "entities": self._entities(),
+            "stats": _stats(world),
+            "fatal_moves": fatal_moves(world),
+            **parts,
+        }
+
+    def _is_stale(self, part: str, source: object) -> bool:
+        previous, self._sources[part] = self._sources.get(part), source
+        return previous is not source and previous != source
+
+    def _redraw_things(self) -> None:
+        board = self._world.board
+        for thing_id in sorted(board.changed):
+            if thing := board.things.get(thing_id):
+                self._things[str(thing_id)] = _thing(board, thing)
+            else:
+                self._things.pop(str(thing_id), None)
+        board.changed.clear()
+
+    def _entities(self) -> dict[str, Fields]:
+        world = self._world
+        self._redraw_things()
+        entities = self._things.copy()
+        forecast = Forecast(world)
+        for creature in world.creatures.values():
+            entities[str(creature.id)] = _creature(world, creature, forecast)
+        x, y = world.board.layout.tile(world.player.spot)
+        entities["player"] = {"kind": "player", "x": x, "y": y, "hp": _tidy(world.player.hp)}
+        return entities
+
+
+def fatal_moves(world: World) -> list[str]:
+    """The directions in which the player would step into more than he can fight."""
+    occupied = {creature.spot for creature in world.creatures.values() if not creature.ally}
+    if not occupied or world.result:
+        return []
+    fatal: list[str] = []
+    for direction in DIRECTIONS:
+        stride = plan_step(world, direction)
+        if stride and stride.to in occupied and Forecast(world).is_fatal(stride.to):
+            fatal.append(direction)
+    return fatal
+
+
+def _tidy(health: float) -> float:
+    """Without the noise of float arithmetic, and an integer where it is whole."""
+    whole = int(health)
+    return whole if whole == health else round(health, 6)
+
+
+def _thing(board: Board, thing: Thing) -> Fields:
+    x, y = board.layout.tile(thing.spot)
+    fields: Fields = {"kind": thing.kind, "x": x, "y": y}
+    for name in ("key", "logic", "movement_factor", "colour"):
+        if (value := getattr(thing, name)) is not None:
+            fields[name] = value
+    if thing.since is not None or thing.id in board.active:
+        fields["on"] = True
+        if thing.kind == "light_bulb_off":
+            fields["kind"] = "light_bulb_on"
+    if thing.placed:
+        fields["placed"] = True
+    elif thing.kind in DOORS and board.is_open(thing):
+        fields["open"] = True
+    elif thing.kind == "portal" and thing.spot in board.portals:
+        fields["partner"] = str(board.fixtures["portal"][board.portals[thing.spot]].id)
+    return fields
+
+
+def _creature(world: World, creature: Creature, forecast: Forecast) -> Fields:
+    layout = world.board.layout
+    x, y = layout.tile(creature.spot)
+    fields: Fields = {"kind": creature.kind, "x": x, "y": y, "hp": _tidy(creature.hp)}
+    if "armour" in creature.gear:
+        fields["armoured"] = True
+    if creature.held_until:
+        fields["controlled"] = creature.held_until - world.tick
+    if creature.ally:
+        fields["ally"] = True
+    else:
+        cost = forecast.cost(creature)
+        fields["cost"] = _tidy(cost)
+        if cost >= world.player.hp:
+            fields["fatal"] = True
+    if (spot := _foreseen_step(world, creature)) is not None:
+        fields["next"] = list(layout.tile(spot))
+    return fields
+
+
+def _foreseen_step(world: World, creature: Creature) -> Spot | None:
+    """Where a creature with a fixed course will be next, as anyone who watched it could tell."""
+    if creature.trail:
+        return creature.trail[0].spot
+    if creature.kind != "spider":
+        return None
+    way = next_on_circle(world.board, creature)
+    return way[0] if way and creature.stuck_until <= world.tick + 1 else creature.spot
+
+
+def _item(item: Item) -> Fields:
+    fields = {"kind": item.kind, "slot": "bag", "order": item.order}
+    optional = {"durability": item.durability, "key": item.key}
+    return fields | {name: value for name, value in optional.items() if value is not None}
+
+
+def _recipe(world: World, kind: str) -> Fields:
+    return {"needs": needs(kind), "missing": gather(world, kind).missing}
+
+
+def _stats(world: World) -> Fields:
+    player = world.player
+    return {
+        "hp": _tidy(player.hp),
+        "max_hp": world.rules.health,
+        "attack": attack_with(PLAYER_ATTACK, player.gear()),
+        "invincible": player.invincible,
+        "invisible": player.invisible,
+    }

@@ -1,0 +1,145 @@
+"""The state of a run, and the only ways to change its map, which record how to undo them."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tickhold_server.games.contract import Event, Result
+from tickhold_server.games.dice import Dice
+from tickhold_server.games.dungeon.balance import CREATURES, DURABILITY, MODES, Difficulty
+from tickhold_server.games.dungeon.board import FLOOR, WALL, Board
+from tickhold_server.games.dungeon.pieces import Creature, Footprint, Item, KeyName, Spot, Thing
+from tickhold_server.games.dungeon.player import Player
+from tickhold_server.games.goals import Goal
+
+
+class Premise(NamedTuple):
+    """What is fixed when a run starts."""
+
+    mode: str
+    goal: Goal | None
+    entrance: Spot
+    # Whether mercenaries come in at the entrance.
+    hunted: bool
+    wire_chains: bool
+    treasures: int
+
+
+class Moment(NamedTuple):
+    """How to undo one tick and the actions that followed it without taking time."""
+
+    footprint: Footprint
+    # Pieces as they were before their first change, by id.
+    things: dict[int, Thing]
+    creatures: dict[int, Creature]
+    created: list[int]
+    razed: list[Spot]
+
+
+@dataclass(kw_only=True)
+class World:
+    premise: Premise
+    board: Board
+    player: Player
+    dice: Dice
+    history: deque[Moment]
+    next_id: int
+    ring_made: bool
+    # Oldest first.
+    creatures: dict[int, Creature] = field(default_factory=dict)
+    tick: int = 0
+    actions: int = 0
+    result: Result | None = None
+    # Of the action in progress.
+    events: list[Event] = field(default_factory=list)
+
+    @property
+    def rules(self) -> Difficulty:
+        return MODES[self.premise.mode]
+
+    def tell(self, kind: str, text: str, at: Spot | None = None, **details: Any) -> None:
+        if at is not None:
+            details["x"], details["y"] = self.board.layout.tile(at)
+        self.events.append({"kind": kind, "text": text, **details})
+
+    def new_id(self) -> int:
+        self.next_id += 1
+        return self.next_id - 1
+
+    def population(self, *kinds: str) -> int:
+        return sum(creature.kind in kinds for creature in self.creatures.values())
+
+    def creatures_at(self, spot: Spot) -> list[Creature]:
+        return [creature for creature in self.creatures.values() if creature.spot == spot]
+
+    def distance_to_player(self, spot: Spot) -> int:
+        return self.board.layout.distance(spot, self.player.spot)
+
+    def give(self, kind: str, item_id: int | None = None, key: KeyName | None = None) -> None:
+        order = self.new_id()
+        self.player.bag += (Item(item_id or order, kind, order, DURABILITY.get(kind), key),)
+
+    def stuck_until(self, spot: Spot) -> int:
+        """When a creature that enters a tile now may leave it, if that is a swamp."""
+        factor = self.board.swamps.get(spot, 1)
+        return self.tick + factor if factor > 1 else 0
+
+    def newborn(self, creature_id: int, kind: str, spot: Spot, gear: Iterable[str]) -> Creature:
+        health = CREATURES[kind].health
+        return Creature(
+            creature_id, kind, spot, health, tuple(gear), self.stuck_until(spot), centre=spot
+        )
+
+    def put(self, piece: Thing | Creature) -> None:
+        """Add a piece, or replace the one with its id."""
+        self._remember(piece.id)
+        if isinstance(piece, Thing):
+            self.board.put(piece)
+        else:
+            self.creatures[piece.id] = piece
+
+    def destroy(self, piece: Thing | Creature) -> None:
+        self._remember(piece.id)
+        if self.history and piece.id in (created := self.history[-1].created):
+            created.remove(piece.id)
+        self._discard(piece.id)
+
+    def raze(self, spot: Spot) -> None:
+        """Knock down a wall, if one is there."""
+        if self.board.ground[spot] == WALL:
+            self.board.set_ground(spot, FLOOR)
+            self.history[-1].razed.append(spot)
+
+    def begin_tick(self) -> None:
+        self.history.append(Moment(self.player.footprint(), {}, {}, [], []))
+        self.tick += 1
+
+    def undo_tick(self) -> Footprint:
+        """Put the map back by one tick, and say where the player then was."""
+        moment = self.history.pop()
+        self.tick -= 1
+        for piece_id in (*moment.created, *moment.things):
+            self._discard(piece_id)
+        for thing in moment.things.values():
+            self.board.put(thing)
+        for spot in moment.razed:
+            self.board.set_ground(spot, WALL)
+        self.creatures = dict(sorted((self.creatures | moment.creatures).items()))
+        return moment.footprint
+
+    def _discard(self, piece_id: int) -> None:
+        if piece_id in self.board.things:
+            self.board.remove(piece_id)
+        else:
+            self.creatures.pop(piece_id, None)
+
+    def _remember(self, piece_id: int) -> None:
+        if not self.history or piece_id in (moment := self.history[-1]).created:
+            return
+        if creature := self.creatures.get(piece_id):
+            moment.creatures.setdefault(piece_id, creature)
+        elif thing := self.board.things.get(piece_id):
+            moment.things.setdefault(piece_id, thing)
+        else:
+            moment.created.append(piece_id)
