@@ -6,7 +6,7 @@ import sys
 from tickhold_client import ConnectionLost, connect
 
 with connect(sys.argv[1]) as client:
-    client.on_push(lambda push: print(json.dumps(client.view)))
+    client.on_push(lambda push: print(json.dumps(client.view), flush=True))
     try:
         client.new("conform", practice=True)
         client.wait_until(lambda: False)

@@ -40,8 +40,9 @@ async def split_frames(stage: Stage) -> None:
     await stage.start()
     await stage.trickle(2, 300)
     stage.patch({"tick": 1, "motto": "żółw 🐢"})
-    _tick(stage, 2)
     await stage.trickle(1)
+    _tick(stage, 2)
+    await stage.stall(held=5)
     _tick(stage, 40)
     await stage.trickle(37, 41, 43)
 

@@ -1,6 +1,7 @@
 """The server's side of one conversation, and the views that the client should get from it."""
 
 import asyncio
+import contextlib
 from collections import deque
 from typing import Any
 
@@ -13,6 +14,7 @@ from tickhold_protocol.values import normalise
 
 # Between pieces, so that each reaches a waiting client as a read of its own.
 _PIECE_PAUSE = 0.001
+_STALL_SECONDS = 1
 
 
 def _look(name: str, glyph: str, layer: int) -> Message:
@@ -54,6 +56,7 @@ class Stage:
         self._expected: deque[tuple[str, View]] = deque()
         self._announced: View | None = None
         self._printed: View | None = None
+        self._progress = asyncio.Event()
         self._missed = False
 
     # What the transport and the client's output tell us.
@@ -90,6 +93,7 @@ class Stage:
             self.fail(f"its view changed after {cause}")
             return
         cause, expected = self._expected.popleft()
+        self._progress.set()
         if difference := first_difference(expected, view):
             self.fail(f"after {cause}, {difference}")
 
@@ -175,6 +179,18 @@ class Stage:
         if self.peer and self._output:
             self.peer.write(bytes(self._output))
         self._output.clear()
+
+    async def stall(self, held: int) -> None:
+        """Flush all but the last bytes of a patch, and let the client read that far."""
+        assert self.peer is not None
+        self.peer.write(bytes(self._output[:-held]))
+        del self._output[:-held]
+        # A client whose output is buffered prints nothing yet, and that is no fault.
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_STALL_SECONDS):
+                while len(self._expected) > 1:
+                    self._progress.clear()
+                    await self._progress.wait()
 
     async def trickle(self, *sizes: int) -> None:
         """Flush in pieces of these sizes, in turn."""
