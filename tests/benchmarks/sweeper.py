@@ -1,0 +1,100 @@
+"""Sweeper in process: what a floor and a move cost, and with `balance`, who wins how often.
+
+python -m tests.benchmarks.sweeper [balance [RUNS]]
+"""
+
+import statistics
+import sys
+import time
+
+from tests.server.games.sweeper.players import play, random_moves, solver_moves
+from tests.support.games import act, start
+from tickhold_protocol import diff
+from tickhold_server.games import Dice
+from tickhold_server.games.registry import read_action
+from tickhold_server.games.sweeper import Sweeper
+from tickhold_server.games.sweeper.floor import TILES
+from tickhold_server.games.sweeper.layout import make_floor
+
+FLOORS = 1000
+RUNS = 10
+PLAYERS = [
+    ("Solver", solver_moves, "normal", "second_wind"),
+    ("Solver", solver_moves, "normal", "bomb"),
+    ("Solver", solver_moves, "doom", "second_wind"),
+    ("Random walker", random_moves, "normal", "second_wind"),
+]
+
+
+def floor_times(mode, level):
+    starts = Dice.seeded("starts")
+    for seed in range(FLOORS):
+        began = time.process_time()
+        make_floor(str(seed), mode, level, starts.pick(TILES))
+        yield time.process_time() - began
+
+
+def script(seed, mode):
+    """The solver's actions, taken down first so that its thinking is not timed."""
+    game = start(Sweeper, seed=seed, mode=mode)
+    for action in solver_moves(game):
+        act(game, **action)
+        yield read_action(Sweeper, action)
+
+
+def move_times(mode, flag_monsters):
+    for seed in map(str, range(RUNS)):
+        game = start(Sweeper, seed=seed, mode=mode)
+        view = game.view()
+        for action in list(script(seed, mode)):
+            if flag_monsters:
+                view = flag_every_far_monster(game)
+            level = view["stats"]["floor"]
+            began = time.process_time()
+            game.act(action)
+            before, view = view, game.view()
+            diff(before, view)
+            if view["stats"]["floor"] == level:
+                yield time.process_time() - began
+
+
+def flag_every_far_monster(game):
+    """The most flags that a player would set, but none that would stand in the solver's way."""
+    floor, (x, y) = game._run.floor, game._run.at
+    hidden = [tile for tile in TILES if (floor.holds(tile), floor.shows(tile)) == ("E", "?")]
+    floor.flags = [tile for tile in hidden if abs(tile[0] - x) + abs(tile[1] - y) > 1]
+    return game.view()
+
+
+def report(what, times):
+    times = sorted(1000 * each for each in times)
+    figures = (statistics.mean(times), times[len(times) * 99 // 100], times[-1])
+    print(f"| {what} | {len(times):,} | {' | '.join(f'{each:.3f}' for each in figures)} |")
+
+
+def main():
+    print("Sweeper, CPU time. A move is act + view + diff")
+    print("| What | Samples | Mean ms | p99 ms | Worst ms |\n|---|---|---|---|---|")
+    report("Making floor 1", floor_times("normal", 1))
+    report("Making floor 8 in doom", floor_times("doom", 8))
+    report("A move", move_times("normal", flag_monsters=False))
+    report("A move in doom, with the monsters flagged", move_times("doom", flag_monsters=True))
+
+
+def balance(count):
+    print("| Player | Mode | Treasure | Won | Median last floor | Median actions of a win |")
+    print("|---|---|---|---|---|---|")
+    for name, player, mode, treasure in PLAYERS:
+        games = [play(player, str(seed), mode, treasure) for seed in range(count)]
+        wins = [game.view()["tick"] for game in games if game.result().won]
+        floor = statistics.median(game.view()["stats"]["floor"] for game in games)
+        actions = f"{statistics.median(wins):,.0f}" if wins else ""
+        won = f"{len(wins)} of {count} ({len(wins) / count:.0%})"
+        print(f"| {name} | {mode} | {treasure} | {won} | {floor:.0f} | {actions} |", flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["balance"]:
+        balance(int(sys.argv[2]) if sys.argv[2:] else 300)
+    else:
+        main()

@@ -1,0 +1,72 @@
+from itertools import product
+
+import pytest
+
+from tests.server.games.sweeper.players import play, random_moves, solver_moves
+from tests.server.games.sweeper.scenes import Scene, seeds
+from tests.support.games import act, start
+from tickhold_client.bots.sweeper import Bot
+from tickhold_client.bots.sweeper.chart import Chart
+from tickhold_client.bots.sweeper.odds import Clue, monster_odds
+from tickhold_server.games import Dice
+from tickhold_server.games.sweeper import Sweeper
+
+
+def wins(player, mode, count):
+    return sum(play(player, seed, mode).result().won for seed in seeds(count))
+
+
+def test_the_solver_wins_most_normal_runs_fewer_in_doom_and_a_random_walker_none():
+    assert wins(solver_moves, "normal", 6) > 3 > wins(solver_moves, "doom", 6)
+    assert wins(random_moves, "normal", 20) == 0
+
+
+def test_one_two_one_is_solved_by_weighing_the_clues_together():
+    a, b, c = tiles = [(0, 0), (1, 0), (2, 0)]
+    clues = [Clue([a, b], 1, 1), Clue(tiles, 2, 2), Clue([b, c], 1, 1)]
+    assert monster_odds(tiles, clues, 2) == {a: 1, b: 0, c: 1}
+
+
+@pytest.mark.parametrize("seed", seeds(10))
+def test_the_odds_match_a_count_of_every_arrangement(seed):
+    dice = Dice.seeded(seed)
+    tiles = list(product(range(4), range(2)))
+    truth = {tile: dice.chance(40) for tile in tiles}
+    clues = []
+    for _ in range(4):
+        near = sorted({dice.pick(tiles) for _ in range(4)})
+        count = sum(truth[tile] for tile in near)
+        clues.append(Clue(near, count - dice.below(2), count + dice.below(2)))
+    worlds = [dict(zip(tiles, bits, strict=True)) for bits in product((0, 1), repeat=8)]
+    fitting = [
+        (world, (2 / 6) ** sum(world.values()))
+        for world in worlds
+        if all(c.fewest <= sum(world[tile] for tile in c.tiles) <= c.most for c in clues)
+    ]
+    total = sum(weight for _, weight in fitting)
+    expected = {t: sum(world[t] * weight for world, weight in fitting) / total for t in tiles}
+    assert monster_odds(tiles, clues, 2) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("doom", [[], ["blur"], ["haze"]])
+def test_what_the_chart_holds_for_certain_is_true(doom):
+    game = start(Sweeper, options={"treasure": "bomb"})
+    run = game._run
+    floor, run.hp, run.max_hp = run.floor, 999, 999
+    floor.doom = doom
+    floor.reveal(run.at)
+    chart = Chart(game.view(), doom)
+    for action in solver_moves(game):
+        if run.floor is not floor:
+            break
+        chart.read(game.view())
+        chart.weigh(floor.hidden_monsters())
+        assert chart.certain == {tile: floor.holds(tile) == "E" for tile in chart.certain}
+        act(game, **action)
+    assert len(chart.certain) > 100
+
+
+def test_the_bot_lifts_a_flag_that_someone_left_in_its_way():
+    scene = Scene("@")
+    scene.do("flag", x=0, y=1)
+    assert Bot({}).choose(scene.game.view()) == {"do": "flag", "x": 0, "y": 1}
