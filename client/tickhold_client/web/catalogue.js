@@ -1,0 +1,36 @@
+/** @import {Message} from "./protocol/types.js" */
+import { titled } from "./ui/text.js";
+
+/** The server's games, and the names of their modes and maps. */
+export class Catalogue {
+  /** @param {Message[]} games */
+  constructor(games) {
+    this.games = games;
+  }
+
+  /** @param {string} id */
+  find(id) {
+    return this.games.find((game) => game.id === id);
+  }
+
+  /**
+   * What to call a run's game, mode and map, even if the server no longer has them.
+   * @param {Message} run
+   */
+  names(run) {
+    const game = this.find(run.game);
+    const name = (/** @type {Message[] | undefined} */ choices, /** @type {string} */ id) =>
+      choices?.find((choice) => choice.id === id)?.name ?? titled(id ?? "");
+    return {
+      game: name(this.games, run.game),
+      mode: name(game?.modes, run.mode),
+      map: run.map_name ?? name(game?.maps, run.map),
+    };
+  }
+
+  /** @param {Message} run */
+  describe(run) {
+    const { game, map, mode } = this.names(run);
+    return [game, map, mode].filter(Boolean).join(" · ");
+  }
+}

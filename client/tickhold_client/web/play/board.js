@@ -1,0 +1,155 @@
+/** @import {Entity, Tile} from "../protocol/types.js" */
+/** @import {Play} from "./play.js" */
+import { fill, h } from "../ui/dom.js";
+import { groundLook, kindLook, playerTile, same, tileOf } from "./scene.js";
+
+// Below the smallest size glyphs cannot be read, so the map scrolls instead.
+const CELL_PIXELS = { least: 17, most: 46 };
+// How much of the window's edge, as a share of it, the followed tile is kept out of.
+const SCROLL_MARGIN = 0.3;
+
+/** The map, as a grid of characters in which only the cells that change are touched. */
+export class Board {
+  #play;
+  #grid = h("div.grid", { role: "img" });
+  element = h("div.board", {}, this.#grid);
+  /** @type {HTMLElement[]} */
+  #cells = [];
+  /** @type {string[]} What each cell shows. */
+  #painted = [];
+  #shape = "";
+  #size = 0;
+  /** @type {Tile | null} */
+  #followed = null;
+
+  /** @param {Play} play */
+  constructor(play) {
+    this.#play = play;
+    const observer = new ResizeObserver(() => {
+      this.#followed = null;
+      play.redraw();
+    });
+    observer.observe(this.element);
+    play.signal.addEventListener("abort", () => observer.disconnect());
+  }
+
+  /**
+   * The tile under a pointer.
+   * @param {MouseEvent} event
+   * @returns {Tile | null}
+   */
+  tileAt({ clientX, clientY }) {
+    const { left, top, width, height } = this.#play.view.map;
+    const box = this.#grid.getBoundingClientRect();
+    const column = Math.floor((clientX - box.left) / this.#size);
+    const row = Math.floor((clientY - box.top) / this.#size);
+    const inside = column >= 0 && column < width && row >= 0 && row < height;
+    return inside ? [left + column, top + row] : null;
+  }
+
+  draw() {
+    const { view, cursor } = this.#play;
+    this.#layOut();
+    this.#paint();
+    const here = playerTile(view);
+    this.#grid.setAttribute("aria-label", `Map. The player is at ${here.join(", ")}.`);
+    this.#follow(cursor.steered && !cursor.hovering && cursor.tile ? cursor.tile : here);
+  }
+
+  #layOut() {
+    const { width, height } = this.#play.view.map;
+    if (this.#shape !== `${width} ${height}`) {
+      this.#shape = `${width} ${height}`;
+      const rows = Array.from({ length: height }, () =>
+        Array.from({ length: width }, () => h("span")),
+      );
+      this.#cells = rows.flat();
+      this.#painted = [];
+      fill(
+        this.#grid,
+        rows.map((row) => h("div", {}, row)),
+      );
+      this.element.style.setProperty("--aspect", `${width} / ${height}`);
+    }
+    const { offsetWidth, offsetHeight } = this.element;
+    const fitting = Math.floor(Math.min(offsetWidth / width, offsetHeight / height));
+    const size = Math.max(CELL_PIXELS.least, Math.min(CELL_PIXELS.most, fitting));
+    if (size !== this.#size) this.#grid.style.setProperty("--cell", `${size}px`);
+    this.#size = size;
+  }
+
+  #paint() {
+    const { view, legend } = this.#play;
+    const { top, width, rows } = view.map;
+    const entities = this.#topEntities();
+    const marks = this.#marks();
+    this.#cells.forEach((cell, index) => {
+      const ground = rows[top + Math.floor(index / width)]?.[index % width] ?? " ";
+      const entity = entities.get(index);
+      const { glyph, colour } = entity ? this.#play.lookOf(entity) : groundLook(legend, ground);
+      const player = entity && entity === view.entities.player ? " player" : "";
+      const className = `${entity ? "entity" : ""}${player}${marks.get(index) ?? ""}`;
+      const shown = `${glyph}${ground}${colour} ${className}`;
+      if (shown === this.#painted[index]) return;
+      this.#painted[index] = shown;
+      Object.assign(cell, { textContent: glyph, className });
+      Object.assign(cell.dataset, { colour, ground });
+    });
+  }
+
+  /** @param {Tile} tile */
+  #index([x, y]) {
+    const { left, top, width } = this.#play.view.map;
+    return x < left || x >= left + width ? -1 : (y - top) * width + (x - left);
+  }
+
+  #topEntities() {
+    const { view, legend } = this.#play;
+    /** @type {Map<number, Entity>} */
+    const top = new Map();
+    const layer = (/** @type {Entity} */ { kind }) => kindLook(legend, kind).layer;
+    for (const entity of Object.values(view.entities ?? {})) {
+      const index = this.#index(tileOf(entity));
+      const below = top.get(index);
+      if (!below || layer(entity) >= layer(below)) top.set(index, entity);
+    }
+    return top;
+  }
+
+  /** Class names by cell. */
+  #marks() {
+    const { cursor, addon } = this.#play;
+    const marked = {
+      ...addon.marks?.(this.#play),
+      target: cursor.aimed?.targets ?? [],
+      cursor: cursor.tile ? [cursor.tile] : [],
+    };
+    /** @type {Map<number, string>} */
+    const marks = new Map();
+    for (const [name, tiles] of Object.entries(marked)) {
+      for (const index of new Set(tiles.map((tile) => this.#index(tile)))) {
+        marks.set(index, `${marks.get(index) ?? ""} ${name}`);
+      }
+    }
+    return marks;
+  }
+
+  /**
+   * Scrolls only when the tile has moved, so that a map can also be scrolled by hand.
+   * @param {Tile} tile
+   */
+  #follow(tile) {
+    if (same(tile, this.#followed) || !this.element.isConnected) return;
+    this.#followed = tile;
+    const { left, top } = this.#play.view.map;
+    /** @type {(scrolled: number, cells: number, span: number) => number} */
+    const keepInView = (scrolled, cells, span) => {
+      const at = (cells + 0.5) * this.#size;
+      const margin = span * SCROLL_MARGIN;
+      return Math.max(at + margin - span, Math.min(at - margin, scrolled));
+    };
+    const box = this.element;
+    box.scrollLeft = keepInView(box.scrollLeft, tile[0] - left, box.clientWidth);
+    box.scrollTop = keepInView(box.scrollTop, tile[1] - top, box.clientHeight);
+  }
+}

@@ -1,0 +1,112 @@
+/** The read-only panels: stats, goals and the log. */
+/** @import {Child} from "../ui/dom.js" */
+/** @import {Look, Message} from "../protocol/types.js" */
+/** @import {Part, Play} from "./play.js" */
+import { h, reconcile } from "../ui/dom.js";
+import { shown } from "../ui/text.js";
+
+const LOG_LINES = 200;
+const LOW_SHARE = 0.3;
+
+/**
+ * @param {string} name
+ * @param {string} title
+ * @param {Child[]} content
+ * @returns {HTMLElement}
+ */
+export const panel = (name, title, ...content) =>
+  h(`section.panel.${name}`, { "aria-label": title }, h("h2", {}, title), ...content);
+
+/** @param {Pick<Look, "glyph" | "colour">} look */
+export const glyph = ({ glyph, colour }) =>
+  h("span.glyph", { "data-colour": colour, "aria-hidden": "true" }, glyph);
+
+/** @type {(value: number, max: number) => boolean} */
+export const isLow = (value, max) => value <= max * LOW_SHARE;
+
+/**
+ * @param {string} label
+ * @param {number} value
+ * @param {number} max
+ */
+export const bar = (label, value, max) =>
+  h("progress", { value, max, "aria-label": label, "data-low": isLow(value, max) });
+
+/** @type {(play: Play) => Part} */
+export function statsPanel(play) {
+  const list = h("dl");
+  /** @param {Message} stat */
+  const build = ({ label, value, max }) =>
+    max === undefined
+      ? h("div", {}, h("dt", {}, label), h("dd", {}, shown(value)))
+      : h(
+          "div.bar",
+          {},
+          h("dt", {}, label),
+          h("dd", {}, `${shown(value)} / ${shown(max)}`),
+          h("dd", {}, bar(label, value, max)),
+        );
+  const draw = () => {
+    const stats = play.view.stats ?? {};
+    const present = play.legend.stats.filter(({ key }) => key in stats);
+    const rows = present.map(({ key, label, max }) => ({
+      label,
+      value: stats[key],
+      max: stats[max],
+    }));
+    reconcile(list, rows, build);
+  };
+  return { element: h("section.panel.stats", { "aria-label": "Stats" }, list), draw };
+}
+
+/** @type {(play: Play) => Part} */
+export function goalsPanel(play) {
+  const list = h("ul", { "data-empty": "None: play for as long as you like." });
+  /** @param {[string, Message]} goal */
+  const build = ([path, { text, met, op, have, need }]) => {
+    const row = h(
+      met ? "li.met" : "li",
+      { "data-op": op },
+      h("span.tick", { role: "img", "aria-label": met ? "met" : "not met" }, met ? "✓" : "○"),
+      h("span", {}, text),
+      need !== undefined && h("small", {}, `${shown(have ?? 0)} / ${shown(need)}`),
+    );
+    row.style.setProperty("--depth", path.split(".").length - 1);
+    return row;
+  };
+  const draw = () => {
+    const goals = Object.entries(play.view.goal ?? {});
+    goals.sort(([one], [other]) => one.localeCompare(other, "en", { numeric: true }));
+    reconcile(list, goals, build);
+  };
+  return { element: panel("goals", "Goal", list), draw };
+}
+
+/** @type {(play: Play) => Part} */
+export function logPanel(play) {
+  // A screen reader could never keep up with a running clock.
+  const lines = h("div.lines", { role: "log", tabindex: 0, "aria-live": play.view.clock && "off" });
+  /** @type {Message[]} */
+  let waiting = [];
+  play.on("patch", ({ events = [] }) => {
+    waiting = [...waiting, ...events.filter((/** @type {Message} */ { text }) => text)].slice(
+      -LOG_LINES,
+    );
+  });
+  play.on("snapshot", () => {
+    if (!play.range) return;
+    waiting = [];
+    lines.replaceChildren();
+  });
+  const draw = () => {
+    if (!waiting.length) return;
+    const atEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 8;
+    for (const line of lines.querySelectorAll(".latest")) line.classList.remove("latest");
+    lines.append(
+      ...waiting.splice(0).map(({ kind, text }) => h("p.latest", { "data-kind": kind }, text)),
+    );
+    while (lines.childElementCount > LOG_LINES) lines.firstElementChild.remove();
+    if (atEnd) lines.scrollTop = lines.scrollHeight;
+  };
+  return { element: panel("log", "Log", lines), draw };
+}

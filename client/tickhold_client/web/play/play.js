@@ -1,0 +1,118 @@
+/** @import {Visit} from "../main.js" */
+/** @import {Mirror} from "../protocol/mirror.js" */
+/** @import {Message} from "../protocol/types.js" */
+import { addonFor } from "../games/addons.js";
+import { launched } from "../launch.js";
+import { Clock } from "./clock.js";
+import { Cursor } from "./cursor.js";
+import { Offers } from "./offers.js";
+import { Pilot } from "./pilot.js";
+import { thingLook } from "./scene.js";
+
+/** @typedef {{element: HTMLElement, draw: () => void}} Part A piece of the run's screen. */
+
+/** What the parts of a run's screen share, whether it is played, watched or replayed. */
+export class Play {
+  /** @type {Part[]} */
+  parts = [];
+  /** The answer to the player's last input, if it needed one. */
+  remark = "";
+  /** @type {string | null} Why the server took the run away. */
+  detached = null;
+  #drawPending = false;
+
+  /**
+   * @param {Visit} visit
+   * @param {Mirror} run
+   * @param {{first: number, last: number}} [range] Of a replay.
+   */
+  constructor({ client, catalogue, signal }, run, range) {
+    this.client = client;
+    this.catalogue = catalogue;
+    this.signal = signal;
+    this.run = run;
+    this.range = range;
+    this.practice = Boolean(launched(run.about.run)?.setup.practice);
+    this.addon = addonFor(run.about.game);
+    this.offers = new Offers(this);
+    this.pilot = new Pilot(this);
+    this.cursor = new Cursor(this);
+    this.clock = new Clock(this);
+
+    this.on("snapshot", () => {
+      if (client.run?.about.run === run.about.run) this.run = client.run ?? run;
+      this.offers.outdate();
+    });
+    this.on("patch", () => this.offers.outdate());
+    this.on("audience", () => {});
+    this.on("online", () => this.clock.reattached());
+    this.on("detached", ({ reason }) => {
+      this.detached = reason;
+      this.offers.outdate();
+    });
+  }
+
+  get view() {
+    return this.run.view;
+  }
+
+  get legend() {
+    return this.run.legend;
+  }
+
+  get attached() {
+    return !this.detached && !this.signal.aborted && this.client.run === this.run;
+  }
+
+  /** Whether the person is this run's player, even if it has ended. */
+  get owned() {
+    return this.run.about.role === "player";
+  }
+
+  /** Whether the person can make moves. */
+  get acting() {
+    return this.attached && this.owned && this.view.status === "playing";
+  }
+
+  /**
+   * How an entity or item is shown.
+   * @param {Message} thing
+   */
+  lookOf(thing) {
+    const plain = thingLook(this.legend, thing);
+    return this.addon.look?.(thing, plain) ?? plain;
+  }
+
+  /**
+   * Listens to the client for as long as the screen is shown, and redraws.
+   * @param {string} type
+   * @param {(detail: any) => void} listener
+   */
+  on(type, listener) {
+    const heard = (/** @type {any} */ event) => {
+      listener(event.detail);
+      this.redraw();
+    };
+    this.client.addEventListener(type, heard, { signal: this.signal });
+  }
+
+  /** @param {string} remark */
+  say(remark) {
+    this.remark = remark;
+    this.redraw();
+  }
+
+  /** Draws once before the next frame, however often it is asked to. */
+  redraw() {
+    if (this.#drawPending) return;
+    this.#drawPending = true;
+    requestAnimationFrame(() => {
+      this.#drawPending = false;
+      if (!this.signal.aborted) this.draw();
+    });
+  }
+
+  draw() {
+    for (const part of this.parts) part.draw();
+  }
+}

@@ -1,0 +1,64 @@
+/** @import {Board} from "./board.js" */
+/** @import {Play} from "./play.js" */
+import { same } from "./scene.js";
+
+const LONG_PRESS_MILLISECONDS = 450;
+
+/**
+ * A mouse inspects by hovering and chooses by a click. A finger is less exact and cannot hover, so
+ * its first tap inspects and its second chooses. A right click or a long press uses the action
+ * that targets the tile.
+ * @param {Play} play
+ * @param {Board} board
+ */
+export function listenToPointer(play, board) {
+  const { cursor, pilot } = play;
+  let touched = false;
+  let pressedLong = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+
+  /** @param {MouseEvent} event */
+  const use = (event) => {
+    const tile = board.tileAt(event);
+    if (cursor.aimed) cursor.dismiss();
+    else if (tile) pilot.intend(() => cursor.useOn(tile));
+  };
+
+  /** @type {Record<string, (event: PointerEvent) => void>} */
+  const listeners = {
+    pointermove(event) {
+      const tile = board.tileAt(event);
+      if (event.pointerType !== "touch" && !same(tile, cursor.tile)) cursor.point(tile, true);
+    },
+    pointerleave(event) {
+      if (event.pointerType !== "touch" && !cursor.steered) cursor.point(null);
+    },
+    pointerdown(event) {
+      touched = event.pointerType === "touch";
+      pressedLong = false;
+      clearTimeout(timer);
+      if (!touched) return;
+      // Not every phone's browser sends `contextmenu` for a long press.
+      timer = setTimeout(() => {
+        pressedLong = true;
+        use(event);
+      }, LONG_PRESS_MILLISECONDS);
+    },
+    pointerup: () => clearTimeout(timer),
+    pointercancel: () => clearTimeout(timer),
+    contextmenu(event) {
+      event.preventDefault();
+      if (!touched) use(event);
+    },
+    click(event) {
+      const tile = board.tileAt(event);
+      if (pressedLong || !tile) return;
+      if (touched && !same(tile, cursor.tile)) cursor.point(tile, true);
+      else pilot.intend(() => cursor.choose(tile));
+    },
+  };
+  for (const [type, listener] of Object.entries(listeners)) {
+    board.element.addEventListener(type, listener);
+  }
+}

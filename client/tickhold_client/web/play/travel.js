@@ -1,0 +1,44 @@
+/** Finding a way across the map. */
+/** @import {Tile, View} from "../protocol/types.js" */
+import { DIRECTIONS, beside, groundAt, playerTile, same, tileOf } from "./scene.js";
+
+/** @typedef {(tile: Tile) => boolean} Ground Whether a tile can be crossed without consequence. */
+
+/**
+ * For a game of which nothing is known: empty tiles like the one that the player stands on.
+ * @param {{view: View}} play
+ * @returns {Ground}
+ */
+export function plainGround({ view }) {
+  const underfoot = groundAt(view, playerTile(view));
+  const taken = new Set(Object.values(view.entities ?? {}).map((entity) => `${tileOf(entity)}`));
+  return (tile) => groundAt(view, tile) === underfoot && !taken.has(`${tile}`);
+}
+
+/**
+ * The shortest way to `goal`, or to beside it if it is not such ground. Null if there is none.
+ * @param {Tile} start
+ * @param {Tile} goal
+ * @param {Ground} ground
+ * @returns {string[] | null} Directions.
+ */
+export function findWay(start, goal, ground) {
+  /** @typedef {{tile: Tile, direction?: any, from?: Step}} Step */
+  /** @type {(step: Step) => string[]} */
+  const wayTo = (step) => {
+    const way = [];
+    for (let at = step; at.from; at = at.from) way.push(at.direction);
+    return way.reverse();
+  };
+  if (same(start, goal)) return [];
+  /** @type {Map<string, Step>} Iteration reaches what is added meanwhile, so this is the queue. */
+  const reached = new Map([[`${start}`, { tile: start }]]);
+  for (const from of reached.values()) {
+    for (const direction of DIRECTIONS.keys()) {
+      const step = { tile: beside(from.tile, `${direction}`), direction, from };
+      if (same(step.tile, goal)) return wayTo(ground(goal) ? step : from);
+      if (!reached.has(`${step.tile}`) && ground(step.tile)) reached.set(`${step.tile}`, step);
+    }
+  }
+  return null;
+}

@@ -1,0 +1,282 @@
+/** @import {Dial, Message} from "./types.js" */
+import { Connection } from "./connection.js";
+import { ConnectionLost, Refused, ignoreFailure } from "./errors.js";
+import { Mirror } from "./mirror.js";
+
+// Requests that change nothing, and so are simply sent again on the next connection.
+const QUERIES = new Set(["games", "runs", "live", "scores", "actions"]);
+// Refusals that a later try may get past.
+const PASSING = new Set(["full", "rate_limited", "storage", "internal"]);
+
+/**
+ * Milliseconds before the next try: doubling up to 5 s, and spread so that a restarted server's
+ * clients do not all return at once.
+ * @param {number} failures
+ */
+export const backOff = (failures) => Math.min(5000, 200 * 2 ** failures) * (1 - Math.random() / 2);
+
+/**
+ * A conversation that outlasts its connections. It needs no DOM.
+ *
+ * Events: `online`; `offline` (the error); `account`; and the pushes `snapshot`, `patch`,
+ * `audience` and `detached`, each after `run` has been brought up to date.
+ */
+export class Client extends EventTarget {
+  /** @type {Message} The reply to the latest `hello`. */
+  server = {};
+  /** @type {{name: string, token: string} | null} */
+  account = null;
+  /** @type {Mirror | null} */
+  run = null;
+
+  #dial;
+  #delay;
+  /** @type {Connection | undefined} */
+  #connection;
+  #restored = false;
+  #stopped = false;
+  #wantsRun = false;
+  #retryNow = () => {};
+  /** @type {Promise<unknown>} */
+  #lastAct = Promise.resolve();
+
+  /**
+   * @param {Dial} dial
+   * @param {(failures: number) => number} [delay]
+   */
+  constructor(dial, delay = backOff) {
+    super();
+    this.#dial = dial;
+    this.#delay = delay;
+  }
+
+  get online() {
+    return this.#restored && Boolean(this.#connection?.open);
+  }
+
+  /** Connects, and connects again after each loss, until `stop`. */
+  async start() {
+    for (let failures = 0; !this.#stopped; failures++) {
+      const connection = new Connection(this.#dial, (push) => this.#receive(push));
+      this.#connection = connection;
+      this.#restored = false;
+      try {
+        await this.#restore(connection);
+        this.#restored = true;
+        failures = 0;
+        this.#emit("online");
+      } catch (error) {
+        ignoreFailure(error);
+        connection.close(error instanceof Refused ? error.reply : undefined);
+      }
+      this.#emit("offline", await connection.closed);
+      if (!this.#stopped) await this.#pause(this.#delay(failures));
+    }
+  }
+
+  stop() {
+    this.#stopped = true;
+    this.#connection?.close();
+    this.#retryNow();
+  }
+
+  /** Cuts the wait before the next try short. */
+  retry() {
+    this.#retryNow();
+  }
+
+  async untilOnline() {
+    while (!this.online) {
+      await new Promise((resolve) => this.addEventListener("online", resolve, { once: true }));
+    }
+  }
+
+  /**
+   * Sends a request. A query waits out a lost connection; anything else fails with it.
+   * @param {string} t
+   * @param {Message} [fields]
+   * @returns {Promise<Message>}
+   */
+  async request(t, fields) {
+    if (!QUERIES.has(t)) return this.#send(t, fields);
+    for (;;) {
+      await this.untilOnline();
+      try {
+        return await this.#send(t, fields);
+      } catch (error) {
+        if (!(error instanceof ConnectionLost)) throw error;
+      }
+    }
+  }
+
+  /**
+   * @param {"register" | "login"} t
+   * @param {Message} fields
+   */
+  async signIn(t, fields) {
+    const { name, token } = await this.#send(t, fields);
+    if (t === "login") this.run = null;
+    this.account = { name, token };
+    this.#emit("account");
+  }
+
+  /**
+   * @param {"new" | "resume" | "watch" | "replay"} t
+   * @param {Message} fields
+   */
+  attach(t, fields) {
+    this.#wantsRun = true;
+    return this.#send(t, fields);
+  }
+
+  /** Saves and detaches. A lost connection has done both already. */
+  async leave() {
+    if (!this.#wantsRun) return;
+    this.#wantsRun = false;
+    this.run = null;
+    try {
+      await this.#connection?.request("leave");
+    } catch (error) {
+      ignoreFailure(error);
+      if (error instanceof Refused && error.code === "storage") throw error;
+    }
+  }
+
+  /**
+   * Makes a move exactly once, however often the connection is lost. Moves go one at a time,
+   * because each one's number depends on whether the one before was accepted.
+   * @param {Message} action
+   * @returns {Promise<void>}
+   */
+  act(action) {
+    const id = this.run?.about.run;
+    const done = this.#lastAct.then(() => this.#deliver(action, id));
+    this.#lastAct = done.catch(() => {});
+    return done;
+  }
+
+  /**
+   * @param {Message} action
+   * @param {string} id
+   */
+  async #deliver(action, id) {
+    const n = this.#playing(id).acts + 1;
+    for (let resent = false; ; resent = true) {
+      await this.untilOnline();
+      this.#playing(id);
+      try {
+        await this.#send("act", { action, n, run: id });
+        return this.#count(id, n);
+      } catch (error) {
+        if (error instanceof ConnectionLost && error.code !== "bad_frame") continue;
+        if (!(error instanceof Refused) || error.code !== "stale") throw error;
+        this.#count(id, error.reply.acts);
+        if (resent && error.reply.acts >= n) return;
+        throw error;
+      }
+    }
+  }
+
+  /** @param {string} id */
+  #playing(id) {
+    if (this.run && this.run.about.run === id) return this.run;
+    throw new Refused({ code: "not_attached", message: "That run is no longer open here." });
+  }
+
+  /**
+   * @param {string} id
+   * @param {number | undefined} acts
+   */
+  #count(id, acts) {
+    if (this.run?.about.run === id && acts !== undefined) this.run.acts = acts;
+  }
+
+  /**
+   * @param {string} t
+   * @param {Message} [fields]
+   */
+  async #send(t, fields) {
+    if (!this.#connection || !this.online) throw new ConnectionLost();
+    return this.#connection.request(t, fields);
+  }
+
+  /** @param {Connection} connection */
+  async #restore(connection) {
+    const previous = this.server.instance;
+    this.server = await connection.hello("tickhold-web");
+    // Another store may answer at the same address, and must not be told this one's token.
+    if (this.server.instance !== previous) this.account = null;
+    if (this.account) {
+      const refusal = await lastingRefusal(connection, "login", { token: this.account.token });
+      if (refusal) {
+        this.account = null;
+        this.#emit("account", refusal);
+      }
+    }
+    if (this.run) {
+      const run = this.run.about.run;
+      const refusal = await lastingRefusal(connection, ...reattachment(this.run));
+      if (refusal) this.#receive({ t: "detached", run, reason: refusal.code });
+    }
+  }
+
+  /** @param {Message} push */
+  #receive(push) {
+    if (push.t === "snapshot" && this.#wantsRun) {
+      this.run = new Mirror(push);
+    } else if (push.t === "patch" && this.run) {
+      const outcome = this.run.patch(push);
+      if (outcome === "gap") this.#connection?.request("sync").catch(ignoreFailure);
+      if (outcome !== "applied") return;
+    } else if (push.t === "audience" && this.run) {
+      this.run.spectators = push.count;
+    } else if (push.t === "detached" && this.run?.about.run === push.run) {
+      this.run = null;
+    } else {
+      return;
+    }
+    this.#emit(push.t, push);
+  }
+
+  /** @param {number} milliseconds */
+  #pause(milliseconds) {
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => this.#retryNow(), milliseconds);
+      this.#retryNow = () => resolve(clearTimeout(timer));
+    });
+  }
+
+  /**
+   * @param {string} type
+   * @param {unknown} [detail]
+   */
+  #emit(type, detail) {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+}
+
+/**
+ * The request that puts a new connection where the old one was.
+ * @param {Mirror} mirror
+ * @returns {[string, Message]}
+ */
+function reattachment({ about: { run, role, attachment }, seq }) {
+  if (role === "player") return ["resume", { run, attachment }];
+  return role === "replay" ? ["replay", { run, from: seq }] : ["watch", { run }];
+}
+
+/**
+ * Sends a request, and returns its refusal if trying again would not help.
+ * @param {Connection} connection
+ * @param {string} t
+ * @param {Message} fields
+ */
+async function lastingRefusal(connection, t, fields) {
+  try {
+    await connection.request(t, fields);
+    return null;
+  } catch (error) {
+    if (error instanceof Refused && !PASSING.has(error.code)) return error;
+    throw error;
+  }
+}

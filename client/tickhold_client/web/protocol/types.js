@@ -1,0 +1,46 @@
+/** The shapes that the server sends. Any of them may carry further fields. */
+
+/**
+ * @typedef {Record<string, any>} Message
+ * @typedef {[number, number]} Tile
+ * @typedef {{kind: string, x: number, y: number} & Message} Entity
+ * @typedef {{kind: string, slot: string, order: number} & Message} Item
+ * @typedef {{name: string, about: string, glyph: string, colour: string, layer: number}
+ *   & Message} Look
+ * @typedef {{action: Message, label: string, key?: string, targets?: Tile[]}} Offer
+ */
+
+/**
+ * @typedef {object} ViewFields
+ * @property {number} tick
+ * @property {"playing" | "won" | "lost"} status
+ * @property {{paused: boolean, speed: number}} [clock]
+ * @property {{left: number, top: number, width: number, height: number,
+ *   rows: Record<string, string>}} map
+ * @property {Record<string, Entity>} entities
+ * @property {Record<string, Item>} items
+ * @property {Message} stats
+ * @property {Record<string, Message>} goal
+ * @property {Message} [result]
+ * @typedef {ViewFields & Message} View
+ */
+
+/**
+ * @typedef {object} LegendFields
+ * @property {Record<string, Look>} tiles
+ * @property {Record<string, Look>} kinds
+ * @property {Message[]} stats
+ * @property {Message[]} slots
+ * @property {string[]} [help]
+ * @typedef {LegendFields & Message} Legend
+ */
+
+/**
+ * Opens a transport. It reports decoded messages, and closing or failing to open, but never before
+ * it has returned. Messages sent before it is open wait.
+ * @callback Dial
+ * @param {{message: (message: Message) => void, closed: () => void}} listener
+ * @returns {{send: (message: Message) => void, close: () => void}}
+ */
+
+export {};

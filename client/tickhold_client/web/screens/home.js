@@ -1,0 +1,83 @@
+/** @import {Visit} from "../main.js" */
+/** @import {Message} from "../protocol/types.js" */
+import { addonFor } from "../games/addons.js";
+import { launchDaily } from "../launch.js";
+import { route } from "../routes.js";
+import { h } from "../ui/dom.js";
+import { ago } from "../ui/text.js";
+import { report } from "../ui/toast.js";
+import { liveList } from "./live.js";
+
+const LIVE_ROWS = 5;
+const PLAIN_POSTER = ["...........", ".....@.....", "..........."];
+
+/** @param {Visit} visit */
+export async function homeScreen(visit) {
+  const { client, catalogue } = visit;
+  const { runs } = client.account ? await client.request("runs") : { runs: [] };
+  const unfinished = runs.find((/** @type {Message} */ run) => run.status === "playing");
+  return h(
+    "section.page",
+    {},
+    h("h1", {}, "Pick a world"),
+    h("p.lead", {}, "Every move is saved as you make it. Leave whenever you like."),
+    unfinished && continueCard(visit, unfinished),
+    h(
+      "div.games",
+      {},
+      catalogue.games.map((game) => gameCard(visit, game)),
+    ),
+    h("h2", {}, "Playing now"),
+    await liveList(visit, LIVE_ROWS),
+  );
+}
+
+/**
+ * @param {Visit} visit
+ * @param {Message} run
+ */
+function continueCard({ catalogue }, run) {
+  return h(
+    "div.card.continue",
+    {},
+    h(
+      "div",
+      {},
+      h("strong", {}, catalogue.describe(run)),
+      h("p.muted", {}, `${run.summary} · ${ago(run.saved_at)}`),
+    ),
+    h("a.button.primary", { href: route("play", run.run), autofocus: true }, "Continue"),
+  );
+}
+
+/**
+ * @param {Visit} visit
+ * @param {Message} game
+ */
+function gameCard({ client }, game) {
+  const daily = game.daily?.attempted
+    ? h("a.button", { href: route("scores", game.id, { daily: game.daily.date }) }, "Daily scores")
+    : h("button", { onclick: () => launchDaily(client, game).catch(report) }, "Daily challenge");
+  return h(
+    "article.card.game",
+    { "aria-label": game.name },
+    poster(game.id),
+    h("h2", {}, game.name, h("small", {}, game.realtime ? "real time" : "turn by turn")),
+    h("p.muted", {}, game.about),
+    h(
+      "div.buttons",
+      {},
+      h("a.button.primary", { href: route("new", game.id) }, "New game"),
+      game.daily && daily,
+    ),
+  );
+}
+
+/** @param {string} game */
+function poster(game) {
+  const { rows, colours } = addonFor(game).poster ?? { rows: PLAIN_POSTER, colours: {} };
+  const glyph = (/** @type {string} */ char) =>
+    h("span", { "data-colour": char === "@" ? "bright_white" : (colours[char] ?? "grey") }, char);
+  const lines = rows.map((row) => h("div", {}, [...row].map(glyph)));
+  return h("div.poster", { "aria-hidden": "true" }, lines);
+}

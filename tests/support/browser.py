@@ -1,0 +1,117 @@
+"""The browser client in a real, headless Chromium."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.node import require
+
+# A name that is not loopback to the page, though Chromium is told to find it there.
+FAR_HOST = "far.test"
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+
+# Only a guard against a hang.
+_PATIENCE_MS = 30_000
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {FAR_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+_REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
+    console.error(`Violated ${event.violatedDirective}: ${event.blockedURI}`))"""
+# Chromium logs this itself, at each try while a server is down.
+_NO_SERVER = re.compile(r"WebSocket connection to .* failed")
+
+
+# Not for the session: while Playwright runs, no other test could start an asyncio loop.
+@pytest.fixture(scope="module")
+def chromium():
+    path = require("chromium")
+    expect.set_options(timeout=_PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def open_page(chromium, device=DESKTOP):
+    """A page in a new profile. A console error, exception or policy violation fails the test."""
+    problems = []
+
+    def logged(message):
+        if message.type == "error" and not _NO_SERVER.match(message.text):
+            problems.append(message.text)
+
+    with chromium.new_context(**device) as context:
+        context.set_default_timeout(_PATIENCE_MS)
+        context.add_init_script(_REPORT_VIOLATIONS)
+        context.on("console", logged)
+        context.on("weberror", lambda failure: problems.append(failure.error.stack))
+        yield context.new_page()
+    assert not problems
+
+
+@pytest.fixture
+def page(chromium):
+    with open_page(chromium) as page:
+        yield page
+
+
+def visit(page, server, route=""):
+    page.goto(f"{server.http_url.rstrip('/')}/#/{route}")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name).first
+
+
+def start_run(page, server, game, *, seed=None, map_file=None, choose=()):
+    """Fill in the new-game form and start. `choose` names modes, maps or options to pick."""
+    visit(page, server, f"new/{game}")
+    for name in choose:
+        page.get_by_role("radio", name=name).check()
+    if map_file is not None:
+        upload = {"name": "map.json", "mimeType": "application/json", "buffer": map_file}
+        page.get_by_label("Or open a map file").set_input_files(upload)
+    if seed is not None:
+        page.get_by_text("More choices").click()
+        page.get_by_label("Seed").fill(seed)
+    button(page, "Start").click()
+    settle(page)
+
+
+def settle(page):
+    """Wait until a run's screen has dealt with all input and drawn it, or asks a question."""
+    ready = page.locator(".run[aria-busy=false], dialog").first
+    ready.wait_for()
+    page.evaluate("new Promise(requestAnimationFrame)")
+    ready.wait_for()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+        settle(page)
+
+
+def board_text(page):
+    return "\n".join(page.locator(".grid > div").all_text_contents())
+
+
+def cell(page, column, row):
+    """A cell of the board, counted from its top left corner."""
+    return page.locator(".grid > div").nth(row).locator("span").nth(column)
+
+
+def stat(page, label):
+    term = page.locator("dt", has_text=re.compile(f"^{re.escape(label)}$"))
+    return page.locator(".stats dl > div", has=term).locator("dd").first
+
+
+def run_id(page):
+    return page.url.split("?")[0].rsplit("/", 1)[1]
