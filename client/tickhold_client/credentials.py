@@ -1,24 +1,22 @@
 """Keeps the user's token for each server, in a file that only the user can read."""
 
 import getpass
-import ipaddress
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import msgspec
 from filelock import FileLock
 
 from tickhold_client.local_server import data_directory
-from tickhold_protocol import Message
+from tickhold_client.sdk.address import Address
 from tickhold_protocol.text import decode_file
 
 FILE_NAME = "credentials.json"
-DEFAULT_PORT = 8425
 # Leaves room for a suffix within the 24 characters of a name.
 _NAME_LENGTH = 19
 
@@ -32,20 +30,11 @@ class Account(msgspec.Struct, frozen=True):
     token: str
 
 
-def is_loopback(address: str) -> bool:
-    host = _split(address)[1]
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+def is_loopback(address: Address | str) -> bool:
+    return not replace(Address.parse(str(address)), tls=False).in_clear
 
 
-def is_exposed(address: str) -> bool:
-    """Whether what is sent to this address crosses a network unencrypted."""
-    return _split(address)[0] != "tls" and not is_loopback(address)
-
-
-def server_key(address: str, hello: Message) -> str:
+def server_key(address: Address | str, hello: Mapping[str, object]) -> str:
     """What a server's token is filed under.
 
     A local server changes its port, so it goes by the id of its store. Any other goes by its
@@ -53,8 +42,7 @@ def server_key(address: str, hello: Message) -> str:
     """
     if is_loopback(address) and hello.get("instance"):
         return f"instance:{hello['instance']}"
-    scheme, host, port = _split(address)
-    return f"{scheme}://{host}:{port}"
+    return str(Address.parse(str(address)))
 
 
 def local_names() -> Iterator[str]:
@@ -104,11 +92,6 @@ def write_private(path: Path, content: bytes) -> None:
     finally:
         with suppress(FileNotFoundError):
             Path(temporary).unlink()
-
-
-def _split(address: str) -> tuple[str, str, int]:
-    url = urlsplit(address if "://" in address else f"tcp://{address}")
-    return url.scheme, url.hostname or "", url.port or DEFAULT_PORT
 
 
 def _read() -> dict[str, Account]:

@@ -53,7 +53,7 @@ class Table(Protocol):
     async def offers(self) -> list[Message]:
         """What is legal now: `{action, label, key?, targets?}`."""
 
-    async def take_offer(self, offers: Sequence[Message]) -> bool:
+    async def take_offer(self, offers: Sequence[Message], /) -> bool:
         """Play one of `offers`, asking which and where if there is a choice."""
 
     async def choose(
@@ -76,8 +76,8 @@ class Table(Protocol):
     async def point(self, cursor: Cursor) -> Point | None:
         """Put up a cursor until a tile is chosen; None if it is dropped."""
 
-    async def pause(self) -> None:
-        """Stop a real-time game until the user goes on. Dialogs and cursors stop it anyway."""
+    async def pause(self, paused: bool = True) -> None:
+        """Stop or start a real-time game. Dialogs and cursors stop it by themselves."""
 
     def say(self, message: str | Text) -> None:
         """Show a line above the footer, until the next key."""
@@ -97,8 +97,13 @@ class GameAddon:
     settings: ClassVar[Mapping[str, tuple[str, bool]]] = {}
     # Whether the client polls `actions`, to show and bind the keys that they suggest.
     uses_offers: ClassVar[bool] = True
-    # What the direction keys do, for the footer. With none, they scroll a large map.
+    # What the direction keys do, for the footer. With none, they raise the inspect cursor.
     move_label: ClassVar[str] = ""
+    # Columns a tile, at most 3; fewer are used where the map would not fit. Terminal cells are
+    # twice as tall as wide, so two make a square.
+    tile_width: ClassVar[int] = 2
+    # Columns of the side panel on a screen of 80, which leaves the map 78 less this.
+    side_width: ClassVar[int] = 30
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -146,7 +151,11 @@ class GameAddon:
 
     def ending(self, width: int) -> list[Section]:
         """What the side panel shows under the result once the run is over."""
-        return [panels.goal(self.scene, width), panels.stats(self.scene, width)]
+        scene = self.scene
+        breakdown = panels.breakdown(scene, width)
+        if breakdown.lines:
+            return [breakdown]
+        return [panels.goal(scene, width), Section("At the end", panels.stats(scene, width).lines)]
 
     def tips(self) -> list[str]:
         """Paragraphs for the help page, on playing this game in this client."""
@@ -169,7 +178,7 @@ class GameAddon:
         """A direction key, if there is a `move_label`. The place to ask before a bad step."""
 
     async def click(self, point: Point, button: int) -> None:
-        """The player clicked a tile, other than to choose it with a cursor. Button 1 is the left."""
+        """A click on a tile that no cursor took. Button 1 is the left, 3 the right."""
         offers = await self.table.offers() if button == 1 else []
         aimed = [
             {**offer, "targets": [point]}

@@ -56,6 +56,15 @@ def goal(scene: Scene, width: int) -> Section:
     return Section(f"Goal: {str(root.get('text', '')).lower()}" if folded else "Goal", lines)
 
 
+def breakdown(scene: Scene, width: int) -> Section:
+    """How the score adds up, in a game that tells."""
+    rows = [
+        spread(str(row.get("label", "")), paint(f"{row.get('points', 0):+,}", bold=True), width)
+        for row in scene.view.get("breakdown", ())
+    ]
+    return Section("Points", rows)
+
+
 def slots(scene: Scene, width: int) -> list[Section]:
     return [slot(scene, entry["key"], width) for entry in scene.legend.get("slots", ())]
 

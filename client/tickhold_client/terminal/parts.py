@@ -26,6 +26,8 @@ class Key:
     # A key that is not offered is left out of the footer, but still works and is still in the
     # help, so that pressing it can tell why it is of no use now.
     offered: bool = True
+    # How the footer writes it, if it stands for several, as in "1-8".
+    shown: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Press:
 
 @dataclass(frozen=True)
 class Cell:
-    """One tile as it is drawn. Where tiles are two columns wide, `fill` is the second."""
+    """One tile as it is drawn. Where there is room, `fill` takes the column after the glyph."""
 
     glyph: str
     style: Style

@@ -1,1 +1,1 @@
-"""A run on screen: what is drawn, and what keys do. Only `screen` and `board` know Textual."""
+"""A run on screen, without Textual: what is drawn, and what keys do."""

@@ -1,1 +1,1 @@
-"""The screens around a run: the menu, forms and lists."""
+"""The widgets and screens that show things. They decide nothing."""

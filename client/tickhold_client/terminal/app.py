@@ -1,0 +1,139 @@
+"""The Textual application: gives the client's logic the screens that it asks for."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import ClassVar, TypeVar
+
+from rich.text import Text
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from tickhold_client import AsyncClient, State, TickholdError
+from tickhold_client.credentials import CredentialsError, is_loopback
+from tickhold_client.terminal.ink import paint
+from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.run.table import RunTable
+from tickhold_client.terminal.screens import theme
+from tickhold_client.terminal.screens.base import KeyScreen
+from tickhold_client.terminal.screens.dialogs import ChoiceBox, FieldBox, LinkPage, PageBox
+from tickhold_client.terminal.screens.menu import MenuScreen
+from tickhold_client.terminal.screens.run import RunScreen
+from tickhold_client.terminal.selection import Selection
+from tickhold_client.terminal.ui import Answer, Field, Menu, Paragraphs, Ui
+
+Result = TypeVar("Result")
+
+FRAME_SECONDS = 1 / 30
+
+
+class TickholdApp(App[str]):
+    """Implements `Ui`. It exits with a sentence if something went wrong."""
+
+    TITLE = "Tickhold"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+
+    def __init__(self, client: AsyncClient, script: Callable[[Ui], Awaitable[None]]) -> None:
+        """`script` is the whole conversation with the user: the app ends when it does."""
+        super().__init__()
+        self.client = client
+        self._script = script
+        self._menus = MenuScreen(self._status)
+        self._redraw_due = False
+        self._drawn_at = 0.0
+        self.ansi_theme_dark = theme.PALETTE
+        self.register_theme(theme.THEME)
+        self.theme = theme.PLAIN_THEME if self.no_color else theme.THEME.name
+
+    def get_default_screen(self) -> MenuScreen:
+        return self._menus
+
+    def on_mount(self) -> None:
+        self.client.on_state(self._hear_state)
+        self.run_worker(self._converse())
+
+    async def _converse(self) -> None:
+        try:
+            await self._script(self)
+        except (TickholdError, CredentialsError) as error:
+            self.exit(str(error))
+        else:
+            self.exit()
+
+    def _hear_state(self, state: State) -> None:
+        if state is State.CLOSED and self.client.error:
+            self.exit(str(self.client.error))
+        self.redraw()
+
+    def _status(self) -> Text:
+        if self.client.state is not State.CONNECTED:
+            return paint("Connection lost. Trying again; Ctrl+C quits.", "bright_red", bold=True)
+        address = self.client.address
+        place = "this computer" if is_loopback(address) else address.host
+        return paint(f"{self.client.name} on {place}" if self.client.name else place, "grey")
+
+    def redraw(self) -> None:
+        """Draw at once after a quiet moment, and otherwise with the next frame."""
+        if not self._redraw_due:
+            self._redraw_due = True
+            loop = asyncio.get_running_loop()
+            loop.call_at(self._drawn_at + FRAME_SECONDS, self.call_later, self.draw)
+
+    def draw(self) -> None:
+        self._redraw_due = False
+        self._drawn_at = asyncio.get_running_loop().time()
+        for screen in self.screen_stack:
+            if isinstance(screen, KeyScreen) and screen.is_current:
+                screen.redraw()
+
+    async def menu(self, menu: Menu) -> Answer:
+        return await self._menus.ask(menu)
+
+    async def choose(
+        self,
+        title: str,
+        choices: Sequence[Choice],
+        *,
+        intro: Paragraphs = (),
+        start: int = 0,
+        columns: bool = False,
+    ) -> Choice | None:
+        return await self._ask(ChoiceBox(title, Selection(choices, start, columns), intro))
+
+    async def show(self, title: str, paragraphs: Paragraphs) -> None:
+        await self._ask(PageBox(title, paragraphs))
+
+    async def show_link(self, link: str, note: Text) -> None:
+        await self._ask(LinkPage(link, note))
+
+    async def fill_in(
+        self, title: str, fields: Sequence[Field], intro: Paragraphs = ()
+    ) -> list[str] | None:
+        return await self._ask(FieldBox(title, fields, intro))
+
+    @asynccontextmanager
+    async def showing(self, table: RunTable) -> AsyncIterator[None]:
+        screen = RunScreen(table)
+        await self.push_screen(screen)
+        try:
+            yield
+        finally:
+            self._remove(screen)
+
+    async def _ask(self, screen: Screen[Result]) -> Result | None:
+        answer: asyncio.Future[Result | None] = asyncio.get_running_loop().create_future()
+        self.push_screen(
+            screen, lambda result: None if answer.done() else answer.set_result(result)
+        )
+        try:
+            return await answer
+        finally:
+            self._remove(screen)
+
+    def _remove(self, screen: Screen[Result]) -> None:
+        while self.is_running and screen in self.screen_stack[1:]:
+            self.pop_screen()
+        self.redraw()

@@ -1,0 +1,139 @@
+"""Loop: cards, the bag, the shop and battles."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+
+from tickhold_client.terminal.addon import GameAddon, Table
+from tickhold_client.terminal.games.loop import bag, battle, cards, road, shop, side
+from tickhold_client.terminal.ink import hint, line, paint
+from tickhold_client.terminal.parts import Cell, Cursor, Key, Mark, Section
+from tickhold_client.terminal.scene import Point, Scene
+from tickhold_protocol import Message
+
+# Two of a vampire's blows, without criticals.
+LOW_HEALTH_PERCENT = 30
+
+
+class Addon(GameAddon):
+    settings: ClassVar[Mapping[str, tuple[str, bool]]] = {
+        "low_health": ("Pause at low health", True),
+        "skip_castle": ("Don't stop at the castle", False),
+    }
+    uses_offers = False
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._round = 0
+        self._road = road.Road(table.scene)
+
+    @property
+    def _at_castle(self) -> bool:
+        return self.scene.stats.get("phase") == "castle"
+
+    def cell(self, point: Point) -> Cell:
+        return self._road.paved(point, super().cell(point), bare=not self.scene.at(point))
+
+    def marks(self) -> Mapping[Point, Mark]:
+        return {(foe["x"], foe["y"]): Mark.DANGER for foe in battle.foes(self.scene)}
+
+    def sections(self, width: int) -> list[Section]:
+        return side.sections(self.scene, width)
+
+    def stage(self, width: int) -> Section | None:
+        if self._at_castle and self.table.playing:
+            keys = line(hint("enter", "shop"), "  ", hint("space", "walk on"))
+            return Section("At the castle", [line("Time waits for you.  ", keys)])
+        return battle.stage(self.scene, self._round, width)
+
+    def describe(self, point: Point) -> list[Text]:
+        things = [bag.explain(self.scene, entity) for entity in self.scene.at(point)]
+        return things or super().describe(point)
+
+    def narrate(self, events: Sequence[Message]) -> list[Text]:
+        return battle.narrate(self.scene, events, self._round)
+
+    def ending(self, width: int) -> list[Section]:
+        return side.ending(self.scene, width)
+
+    def tips(self) -> list[str]:
+        return [
+            "Time stops while you choose a card, a tile or an item. A card's number never changes.",
+            "The menu (Esc) has switches for pausing at low health and for passing the castle.",
+        ]
+
+    def changed(self, before: Scene | None, events: Sequence[Message]) -> None:
+        if before is None or before.stats.get("phase") != "battle":
+            self._round = 0
+        elif before.view["tick"] != self.scene.view["tick"]:
+            self._round += 1
+        if not self.table.playing:
+            return
+        if before and _is_low(self.scene) and not _is_low(before):
+            self.table.soon(self._warn_of_low_health)
+        if self._at_castle and self.table.setting("skip_castle"):
+            self.table.soon(self._pass_the_castle)
+        elif self._at_castle and before and before.stats.get("phase") != "castle":
+            self.table.soon(partial(shop.visit, self.table))
+
+    def keys(self) -> list[Key]:
+        table, scene = self.table, self.scene
+        keys = [
+            *cards.keys(table),
+            Key("b", "bag", partial(bag.rummage, table), "Wear, take off or drink from the bag"),
+            Key(
+                "e",
+                "equip best",
+                partial(bag.equip_best, table),
+                "Wear whatever in the bag is better",
+                offered=bool(bag.upgrades(scene)),
+            ),
+            Key(
+                "p",
+                "potion",
+                partial(table.act, {"do": "drink"}),
+                "Drink a health potion",
+                offered=bag.has_potion(scene) and scene.stats["hp"] < scene.stats["max_hp"],
+            ),
+        ]
+        if self._at_castle:
+            keys.insert(0, Key("enter", "shop", partial(shop.visit, table), "Buy and sell"))
+            keys.insert(1, Key("space", "walk on", self._walk_on, "Leave the castle"))
+        return keys
+
+    async def click(self, point: Point, button: int) -> None:
+        self.table.say(self.describe(point)[0])
+
+    async def inspect(self) -> None:
+        await self.table.point(Cursor(prompt="Inspect", marks=self._reach))
+
+    def _reach(self, point: Point) -> dict[Point, Mark]:
+        """Where the buildings on a tile work, and where its enemies start a battle."""
+        marks: dict[Point, Mark] = {}
+        for entity in self.scene.at(point):
+            kind = self.scene.kind(entity["kind"])
+            if "builds" not in kind:
+                marks |= cards.disc(point, kind.get("radius", 0), Mark.AREA)
+                marks |= cards.disc(point, kind.get("battle_radius", 0), Mark.DANGER)
+        return marks
+
+    async def _warn_of_low_health(self) -> None:
+        if self.table.playing and self.table.setting("low_health"):
+            await self.table.pause()
+            advice = hint("p", "drinks a potion.") if bag.has_potion(self.scene) else "No potion."
+            warning = paint("Low health! ", "bright_red", bold=True)
+            self.table.say(line(warning, advice, " ", hint("space", "goes on.")))
+
+    async def _pass_the_castle(self) -> None:
+        if self.table.playing and self._at_castle:
+            await self.table.act({"do": "depart"})
+
+    async def _walk_on(self) -> None:
+        if await self.table.act({"do": "depart"}):
+            await self.table.pause(False)
+
+
+def _is_low(scene: Scene) -> bool:
+    return bool(scene.stats["hp"] * 100 <= scene.stats["max_hp"] * LOW_HEALTH_PERCENT)

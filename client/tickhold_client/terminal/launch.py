@@ -1,0 +1,71 @@
+"""From the command line to the first screen, and back with the terminal as it was."""
+
+import asyncio
+import signal
+import sys
+import warnings
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from tickhold_client import AsyncClient, ClearTextWarning, State, TickholdError, connect_async
+from tickhold_client import local_server as local
+from tickhold_protocol.text import printable
+
+CLIENT_NAME = "tickhold-terminal"
+# Hanging up saves the run too, so quitting need not wait long for a server that is slow.
+LEAVE_SECONDS = 3
+_SIGNALS = [getattr(signal, name, signal.SIGTERM) for name in ("SIGTERM", "SIGHUP", "SIGINT")]
+
+
+def launch(
+    server: str | None, ca_file: Path | None, watching: bool = False, player: str | None = None
+) -> int:
+    # The client asks the user instead.
+    warnings.simplefilter("ignore", ClearTextWarning)
+    try:
+        return asyncio.run(_main(server, ca_file, watching, player))
+    except (TickholdError, local.LocalServerError) as error:
+        return _fail(str(error))
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+
+
+async def _main(
+    server: str | None, ca_file: Path | None, watching: bool, player: str | None
+) -> int:
+    # Textual takes about as long to import as the local server takes to start.
+    importing = asyncio.create_task(asyncio.to_thread(import_module, f"{__package__}.app"))
+    where = server or local.ensure
+    async with connect_async(where, ca_file=ca_file, reconnect=True, client=CLIENT_NAME) as client:
+        await importing
+        from tickhold_client.terminal.lobby import main_menu
+        from tickhold_client.terminal.lobby import watching as live
+
+        if player and not await live.runs_of(client, player):
+            return _fail(f"{player} is not playing now, or is playing in private.")
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            return _fail("This needs a terminal. To play without one, see `tickhold bot`.")
+        from tickhold_client.terminal.app import TickholdApp
+
+        script = partial(live.visit, player=player) if watching else main_menu.visit
+        app = TickholdApp(client, partial(script, client=client))
+        loop = asyncio.get_running_loop()
+        for number in _SIGNALS:
+            with suppress(NotImplementedError):
+                loop.add_signal_handler(number, partial(app.exit, return_code=128 + number))
+        trouble = await app.run_async()
+        await _leave(client)
+        return _fail(trouble) if trouble else app.return_code or 0
+
+
+async def _leave(client: AsyncClient) -> None:
+    if client.snapshot and client.state is State.CONNECTED:
+        with suppress(TickholdError, TimeoutError):
+            await asyncio.wait_for(client.leave(), LEAVE_SECONDS)
+
+
+def _fail(message: str) -> int:
+    print(f"Error: {printable(message)}", file=sys.stderr)
+    return 1

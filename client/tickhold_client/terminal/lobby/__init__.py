@@ -1,0 +1,1 @@
+"""What the main menu leads to, each written as a conversation with the user."""

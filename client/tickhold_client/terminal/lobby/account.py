@@ -1,0 +1,163 @@
+"""Getting into an account, and setting its password."""
+
+from contextlib import suppress
+
+from tickhold_client import AsyncClient, NameTaken, Refused, Unauthorized, credentials
+from tickhold_client.credentials import Account
+from tickhold_client.terminal.ink import paint
+from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.ui import Field, Menu, Paragraphs, confirm
+
+_MISMATCH = "The two passwords differ."
+
+
+def _key(client: AsyncClient) -> str:
+    return credentials.server_key(client.address, client.hello)
+
+
+async def use_kept_token(client: AsyncClient) -> bool:
+    if account := credentials.load(_key(client)):
+        with suppress(Unauthorized):
+            await client.login(token=account.token)
+            return True
+    return False
+
+
+async def sign_in(lobby: Lobby) -> bool:
+    """By the kept token; else under a picked name on this computer; else by asking."""
+    client = lobby.client
+    if await use_kept_token(client):
+        return True
+    if kept := credentials.load(_key(client)):
+        # A new account, made unasked, would hide the runs of the old one.
+        return await _ask_who(lobby, [f"The server no longer accepts {kept.name}'s token.", ""])
+    if credentials.is_loopback(client.address) and await _register_quietly(client):
+        return True
+    return await _ask_who(lobby, [])
+
+
+async def _register_quietly(client: AsyncClient) -> bool:
+    for name in credentials.local_names():
+        try:
+            reply = await client.register(name)
+        except NameTaken:
+            if await use_kept_token(client):
+                return True
+        except Refused:
+            break
+        else:
+            # Two clients that start together end up in one account.
+            kept = credentials.store_first(_key(client), Account(reply["name"], reply["token"]))
+            if kept.token != reply["token"]:
+                await client.login(token=kept.token)
+            return True
+    return False
+
+
+async def _ask_who(lobby: Lobby, intro: Paragraphs) -> bool:
+    closed = "" if lobby.client.hello.get("registration", True) else "Registration is closed."
+    choices = [
+        Choice("Register", _register, "Make an account on this server.", refusal=closed),
+        Choice("Log in", _log_in, "Use an account that has a password."),
+    ]
+    menu = Menu("Welcome", choices, intro, start=bool(closed or intro), width=56, back="quit")
+    while (answer := await lobby.ui.menu(menu)).key != "escape":
+        if await answer.value(lobby):
+            return True
+    return False
+
+
+async def _register(lobby: Lobby) -> bool:
+    advice = "Without a password, the account works only from this computer. You can set one later."
+    name, problem = "", ""
+    secrets = [Field("Password (optional)", secret=True), Field("Password again", secret=True)]
+    while values := await _fill_in(
+        lobby, "Register", [Field("Name", name), *secrets], advice, problem
+    ):
+        name, password, again = values
+        problem = _MISMATCH if password != again else ""
+        if not problem and (not password or await _may_send_password(lobby)):
+            problem = await _enter_account(lobby, "register", name, password or None)
+            if not problem:
+                return True
+    return False
+
+
+async def _log_in(lobby: Lobby) -> bool:
+    name, problem, secret = "", "", Field("Password", secret=True)
+    while values := await _fill_in(lobby, "Log in", [Field("Name", name), secret], "", problem):
+        name, password = values
+        if await _may_send_password(lobby):
+            problem = await _enter_account(lobby, "login", name, password)
+            if not problem:
+                return True
+    return False
+
+
+async def _enter_account(lobby: Lobby, how: str, name: str, password: str | None) -> str:
+    """Returns what went wrong, if anything."""
+    try:
+        reply = await lobby.client.request(how, name=name.strip(), password=password)
+    except Refused as error:
+        return str(error)
+    credentials.store(_key(lobby.client), Account(reply["name"], reply["token"]))
+    return ""
+
+
+async def manage(lobby: Lobby) -> None:
+    choices = [
+        Choice("Set a password", _set_password, "Lets you log in from another computer."),
+        Choice("Change the password", _change_password, "Logs out your other computers."),
+        Choice("Use another account", _switch, "Log in or register under another name."),
+    ]
+    if choice := await lobby.ui.choose(f"Account: {lobby.client.name}", choices):
+        await choice.value(lobby)
+
+
+async def _switch(lobby: Lobby) -> None:
+    question = (
+        f"This computer will forget {lobby.client.name}'s token. Unless that account has a "
+        "password, you will lose the way back to it and its runs."
+    )
+    if await confirm(lobby.ui, question, "Go on", "Stay"):
+        await _ask_who(lobby, [])
+
+
+async def _change_password(lobby: Lobby) -> None:
+    await _set_password(lobby, Field("Present password", secret=True))
+
+
+async def _set_password(lobby: Lobby, *old: Field) -> None:
+    fields = [*old, Field("New password", secret=True), Field("New password again", secret=True)]
+    problem = ""
+    while values := await _fill_in(lobby, "Password", fields, "", problem):
+        *present, password, again = values
+        problem = _MISMATCH if password != again else "" if password else "Type a password."
+        if problem or not await _may_send_password(lobby):
+            continue
+        try:
+            await lobby.client.password(password, *present)
+        except Refused as error:
+            problem = str(error)
+        else:
+            await lobby.ui.show("Password", [f"You can now log in as {lobby.client.name} with it."])
+            return
+
+
+async def _fill_in(
+    lobby: Lobby, title: str, fields: list[Field], advice: str, problem: str
+) -> list[str] | None:
+    intro = [paint(problem, "bright_red", bold=True)] if problem else [advice] * bool(advice)
+    return await lobby.ui.fill_in(title, fields, intro)
+
+
+async def _may_send_password(lobby: Lobby) -> bool:
+    address = lobby.client.address
+    question = (
+        f"The connection to {address.host} is not encrypted, so anyone on the way can read your "
+        "password. If the server offers TLS, connect with tls:// instead."
+    )
+    return not address.in_clear or await confirm(
+        lobby.ui, question, "Send it anyway", "Do not send"
+    )

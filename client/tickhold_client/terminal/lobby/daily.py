@@ -1,0 +1,58 @@
+"""The daily challenge."""
+
+from tickhold_client.terminal.ink import paint
+from tickhold_client.terminal.lobby import scores
+from tickhold_client.terminal.lobby.listing import Columns, pages, status
+from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.ui import Menu, Paragraphs, confirm
+from tickhold_protocol import Message
+
+_COLUMNS = Columns(Game=12, Map=30, Attempt=20)
+_RULES = (
+    "Each game has one challenge a day, the same for everybody. You have one attempt, and it is "
+    "ranked if it ends before midnight UTC."
+)
+_PAGES_SEARCHED = 4
+
+
+async def visit(lobby: Lobby) -> None:
+    row = 0
+    while True:
+        await lobby.load_games()
+        runs, _ = await pages(lobby.client, "runs", _PAGES_SEARCHED)
+        choices = [_choice(game, runs) for game in lobby.games.values() if "daily" in game]
+        intro: Paragraphs = [_RULES, "", _COLUMNS.heading()]
+        keys = {"b": "leaderboard"} if choices else {}
+        menu = Menu("Today's challenge", choices, intro, start=row, verb="play", keys=keys)
+        key, value, row = await lobby.ui.menu(menu)
+        if key == "escape":
+            return
+        game, attempt = value
+        if key == "b":
+            await scores.browse(lobby, scores.Board(game, days_ago=0))
+        elif attempt:
+            await lobby.enter({"t": "resume", "run": attempt["run"]})
+        elif await confirm(
+            lobby.ui, f"Use today's one attempt at {game['name']} now?", "Start it", "Not yet"
+        ):
+            await lobby.enter({"t": "new", "game": game["id"], "daily": True})
+
+
+def _choice(game: Message, runs: list[Message]) -> Choice:
+    daily = game["daily"]
+    today = (run for run in runs if (run["game"], run.get("daily")) == (game["id"], daily["date"]))
+    attempt = next(today, None)
+    spent = bool(daily.get("attempted")) and attempt is None
+    place = next(
+        (each["name"] for each in game["maps"] if each["id"] == daily["map"]), daily["map"]
+    )
+    state = (
+        status(attempt) if attempt else paint("used") if spent else paint("open", "bright_green")
+    )
+    return Choice(
+        _COLUMNS.row(game["name"], place, state),
+        (game, attempt),
+        attempt["summary"] if attempt else f"The challenge of {daily['date']}.",
+        refusal="You have used today's attempt." if spent else "",
+    )

@@ -1,0 +1,67 @@
+"""What the lists of runs share: columns, times and pages."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from rich.text import Text
+
+from tickhold_client import AsyncClient
+from tickhold_client.terminal.ink import cell, line, paint
+from tickhold_client.terminal.parts import Choice
+from tickhold_protocol import Message
+
+PAGE_ROWS = 50
+MORE = Choice(paint("Show more…", "cyan"), "more")
+
+_STATUS_COLOURS = {"won": "bright_green", "lost": "red", "playing": "bright_yellow"}
+_AGES = (("day", 86_400), ("hour", 3_600), ("min", 60))
+
+
+class Columns:
+    def __init__(self, **widths: int) -> None:
+        """A negative width sets its column to the right."""
+        self._widths = widths
+
+    def row(self, *values: str | Text) -> Text:
+        pairs = zip(values, self._widths.values(), strict=True)
+        return Text(" ").join(cell(value, abs(width), right=width < 0) for value, width in pairs)
+
+    def heading(self) -> Text:
+        return line("  ", self.row(*(paint(name, "cyan", bold=True) for name in self._widths)))
+
+
+def status(run: Message) -> Text:
+    return paint(run["status"], _STATUS_COLOURS.get(run["status"], ""))
+
+
+def map_name(run: Message) -> str:
+    return str(run.get("map_name", run["map"]))
+
+
+def ago(moment: str) -> str:
+    try:
+        seconds = (datetime.now(UTC) - datetime.fromisoformat(moment)).total_seconds()
+    except (ValueError, TypeError):
+        return moment
+    for unit, length in _AGES:
+        if (count := int(seconds // length)) > 0:
+            return f"{count} {unit}{'s' * (count > 1 and unit != 'min')} ago"
+    return "just now"
+
+
+async def pages(client: AsyncClient, request: str, count: int) -> tuple[list[Message], bool]:
+    """The runs on the first `count` pages of `runs` or `live`, and whether there are more."""
+    runs: list[Message] = []
+    before = None
+    for _ in range(count):
+        reply = await client.request(request, before=before, limit=PAGE_ROWS)
+        runs += reply["runs"]
+        if not (before := reply.get("next")):
+            break
+    return runs, bool(before)
+
+
+def row_of(runs: Sequence[Message], run: object, otherwise: int) -> int:
+    """Keeps the highlight on a run when the list has changed around it."""
+    wanted = run["run"] if isinstance(run, dict) else None
+    return next((row for row, each in enumerate(runs) if each["run"] == wanted), otherwise)

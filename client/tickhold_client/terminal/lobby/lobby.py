@@ -1,0 +1,104 @@
+"""What every part of the lobby has to hand, and the way from it into a run and back."""
+
+from tickhold_client import AsyncClient, TickholdError
+from tickhold_client.terminal.ink import paint
+from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.run.playback import Playback
+from tickhold_client.terminal.run.table import RunTable
+from tickhold_client.terminal.ui import Ui
+from tickhold_protocol import Message
+
+_DETACHED = {
+    "taken_over": "This run is now being played somewhere else.",
+    "left": "The player has left this run.",
+    "deleted": "This run has been deleted.",
+    "private": "The player has made this run private.",
+    "failed": "The server stopped this run because of an error. It is saved as far as it got.",
+}
+_DETACHED_OTHERWISE = "This run is no longer open here."
+
+
+class Lobby:
+    def __init__(self, ui: Ui, client: AsyncClient) -> None:
+        self.ui, self.client = ui, client
+        self.games: dict[str, Message] = {}
+        # Run -> the request that began it, for playing it again.
+        self._begun_by: dict[str, Message] = {}
+
+    async def load_games(self) -> None:
+        """Locks and the daily change, so whatever shows them asks again."""
+        reply = await self.client.request("games")
+        self.games = {game["id"]: game for game in reply["games"]}
+
+    def game_name(self, game: str) -> str:
+        return str(self.games.get(game, {}).get("name", game))
+
+    def mode_name(self, game: str, mode: str) -> str:
+        modes = self.games.get(game, {}).get("modes", ())
+        return str(next((entry["name"] for entry in modes if entry["id"] == mode), mode))
+
+    async def choose_game(self, title: str) -> Message | None:
+        choices = [Choice(game["name"], game, game["about"]) for game in self.games.values()]
+        choice = await self.ui.choose(title, choices)
+        return choice.value if choice else None
+
+    async def complain(self, error: Exception) -> None:
+        await self.ui.show("That did not work", [str(error)])
+
+    async def enter(self, request: Message) -> bool:
+        """Attach by `request`, and stay until the user is back. Says whether it attached."""
+        entered = False
+        while request["t"] != "leave":
+            try:
+                table = await self._attach(request)
+            except TickholdError as error:
+                await self.complain(error)
+                break
+            entered = True
+            async with self.ui.showing(table):
+                request = await table.run()
+                if request["t"] == "detached":
+                    request = await self._after_detaching(request)
+                elif request["t"] == "leave":
+                    await self._leave()
+        await self._leave()
+        return entered
+
+    async def _attach(self, request: Message) -> RunTable:
+        fields = {name: value for name, value in request.items() if name != "t"}
+        if request["t"] == "new":
+            # The player gets a look at the world before it moves.
+            fields["paused"] = True
+        reply = await self.client.request(request["t"], **fields)
+        if (snapshot := self.client.snapshot) is None:
+            raise TickholdError(_DETACHED_OTHERWISE)
+        run = snapshot["run"]
+        if request["t"] == "new":
+            self._begun_by[run] = request
+        game = self.games.get(snapshot["game"], {})
+        table = RunTable(self.ui, self.client, game, self._begun_by.get(run))
+        if request["t"] == "replay":
+            table.playback = Playback(self.client, run, reply["first"], reply["last"])
+        if table.clock and (table.playing or table.playback):
+            table.say("Press Space to start, or ? for help.")
+        elif table.playing:
+            table.log.add([paint("Press ? for the rules and keys.", "grey")])
+        if warnings := reply.get("warnings"):
+            table.soon(lambda: table.show("Warnings", [f"- {warning}" for warning in warnings]))
+        return table
+
+    async def _after_detaching(self, push: Message) -> Message:
+        choices = [Choice("Back to the menu", {"t": "leave"})]
+        if push.get("reason") == "taken_over":
+            choices.append(Choice("Play it here again", {"t": "resume", "run": push["run"]}))
+        why = _DETACHED.get(push.get("reason", ""), _DETACHED_OTHERWISE)
+        choice = await self.ui.choose("The run has closed", choices, intro=[why])
+        request: Message = (choice or choices[0]).value
+        return request
+
+    async def _leave(self) -> None:
+        if self.client.snapshot:
+            try:
+                await self.client.leave()
+            except TickholdError as error:
+                await self.complain(error)

@@ -1,0 +1,100 @@
+"""The main menu."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from rich.text import Text
+
+from tickhold_client import AsyncClient, TickholdError
+from tickhold_client.terminal import browser
+from tickhold_client.terminal.ink import line, paint
+from tickhold_client.terminal.lobby import account, daily, new_game, saved_runs, scores, watching
+from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.run.pages import heading, key_row
+from tickhold_client.terminal.ui import Menu, Ui
+from tickhold_protocol import Message
+
+_WIDTH = 52
+_LOGO = (
+    "▀▀█▀▀ ▀█▀ ▄▀▀▀▀ █  ▄▀ █   █ ▄▀▀▀▄ █     █▀▀▀▄",
+    "  █    █  █     █▀▀▄  █▀▀▀█ █   █ █     █   █",
+    "  ▀   ▀▀▀  ▀▀▀▀ ▀   ▀ ▀   ▀  ▀▀▀  ▀▀▀▀▀ ▀▀▀▀ ",
+)
+# The columns of the logo that spell "Tick".
+_TICK = 22
+
+
+async def visit(ui: Ui, client: AsyncClient) -> None:
+    lobby = Lobby(ui, client)
+    if not await account.sign_in(lobby):
+        return
+    await lobby.load_games()
+    row, last_played = 0, None
+    while True:
+        latest = await saved_runs.latest_unfinished(client)
+        choices = _choices(lobby, latest)
+        if (played := latest and (latest["run"], latest["saved_at"])) != last_played:
+            row, last_played = 0, played
+        menu = Menu("", choices, banner=_banner(), start=row or not latest, width=_WIDTH, back="")
+        answer = await ui.menu(menu)
+        row = answer.row
+        if answer.key == "escape":
+            continue
+        if answer.value is None:
+            return
+        try:
+            await answer.value(lobby)
+        except TickholdError as error:
+            await lobby.complain(error)
+
+
+def _banner() -> list[Text]:
+    margin = " " * ((_WIDTH - len(_LOGO[0])) // 2)
+    rows = [
+        line(margin, paint(row[:_TICK], "bright_yellow"), paint(row[_TICK:], "bright_blue"))
+        for row in _LOGO
+    ]
+    return [Text(), *rows, Text()]
+
+
+def _choices(lobby: Lobby, latest: Message | None) -> list[Choice]:
+    games = ", ".join(game["name"] for game in lobby.games.values())
+    entries: list[tuple[str, str, Callable[[Lobby], Awaitable[object]] | None, str]] = [
+        ("n", "New game", new_game.visit, f"{games}."),
+        ("t", "Today's challenge", daily.visit, "The same run for everybody, with one attempt."),
+        ("r", "Saved runs", saved_runs.visit, "Resume, replay, hide or delete your runs."),
+        ("v", "Watch others", watching.choose, "The runs being played on this server now."),
+        ("b", "Leaderboards", scores.visit, "Each player's best score, and its replay."),
+        ("o", "Open in a browser", _browser, "The same account and runs, on a web page."),
+        ("p", "Account and password", account.manage, "A password opens your account elsewhere."),
+        ("?", "Help", _help, "The keys, and what this is."),
+        ("q", "Quit", None, "Everything is saved."),
+    ]
+    rest = [Choice(label, go, about, key) for key, label, go, about in entries]
+    if latest is None:
+        return [Choice("Continue", None, key="c", refusal="No run is in progress."), *rest]
+    resume = partial(Lobby.enter, request={"t": "resume", "run": latest["run"]})
+    where = f"{lobby.game_name(latest['game'])}, {latest.get('map_name', latest['map'])}"
+    label = line("Continue  ", paint(where, "cyan"))
+    return [Choice(label, resume, latest["summary"], "c"), *rest]
+
+
+async def _browser(lobby: Lobby) -> None:
+    await browser.open_as_account(lobby.ui, lobby.client)
+
+
+async def _help(lobby: Lobby) -> None:
+    page: list[str | Text] = [
+        "The server keeps every move as you make it, so you can leave at any moment and continue "
+        "later. In a game, ? shows its rules and keys.",
+        "",
+        heading("Keys"),
+        key_row("Directions", "Arrows, w a s d or h j k l"),
+        key_row("Enter", "Choose; a yellow letter or a click chooses too"),
+        key_row("Esc, q", "Back"),
+        key_row("Ctrl+C", "Quit at once"),
+    ]
+    for game in lobby.games.values():
+        page += ["", heading(game["name"]), game["about"]]
+    await lobby.ui.show("Help", page)

@@ -1,0 +1,80 @@
+"""The account's own runs."""
+
+from tickhold_client import AsyncClient
+from tickhold_client.terminal.ink import paint
+from tickhold_client.terminal.lobby.listing import (
+    MORE,
+    Columns,
+    ago,
+    map_name,
+    pages,
+    row_of,
+    status,
+)
+from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.ui import Menu, confirm
+from tickhold_protocol import Message
+
+# Continue looks this many pages back for an unfinished run.
+_PAGES_SEARCHED = 4
+_COLUMNS = Columns(Game=9, Map=21, Status=7, Score=-7, Saved=-13, Notes=12)
+_KEYS = {"v": "replay", "p": "private or not", "x": "delete"}
+
+
+async def latest_unfinished(client: AsyncClient) -> Message | None:
+    for count in (1, _PAGES_SEARCHED):
+        runs, more = await pages(client, "runs", count)
+        if (run := next((run for run in runs if run["status"] == "playing"), None)) or not more:
+            break
+    return run
+
+
+async def visit(lobby: Lobby) -> None:
+    count, row, run = 1, 0, None
+    while True:
+        runs, more = await pages(lobby.client, "runs", count)
+        menu = Menu(
+            "Saved runs",
+            [_choice(lobby, each) for each in runs] + [MORE] * more,
+            [_COLUMNS.heading() if runs else "You have no runs yet."],
+            start=row_of(runs, run, row),
+            verb="open",
+            keys=_KEYS if runs else {},
+        )
+        key, run, row = await lobby.ui.menu(menu)
+        if key == "escape":
+            return
+        if run == MORE.value:
+            count += 1
+        elif run:
+            await _use(lobby, run, key)
+
+
+async def _use(lobby: Lobby, run: Message, key: str) -> None:
+    if key == "p":
+        await lobby.client.privacy(run["run"], not run.get("private"))
+    elif key == "x":
+        question = (
+            f"Delete this run of {lobby.game_name(run['game'])} on {map_name(run)} for good, "
+            f"with its replay? ({run['summary']})"
+        )
+        if await confirm(lobby.ui, question, "Delete it", "Keep it"):
+            await lobby.client.delete(run["run"])
+    else:
+        await lobby.enter({"t": "replay" if key == "v" else "resume", "run": run["run"]})
+
+
+def _choice(lobby: Lobby, run: Message) -> Choice:
+    notes = ["private"] * bool(run.get("private")) + ["daily"] * bool(run.get("daily"))
+    notes += ["unranked"] * (run.get("ranked") is False)
+    label = _COLUMNS.row(
+        lobby.game_name(run["game"]),
+        map_name(run),
+        status(run),
+        f"{run['score']:,}" if "score" in run else "",
+        ago(run["saved_at"]),
+        paint(" ".join(notes), "grey"),
+    )
+    setting = ", ".join([f"{lobby.mode_name(run['game'], run['mode'])} mode", *notes])
+    return Choice(label, run, f"{setting}: {run['summary']}")

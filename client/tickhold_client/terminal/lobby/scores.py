@@ -1,0 +1,110 @@
+"""Leaderboards, whose rows lead to replays."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from rich.text import Text
+
+from tickhold_client.terminal.ink import line, paint
+from tickhold_client.terminal.lobby.listing import Columns, ago, status
+from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.ui import Menu
+from tickhold_protocol import Message
+
+_ROWS = 200
+_COLUMNS = Columns(Rank=-4, Player=26, Score=-10, Result=-8, When=-15)
+
+
+@dataclass(frozen=True)
+class Board:
+    """A game's board: by the places of its mode and map in their lists, or a daily one."""
+
+    game: Message
+    mode: int = 0
+    map: int = 0
+    days_ago: int | None = None
+    # An earlier version of the map or the rules.
+    version: str | None = None
+
+    def query(self) -> Message:
+        game = self.game
+        if self.days_ago is not None:
+            day = date.fromisoformat(game["daily"]["date"]) - timedelta(days=self.days_ago)
+            return {"game": game["id"], "daily": day.isoformat(), "board": self.version}
+        mode, place = game["modes"][self.mode]["id"], game["maps"][self.map]["id"]
+        return {"game": game["id"], "mode": mode, "map": place, "board": self.version}
+
+    def names(self) -> list[str]:
+        if self.days_ago is not None:
+            return [self.game["name"], f"Daily challenge of {self.query()['daily']}"]
+        entries = (self.game, self.game["maps"][self.map], self.game["modes"][self.mode])
+        return [entry["name"] for entry in entries]
+
+    def after(self, key: str) -> "Board":
+        board, way = replace(self, version=None), -1 if key == "left" else 1
+        if key == "t":
+            return replace(board, days_ago=0 if self.days_ago is None else None)
+        if key == "m":
+            return replace(board, mode=(self.mode + 1) % len(self.game["modes"]))
+        if self.days_ago is not None:
+            return replace(board, days_ago=max(0, self.days_ago - way))
+        return replace(board, map=(self.map + way) % len(self.game["maps"]))
+
+
+async def visit(lobby: Lobby) -> None:
+    await lobby.load_games()
+    if game := await lobby.choose_game("Leaderboards"):
+        await browse(lobby, Board(game))
+
+
+async def browse(lobby: Lobby, board: Board) -> None:
+    row = 0
+    while True:
+        reply = await lobby.client.request("scores", **board.query(), limit=_ROWS)
+        versions = [entry["board"] for entry in reply.get("boards", ())]
+        others = [version for version in versions if version != reply.get("board")]
+        key, score, row = await lobby.ui.menu(_menu(lobby, board, reply, bool(others), row))
+        if key == "escape":
+            return
+        if key == "enter":
+            await lobby.enter({"t": "replay", "run": score["run"]})
+        elif key == "o":
+            cycle = [None, *(e["board"] for e in reply["boards"] if not e.get("current"))]
+            following = cycle[cycle.index(board.version) + 1 :] if board.version in cycle else []
+            board, row = replace(board, version=following[0] if following else None), 0
+        else:
+            board, row = board.after(key), 0
+
+
+def _menu(lobby: Lobby, board: Board, reply: Message, versioned: bool, row: int) -> Menu:
+    daily = board.days_ago is not None
+    keys = {"m": "mode"} if not daily and len(board.game["modes"]) > 1 else {}
+    keys |= {"t": "by map" if daily else "daily"} if "daily" in board.game else {}
+    keys |= {"o": "older"} if versioned or board.version else {}
+    names = board.names() + ["earlier map or rules"] * bool(board.version)
+    heading = paint(" · ", "grey").join(paint(name, "bright_white", bold=True) for name in names)
+    scores = reply["scores"]
+    return Menu(
+        "Leaderboards",
+        [_choice(score, lobby.client.name) for score in scores],
+        [heading, "", _COLUMNS.heading() if scores else "Nobody has a score here yet."],
+        start=row,
+        verb="replay",
+        sideways="day" if daily else "map" if len(board.game["maps"]) > 1 else "",
+        keys=keys,
+    )
+
+
+def _choice(score: Message, own_name: str | None) -> Choice:
+    player: str | Text = score["player"]
+    if player == own_name:
+        player = line(paint(player, "bright_yellow", bold=True), " (you)")
+    label = _COLUMNS.row(
+        str(score["rank"]), player, f"{score['score']:,}", status(score), ago(score["ended_at"])
+    )
+    if score.get("hidden"):
+        return Choice(
+            label, score, refusal="This replay is private, gone, or part of today's daily."
+        )
+    return Choice(label, score, "Enter shows the replay.")

@@ -1,0 +1,63 @@
+"""The runs being played now."""
+
+import unicodedata
+
+from tickhold_client import AsyncClient
+from tickhold_client.terminal.lobby import account
+from tickhold_client.terminal.lobby.listing import MORE, Columns, map_name, pages, row_of
+from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.ui import Menu, Ui
+from tickhold_protocol import Message
+
+REFRESH_SECONDS = 2.0
+# Bounds the search for one player, should a server's list never end.
+_PAGES_SEARCHED = 1000
+_COLUMNS = Columns(Player=24, Game=10, Map=28, Watching=-9)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+async def runs_of(client: AsyncClient, player: str) -> list[Message]:
+    runs, _ = await pages(client, "live", _PAGES_SEARCHED)
+    return [run for run in runs if _folded(run["player"]) == _folded(player)]
+
+
+async def visit(ui: Ui, client: AsyncClient, player: str | None) -> None:
+    """`tickhold watch`, which needs no account."""
+    lobby = Lobby(ui, client)
+    await account.use_kept_token(client)
+    await lobby.load_games()
+    if player and (runs := await runs_of(client, player)):
+        await lobby.enter({"t": "watch", "run": runs[0]["run"]})
+    await choose(lobby, back="quit")
+
+
+async def choose(lobby: Lobby, back: str = "back") -> None:
+    count, row, run = 1, 0, None
+    while True:
+        runs, more = await pages(lobby.client, "live", count)
+        menu = Menu(
+            "Being played now",
+            [_choice(lobby, each) for each in runs] + [MORE] * more,
+            [_COLUMNS.heading() if runs else "Nobody is playing now. This list updates by itself."],
+            start=row_of(runs, run, row),
+            verb="watch",
+            back=back,
+            refresh_seconds=REFRESH_SECONDS,
+        )
+        key, run, row = await lobby.ui.menu(menu)
+        if key == "escape":
+            return
+        if key == "enter" and run == MORE.value:
+            count += 1
+        elif key == "enter":
+            await lobby.enter({"t": "watch", "run": run["run"]})
+
+
+def _choice(lobby: Lobby, run: Message) -> Choice:
+    game = lobby.game_name(run["game"])
+    label = _COLUMNS.row(run["player"], game, map_name(run), str(run["spectators"] or ""))
+    return Choice(label, run, f"{lobby.mode_name(run['game'], run['mode'])} mode: {run['summary']}")

@@ -1,0 +1,66 @@
+"""The pages to read during a run: the help, and the side panel uncut."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from tickhold_client.terminal import panels
+from tickhold_client.terminal.ink import cell, key_name, line, paint, rule
+from tickhold_client.terminal.parts import Key, Section
+from tickhold_client.terminal.scene import Scene
+
+if TYPE_CHECKING:
+    from tickhold_client.terminal.run.table import RunTable
+
+_KEY_WIDTH = 11
+_EVERYWHERE = (
+    ("Directions", "Arrows, w a s d or h j k l. With Shift a cursor moves five tiles"),
+    ("PgUp PgDn", "Scroll the log"),
+    ("Ctrl+C", "Quit at once; the run is saved"),
+)
+
+
+def key_row(key: str, meaning: str) -> Text:
+    return line(cell(paint(key, "bright_yellow", bold=True), _KEY_WIDTH), meaning)
+
+
+def heading(title: str) -> Text:
+    return paint(title, "cyan", bold=True)
+
+
+async def help_page(table: "RunTable", keys: Sequence[Key]) -> None:
+    rows = {
+        key.shown or key_name(key.key): key.about or key.label[:1].upper() + key.label[1:]
+        for key in keys
+        if key.label
+    }
+    page: list[str | Text] = [heading("Keys")]
+    page += [key_row(*row) for row in (*rows.items(), *_EVERYWHERE)]
+    rules = table.scene.legend.get("help") or [table.game.get("about", "")]
+    for title, paragraphs in (("Rules", rules), ("Tips", table.addon.tips())):
+        if paragraphs:
+            spaced = [part for paragraph in paragraphs for part in ("", paragraph)]
+            page += ["", heading(title), *spaced[1:]]
+    page += ["", heading("Glyphs"), *_glyphs(table.scene)]
+    await table.show(f"{table.game.get('name', table.snapshot['game'])}: help", page)
+
+
+def _glyphs(scene: Scene) -> list[Text]:
+    looks = [scene.tile_look(tile) for tile in scene.legend.get("tiles", ())]
+    tiles = [line(look.label(), f": {look.about}" if look.about else "") for look in looks]
+    return tiles + [panels.explain(scene, {"kind": kind}) for kind in scene.legend.get("kinds", ())]
+
+
+async def details(table: "RunTable") -> None:
+    scene, width = table.scene, 60
+    sections = table.addon.ending(width) if scene.over else []
+    sections += [panels.stats(scene, width), panels.goal(scene, width)]
+    for slot in scene.legend.get("slots", ()):
+        items = [panels.explain(scene, item) for item in scene.items(slot["key"])]
+        sections.append(Section(panels.slot_title(scene, slot["key"]), items))
+    page: list[Text] = []
+    for section in sections:
+        if section.lines:
+            page += [rule(section.title or "Stats", width), *section.lines]
+    await table.show("Details", page)

@@ -1,0 +1,82 @@
+"""What all screens share: a widget of ready-made lines, and keys by simple names."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.screen import Screen
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tickhold_client.terminal.ink import line, safe
+
+Result = TypeVar("Result")
+
+
+class KeyScreen(Screen[Result]):
+    """Takes keys, and clicks on text that stands for a key, through `press`."""
+
+    DEFAULT_CSS = """
+    KeyScreen { overflow: hidden hidden; }
+    KeyScreen > .title { height: 1; padding: 0 1; background: $panel; }
+    KeyScreen > .keys { height: 1; padding: 0 1; background: $surface; }
+    """
+
+    def press(self, key: str) -> None:
+        raise NotImplementedError
+
+    def wheel(self, lines: int) -> None:
+        self.press("down" if lines > 0 else "up")
+
+    def redraw(self) -> None:
+        for widget in self.query(Lines):
+            widget.redraw()
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        event.prevent_default()
+        typed = event.character if event.is_printable else None
+        self.press(typed if typed and typed != " " else event.key)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.wheel(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.wheel(-1)
+
+
+class Lines(Widget):
+    """Shows what `draw(width, height)` returns, and repaints only when that has changed."""
+
+    def __init__(
+        self,
+        draw: Callable[[int, int], Sequence[Text]],
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        super().__init__(id=id, classes=classes)
+        self._draw = draw
+        self._lines: list[Text] = []
+
+    def redraw(self) -> None:
+        width, height = self.size
+        lines = list(self._draw(width, height)[:height]) if width and height else []
+        if lines != self._lines:
+            self._lines = lines
+            self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        base = self.rich_style
+        if y >= len(self._lines):
+            return Strip.blank(self.size.width, base)
+        strip = Strip(line(safe(self._lines[y])).render(self.app.console))
+        return strip.apply_style(base).adjust_cell_length(self.size.width, base)
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_click(self, event: events.Click) -> None:
+        key = event.style.meta.get("key")
+        if key and isinstance(self.screen, KeyScreen):
+            self.screen.press(key)

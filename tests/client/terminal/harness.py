@@ -1,0 +1,147 @@
+"""Drives the terminal client with Textual's pilot, against a real server.
+
+@pilot_test
+async def test_it(server):
+    async with playing(server, "sweeper", seed="1") as user:
+        await user.press("right")
+        await user.sees("Floor")
+"""
+
+import asyncio
+import functools
+import os
+import tempfile
+import time
+from contextlib import asynccontextmanager
+from unittest import mock
+
+from tickhold_client import connect_async
+from tickhold_client.terminal.app import TickholdApp
+from tickhold_client.terminal.lobby import account, main_menu
+from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.screens.menu import MenuScreen
+from tickhold_client.terminal.screens.run import RunScreen
+
+PATIENCE = 60
+
+
+def pilot_test(test):
+    """Lets pytest run an `async def` test."""
+
+    @functools.wraps(test)
+    def run(*args, **kwargs):
+        asyncio.run(test(*args, **kwargs))
+
+    return run
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+        self.client = pilot.app.client
+
+    @property
+    def run_screen(self):
+        return next(s for s in reversed(self.app.screen_stack) if isinstance(s, RunScreen))
+
+    @property
+    def table(self):
+        return self.run_screen.table
+
+    @property
+    def scene(self):
+        return self.table.scene
+
+    @property
+    def screen(self):
+        """The text on screen. A dialog hides what is behind it."""
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def press(self, *keys):
+        """Press each key once the one before has had all of its effect."""
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        """Replace the text of the focused field, and press Enter."""
+        await self.until(lambda: self.app.focused is not None)
+        self.app.focused.value = text
+        await self.press("enter")
+
+    async def choose(self, label):
+        """Highlight the first row of a menu or dialog that has this text, and press Enter."""
+        await self.sees(label)
+        selection = self.app.screen.selection
+        selection.index = next(i for i, c in enumerate(selection.choices) if label in str(c.label))
+        await self.press("enter")
+
+    async def click(self, point, button=1):
+        """Click a tile of the map."""
+        viewport = self.table.viewport
+        left, top = viewport.corner
+        offset = (point[0] - left) * viewport.tile_width, point[1] - top
+        await self.pilot.click(self.run_screen.board, offset, button=button)
+        await self.settle()
+
+    async def sees(self, text):
+        """Wait for text, which may be wrapped over lines of a dialog."""
+        await self.until(lambda: text in self.screen or text in self._flowed())
+
+    async def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert self.app.is_running, f"The app has exited: {self.app.return_value}"
+            assert time.monotonic() < deadline, f"Gave up waiting. The screen:\n{self.screen}"
+            await asyncio.sleep(0.002)
+
+    async def settle(self):
+        """Wait until the client waits for the user, and has drawn what it knows."""
+        await self.until(lambda: self.app._exit or self._is_waiting())
+        if not self.app._exit:
+            await self.pilot.pause(0)
+            self.app.draw()
+
+    def _is_waiting(self):
+        screen = self.app.screen
+        if isinstance(screen, MenuScreen):
+            return screen.waiting
+        if isinstance(screen, RunScreen):
+            table = screen.table
+            return screen.board.size.width and table.inputs.idle and not table.outcome.done()
+        return screen.is_mounted
+
+    def _flowed(self):
+        return " ".join(self.screen.replace("│", " ").split())
+
+
+@asynccontextmanager
+async def terminal(server, script=main_menu.visit, size=(80, 24), home=None):
+    """The client at its main menu. Each has a new account, unless they share a `home`."""
+    address = getattr(server, "address", server)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        mock.patch.dict(os.environ, TICKHOLD_DATA=str(home or scratch)),
+    ):
+        async with connect_async(address, reconnect=True) as client:
+            app = TickholdApp(client, functools.partial(script, client=client))
+            async with app.run_test(size=size) as pilot:
+                user = User(pilot)
+                await user.settle()
+                yield user
+
+
+@asynccontextmanager
+async def playing(server, game, size=(80, 24), **fields):
+    """The client in a new run. `fields` are those of the request `new`."""
+
+    async def script(ui, client):
+        lobby = Lobby(ui, client)
+        await account.sign_in(lobby)
+        await lobby.load_games()
+        await lobby.enter({"t": "new", "game": game, **fields})
+        await main_menu.visit(ui, client)
+
+    async with terminal(server, script, size) as user:
+        yield user
