@@ -1,0 +1,10 @@
+"""Everything that outlives the process.
+
+The topic modules hold plain functions of a `Transaction`, in SQL that SQLite and PostgreSQL
+share. `Store` runs them off the reactor.
+"""
+
+from tickhold_server.store.database import Database, StorageError, Transaction
+from tickhold_server.store.store import Store
+
+__all__ = ["Database", "StorageError", "Store", "Transaction"]

@@ -1,0 +1,61 @@
+"""What the store needs of a database engine."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from tickhold_protocol import ErrorCode, RequestError
+
+Row = tuple[Any, ...]
+
+# Rows a statement: few enough that every size stays in the cache of prepared statements.
+_ROWS_AT_ONCE = 64
+
+
+class StorageError(RequestError):
+    """The database failed. A write that fails so may or may not have happened."""
+
+    def __init__(self, cause: object, **details: Any) -> None:
+        super().__init__(ErrorCode.STORAGE, f"The server's store failed: {cause}.", **details)
+        self._cause = cause
+
+    def again(self) -> "StorageError":
+        """A fresh copy, since an exception that is raised repeatedly keeps every traceback."""
+        return StorageError(self._cause, **self.details)
+
+
+class Transaction(Protocol):
+    """Statements use `?` for parameters. Flags are the integers 0 and 1."""
+
+    # The column type for bytes.
+    blob: str
+    # Ends a SELECT whose rows must not change until the commit.
+    for_update: str
+
+    def change(self, sql: str, *parameters: Any) -> int:
+        """Run a statement and return how many rows it changed."""
+
+    def rows(self, sql: str, *parameters: Any) -> list[Row]: ...
+
+    def row(self, sql: str, *parameters: Any) -> Row | None: ...
+
+    def has_table(self, name: str) -> bool: ...
+
+
+class Database(Protocol):
+    def transaction(self, *, write: bool) -> AbstractContextManager[Transaction]:
+        """Commits, synced to disk, on leaving. A failure of the engine is a `StorageError`."""
+
+    def close(self) -> None: ...
+
+
+def in_bulk(rows: Sequence[Sequence[Any]]) -> Iterator[tuple[str, list[Any]]]:
+    """Placeholders and parameters for many rows a statement.
+
+    `executemany` gives up and regains the interpreter lock for every row, which costs more than
+    the row does while the reactor is busy.
+    """
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        one_row = f"({','.join('?' * len(some[0]))})"
+        yield ",".join([one_row] * len(some)), [value for row in some for value in row]

@@ -1,0 +1,136 @@
+"""Opening a run. It belongs to one server at a time, and the database decides which."""
+
+from msgspec import Struct
+
+from tickhold_protocol import ErrorCode, RequestError
+from tickhold_server.store import runs, scores
+from tickhold_server.store.database import Transaction
+from tickhold_server.store.progress import Progress, write
+from tickhold_server.store.runs import Run
+
+
+class Save(Struct, frozen=True):
+    """A run as stored: the compressed snapshot of its last checkpoint and the journal since."""
+
+    run: Run
+    version: int
+    data: bytes
+    journal: bytes
+    # The seq at which the checkpoint was made.
+    checkpoint_seq: int
+
+
+class Quota(Struct, frozen=True):
+    unfinished_runs: int
+    bytes: int
+
+
+def create(
+    tx: Transaction, run: Run, board: scores.Board | None, first: Progress, quota: Quota
+) -> None:
+    """Store a new run, open on the server that it names."""
+    now = run.attached_at
+    _check_quota(tx, run.account, quota)
+    if run.daily and not tx.change(
+        "INSERT INTO daily_attempts VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+        *(run.account, run.daily, run.game),
+    ):
+        raise RequestError(
+            ErrorCode.LIMIT, "You have had today's attempt. The next starts at midnight UTC."
+        )
+    if board:
+        scores.add_board(tx, board, now)
+    tx.change(
+        "INSERT INTO runs (id, account, game, mode, map, map_name, seed, daily, private, board,"
+        " rules_version, owner, attached_at, saved_at)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        *(run.id, run.account, run.game, run.mode, run.map, run.map_name, run.seed, run.daily),
+        *(run.private, run.board, run.rules_version, run.owner, now, now),
+    )
+    write(tx, [first], now)
+
+
+def _check_quota(tx: Transaction, account: str, quota: Quota) -> None:
+    if not tx.row(f"SELECT 1 FROM accounts WHERE id = ? AND banned = 0{tx.for_update}", account):
+        raise RequestError(ErrorCode.UNAUTHORIZED, "This account is banned or deleted.")
+    unfinished, stored = tx.rows(
+        "SELECT COUNT(*) FILTER (WHERE status = 'playing'),"
+        " COALESCE(SUM(save_bytes + recording_bytes), 0) FROM runs WHERE account = ?",
+        account,
+    )[0]
+    if unfinished >= quota.unfinished_runs:
+        raise RequestError(
+            ErrorCode.LIMIT,
+            f"You have {unfinished} unfinished runs, the most allowed. Finish or delete one.",
+        )
+    if stored >= quota.bytes:
+        raise RequestError(
+            ErrorCode.LIMIT,
+            f"Your runs fill the {quota.bytes:,} bytes that an account may store. Delete some.",
+        )
+
+
+def claim(
+    tx: Transaction,
+    run_id: str,
+    account: str,
+    *,
+    attachment: str | None,
+    server: str,
+    held_fence: int | None,
+    now: int,
+) -> Run | Save:
+    """Give out a new attachment, and make `server` the owner.
+
+    If it still is, under `held_fence`, its world in memory stands and only the run is returned.
+    """
+    run = runs.lock_own(tx, run_id, account)
+    if attachment is None:
+        run.attachment_floor = run.attachment + 1
+    else:
+        # The old attachment stays good until the new one plays, in case this reply is lost.
+        run.attachment_floor = _still_good(attachment, run)
+    run.attachment += 1
+    still_held = run.owner == server and run.fence == held_fence
+    if not still_held:
+        run.fence += 1
+    tx.change(
+        "UPDATE runs SET owner = ?, fence = ?, attachment = ?, attachment_floor = ?,"
+        " attached_at = ? WHERE id = ?",
+        *(server, run.fence, run.attachment, run.attachment_floor, now, run_id),
+    )
+    return run if still_held else load(tx, run_id)
+
+
+def _still_good(attachment: str, run: Run) -> int:
+    number = int(attachment) if attachment.isdecimal() and len(attachment) < 18 else 0
+    if not run.attachment_floor <= number <= run.attachment:
+        raise RequestError(ErrorCode.TAKEN_OVER, "This run has been played elsewhere since.")
+    return number
+
+
+def load(tx: Transaction, run_id: str) -> Save:
+    run = runs.find(tx, run_id)
+    version, data = tx.row("SELECT version, data FROM saves WHERE run = ?", run_id) or (1, b"")
+    tails = tx.rows("SELECT journal FROM tails WHERE run = ? ORDER BY last_seq", run_id)
+    chunk = tx.row(
+        "SELECT last_seq FROM chunks WHERE run = ? ORDER BY first_seq DESC LIMIT 1", run_id
+    )
+    journal = b"".join(part for (part,) in tails)
+    return Save(run, version, data, journal, chunk[0] if chunk else run.seq)
+
+
+def keep_unreplayed(tx: Transaction, save: Save, cause: str) -> None:
+    tx.change(
+        "INSERT INTO unreplayed VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        *(save.run.id, save.run.seq, cause, save.version, save.data, save.journal),
+    )
+
+
+def release(tx: Transaction, run_id: str, fence: int) -> None:
+    tx.change("UPDATE runs SET owner = NULL WHERE id = ? AND fence = ?", run_id, fence)
+
+
+def release_all(tx: Transaction) -> None:
+    """Forget the owners that a crash left behind. Only for a store that no other server uses."""
+    tx.change("UPDATE runs SET owner = NULL WHERE owner IS NOT NULL")

@@ -1,0 +1,133 @@
+"""Writing what has happened in many worlds, in one commit."""
+
+import zlib
+
+from msgspec import Struct
+
+from tickhold_server.store.database import Transaction, in_bulk
+from tickhold_server.store.scores import refresh_best
+
+
+class Ending(Struct, frozen=True):
+    status: str
+    score: int
+    ranked: bool
+
+
+class Checkpoint(Struct, frozen=True):
+    """A snapshot, which makes the journal needless and closes a chunk of the recording."""
+
+    version: int
+    snapshot: bytes
+    # The seq of the view that the chunk begins with.
+    first_seq: int
+    ending: Ending | None
+
+
+class Progress(Struct, frozen=True):
+    """One world's news since its last write."""
+
+    run: str
+    fence: int
+    # The write is refused unless the store stands here, so a journal never has a gap.
+    from_seq: int
+    seq: int
+    acts: int
+    tick: int
+    summary: str
+    speed: int
+    # The attachment that played, or 0.
+    played_by: int
+    journal: bytes
+    recording: bytes
+    checkpoint: Checkpoint | None
+    # Whether the server gives the run up.
+    release: bool
+
+
+def write(tx: Transaction, batch: list[Progress], now: int) -> set[str]:
+    """Store a batch, and return the runs that were refused: deleted, taken over or out of step."""
+    refused = _refused(tx, batch)
+    batch = [each for each in batch if each.run not in refused]
+    heads = [
+        (each.run, each.seq, each.acts, each.tick, each.summary, each.speed, each.played_by)
+        for each in batch
+    ]
+    for values, parameters in in_bulk(heads):
+        tx.change(
+            "UPDATE runs SET saved_at = ?, seq = column2, acts = column3, tick = column4,"
+            " summary = column5, speed = column6, attachment_floor ="
+            " CASE WHEN column7 > attachment_floor THEN column7 ELSE attachment_floor END"
+            f" FROM (VALUES {values}) AS news WHERE id = column1",
+            *(now, *parameters),
+        )
+    tails = [
+        (each.run, each.seq, each.journal, each.recording)
+        for each in batch
+        if each.recording and not each.checkpoint
+    ]
+    for values, parameters in in_bulk(tails):
+        tx.change(f"INSERT INTO tails VALUES {values}", *parameters)
+    for each in batch:
+        if each.checkpoint:
+            _checkpoint(tx, each, each.checkpoint, now)
+    for values, parameters in in_bulk([[each.run] for each in batch if each.release]):
+        tx.change(f"UPDATE runs SET owner = NULL WHERE id IN (VALUES {values})", *parameters)
+    return refused
+
+
+def _refused(tx: Transaction, batch: list[Progress]) -> set[str]:
+    """Lock the runs, always in the same order, and find those whose fence or seq is not ours."""
+    refused = set()
+    for values, parameters in in_bulk(sorted((p.run, p.fence, p.from_seq) for p in batch)):
+        ours = (
+            f"SELECT id FROM (VALUES {values}) AS news JOIN runs ON id = column1"
+            f" WHERE fence = column2 AND seq = column3 ORDER BY id{tx.for_update}"
+        )
+        asked = parameters[::3]
+        # Counting first spares the usual case from fetching a row for every run.
+        if tx.rows(f"SELECT COUNT(*) FROM ({ours}) AS ours", *parameters)[0][0] < len(asked):
+            refused |= set(asked) - {run for (run,) in tx.rows(ours, *parameters)}
+    return refused
+
+
+def _checkpoint(tx: Transaction, progress: Progress, checkpoint: Checkpoint, now: int) -> None:
+    run = progress.run
+    save = zlib.compress(checkpoint.snapshot, 1)
+    tx.change(
+        "INSERT INTO saves VALUES (?, ?, ?)"
+        " ON CONFLICT (run) DO UPDATE SET version = excluded.version, data = excluded.data",
+        *(run, checkpoint.version, save),
+    )
+    tails = tx.rows("DELETE FROM tails WHERE run = ? RETURNING last_seq, recording", run)
+    recording = b"".join([*(part for _, part in sorted(tails)), progress.recording])
+    chunk = zlib.compress(recording, 3) if recording else b""
+    if chunk:
+        # A run's first chunk holds only its opening view, and gives way to one with patches.
+        tx.change(
+            "INSERT INTO chunks VALUES (?, ?, ?, ?) ON CONFLICT (run, first_seq)"
+            " DO UPDATE SET last_seq = excluded.last_seq, data = excluded.data",
+            *(run, checkpoint.first_seq, progress.seq, chunk),
+        )
+    tx.change(
+        "UPDATE runs SET save_bytes = ?, recording_bytes = recording_bytes + ? WHERE id = ?",
+        *(len(save), len(chunk), run),
+    )
+    if checkpoint.ending:
+        _end(tx, run, checkpoint.ending, now)
+
+
+def _end(tx: Transaction, run: str, ending: Ending, now: int) -> None:
+    ended = tx.row(
+        "UPDATE runs SET status = ?, score = ?, ended_at = ?,"
+        " board = CASE WHEN ? = 1 THEN board END"
+        " WHERE id = ? AND status = 'playing' RETURNING account, game, mode, board",
+        *(ending.status, ending.score, now, int(ending.ranked), run),
+    )
+    if ended is None:
+        return
+    account, game, mode, board = ended
+    if ending.status == "won":
+        tx.change("INSERT INTO wins VALUES (?, ?, ?) ON CONFLICT DO NOTHING", account, game, mode)
+    if board:
+        refresh_best(tx, account, board)

@@ -1,0 +1,49 @@
+"""Reading recordings, and dropping old ones."""
+
+from msgspec import Struct
+
+from tickhold_protocol import ErrorCode, RequestError
+from tickhold_server.store import runs
+from tickhold_server.store.database import Transaction
+
+# Recordings dropped in one transaction: few, since moves wait behind it.
+_EXPIRED_AT_ONCE = 20
+
+
+class Chunk(Struct, frozen=True):
+    """A view at `first_seq` and the patches after it."""
+
+    first_seq: int
+    data: bytes
+    compressed: bool
+
+
+def chunk_at(tx: Transaction, run_id: str, seq: int) -> Chunk:
+    """The latest chunk that begins at or before `seq`, be it closed or still open."""
+    closed = tx.row(
+        "SELECT first_seq, last_seq, data FROM chunks WHERE run = ? AND first_seq <= ?"
+        " ORDER BY first_seq DESC LIMIT 1",
+        *(run_id, seq),
+    )
+    if closed is None:
+        runs.find(tx, run_id)
+        raise RequestError(ErrorCode.NOT_FOUND, "This run's recording is no longer kept.")
+    first_seq, last_seq, data = closed
+    if seq >= last_seq:
+        tails = tx.rows("SELECT recording FROM tails WHERE run = ? ORDER BY last_seq", run_id)
+        if tails:
+            return Chunk(last_seq, b"".join(part for (part,) in tails), compressed=False)
+    return Chunk(first_seq, data, compressed=True)
+
+
+def expire(tx: Transaction, ended_before: int) -> bool:
+    """Drop the recordings of some runs that ended long ago, and say whether there were any."""
+    expired = tx.rows(
+        "SELECT id FROM runs WHERE ended_at IS NOT NULL AND recording_bytes > 0 AND ended_at < ?"
+        " LIMIT ?",
+        *(ended_before, _EXPIRED_AT_ONCE),
+    )
+    for (run,) in sorted(expired):
+        tx.change("UPDATE runs SET recording_bytes = 0 WHERE id = ?", run)
+        tx.change("DELETE FROM chunks WHERE run = ?", run)
+    return bool(expired)

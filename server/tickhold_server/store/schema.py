@@ -1,0 +1,186 @@
+"""The tables, as the migrations that make them. Times are microseconds since 1970, in UTC."""
+
+import secrets
+
+from msgspec import Struct
+
+from tickhold_server.errors import OperatorError
+from tickhold_server.store.database import Transaction
+
+_VERSION_1 = """
+CREATE TABLE store (
+    schema_version INTEGER NOT NULL,
+    instance TEXT NOT NULL,
+    daily_secret TEXT NOT NULL,
+    -- Rises whenever a token stops being good, so that servers know to look.
+    revocations BIGINT NOT NULL DEFAULT 0
+);
+
+CREATE TABLE accounts (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL UNIQUE,
+    password_hash TEXT,
+    banned INTEGER NOT NULL DEFAULT 0,
+    created_at BIGINT NOT NULL
+);
+
+CREATE TABLE tokens (
+    hash TEXT PRIMARY KEY,
+    account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    created_at BIGINT NOT NULL
+);
+CREATE INDEX tokens_of_account ON tokens (account, created_at);
+
+-- Wins and daily attempts stand apart from runs because they outlive them.
+CREATE TABLE wins (
+    account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    game TEXT NOT NULL,
+    mode TEXT NOT NULL,
+    PRIMARY KEY (account, game, mode)
+);
+
+CREATE TABLE daily_attempts (
+    account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    day TEXT NOT NULL,
+    game TEXT NOT NULL,
+    PRIMARY KEY (account, day, game)
+);
+
+CREATE TABLE boards (
+    id TEXT PRIMARY KEY,
+    game TEXT NOT NULL,
+    mode TEXT NOT NULL,
+    map TEXT NOT NULL,
+    -- Empty unless this is a daily challenge.
+    day TEXT NOT NULL,
+    map_hash TEXT NOT NULL,
+    rules_version INTEGER NOT NULL,
+    created_at BIGINT NOT NULL
+);
+CREATE INDEX boards_of_game ON boards (game, day);
+
+CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    game TEXT NOT NULL,
+    mode TEXT NOT NULL,
+    map TEXT NOT NULL,
+    map_name TEXT NOT NULL,
+    seed TEXT NOT NULL,
+    daily TEXT,
+    private INTEGER NOT NULL,
+    -- NULL if the run is unranked.
+    board TEXT REFERENCES boards,
+    rules_version INTEGER NOT NULL,
+    status TEXT NOT NULL DEFAULT 'playing',
+    score BIGINT,
+    tick BIGINT NOT NULL DEFAULT 0,
+    summary TEXT NOT NULL DEFAULT '',
+    seq BIGINT NOT NULL DEFAULT 0,
+    acts BIGINT NOT NULL DEFAULT 0,
+    speed INTEGER NOT NULL DEFAULT 1,
+    -- The server that has the run open. Each new owner raises the fence, and a write with an
+    -- older fence is refused.
+    owner TEXT,
+    fence BIGINT NOT NULL DEFAULT 1,
+    -- The newest attachment given out, and the oldest that may still resume.
+    attachment BIGINT NOT NULL DEFAULT 1,
+    attachment_floor BIGINT NOT NULL DEFAULT 1,
+    save_bytes BIGINT NOT NULL DEFAULT 0,
+    recording_bytes BIGINT NOT NULL DEFAULT 0,
+    attached_at BIGINT NOT NULL,
+    saved_at BIGINT NOT NULL,
+    ended_at BIGINT
+);
+CREATE INDEX runs_last_played ON runs (account, saved_at, id);
+CREATE INDEX runs_quota ON runs (account, status, save_bytes, recording_bytes);
+CREATE INDEX runs_live ON runs (attached_at, id) WHERE owner IS NOT NULL;
+CREATE INDEX runs_scored ON runs (account, board, score DESC, ended_at) WHERE score IS NOT NULL;
+CREATE INDEX runs_recorded ON runs (ended_at) WHERE ended_at IS NOT NULL AND recording_bytes > 0;
+
+-- The game's snapshot at the last checkpoint: zlib over msgpack.
+CREATE TABLE saves (
+    run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    data {blob} NOT NULL
+);
+
+-- What happened since the checkpoint. Journal and recording share a row, so they cannot disagree.
+CREATE TABLE tails (
+    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    last_seq BIGINT NOT NULL,
+    journal {blob} NOT NULL,
+    recording {blob} NOT NULL,
+    PRIMARY KEY (run, last_seq)
+);
+
+-- The recording between two checkpoints, compressed with zlib.
+CREATE TABLE chunks (
+    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    first_seq BIGINT NOT NULL,
+    last_seq BIGINT NOT NULL,
+    data {blob} NOT NULL,
+    PRIMARY KEY (run, first_seq)
+);
+
+-- Journals that no longer replayed, each with the save that it continues.
+CREATE TABLE unreplayed (
+    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    last_seq BIGINT NOT NULL,
+    cause TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    save {blob} NOT NULL,
+    journal {blob} NOT NULL,
+    PRIMARY KEY (run, last_seq)
+);
+
+-- Each player's best run on each board.
+CREATE TABLE bests (
+    board TEXT NOT NULL REFERENCES boards,
+    account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    run TEXT NOT NULL UNIQUE REFERENCES runs ON DELETE CASCADE,
+    score BIGINT NOT NULL,
+    ended_at BIGINT NOT NULL,
+    PRIMARY KEY (account, board)
+);
+CREATE INDEX bests_in_order ON bests (board, score DESC, ended_at)
+"""
+
+# The nth script takes a store from version n - 1 to n. A released script never changes.
+MIGRATIONS = [_VERSION_1]
+
+
+class Identity(Struct, frozen=True):
+    """What is drawn once for a store and never changes."""
+
+    instance: str
+    daily_secret: str
+
+
+def stored_version(tx: Transaction) -> int:
+    """The store's schema version, which is 0 if it is empty. A newer one is refused."""
+    version: int = tx.rows("SELECT schema_version FROM store")[0][0] if tx.has_table("store") else 0
+    if version > len(MIGRATIONS):
+        raise OperatorError(
+            f"The store was written by a newer release of Tickhold (schema {version}; this one "
+            f"reads up to {len(MIGRATIONS)}). Upgrade Tickhold to use it."
+        )
+    return version
+
+
+def migrate(tx: Transaction) -> Identity:
+    """Bring a store of any earlier version up to date."""
+    version = stored_version(tx)
+    for script in MIGRATIONS[version:]:
+        for statement in script.format(blob=tx.blob).split(";\n"):
+            tx.change(statement)
+    if version == 0:
+        tx.change(
+            "INSERT INTO store (schema_version, instance, daily_secret) VALUES (0, ?, ?)",
+            secrets.token_hex(8),
+            secrets.token_hex(32),
+        )
+    if version < len(MIGRATIONS):
+        tx.change("UPDATE store SET schema_version = ?", len(MIGRATIONS))
+    return Identity(*tx.rows("SELECT instance, daily_secret FROM store")[0])

@@ -1,0 +1,68 @@
+"""The default database: one SQLite file."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+from tickhold_server.store.database import Row, StorageError
+
+FILE_NAME = "tickhold.db"
+
+# The first version with both UPDATE ... FROM and RETURNING.
+_OLDEST_SQLITE = (3, 35)
+# Long enough to outwait an operator's command, short enough to tell players of a stuck lock.
+_BUSY_SECONDS = 3
+
+
+class SqliteDatabase:
+    blob = "BLOB"
+    # A writing transaction already holds the whole file.
+    for_update = ""
+
+    def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise StorageError(f"SQLite {sqlite3.sqlite_version} is older than 3.35")
+        try:
+            self._connection = sqlite3.connect(
+                path,
+                timeout=_BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                cached_statements=512,
+            )
+            # FULL syncs the log at every commit. macOS needs `fullfsync` for that to be true.
+            for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=1", "foreign_keys=1"):
+                self._connection.execute(f"PRAGMA {pragma}")
+        except sqlite3.Error as error:
+            raise StorageError(error) from error
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[Self]:
+        connection = self._connection
+        try:
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield self
+            connection.execute("COMMIT")
+        except sqlite3.Error as error:
+            raise StorageError(error) from error
+        finally:
+            with suppress(sqlite3.Error):
+                if connection.in_transaction:
+                    connection.execute("ROLLBACK")
+
+    def change(self, sql: str, *parameters: Any) -> int:
+        return self._connection.execute(sql, parameters).rowcount
+
+    def rows(self, sql: str, *parameters: Any) -> list[Row]:
+        return self._connection.execute(sql, parameters).fetchall()
+
+    def row(self, sql: str, *parameters: Any) -> Row | None:
+        return next(iter(self.rows(sql, *parameters)), None)
+
+    def has_table(self, name: str) -> bool:
+        return bool(self.row("SELECT 1 FROM sqlite_master WHERE name = ?", name))
+
+    def close(self) -> None:
+        self._connection.close()
