@@ -80,6 +80,8 @@ class Description(Struct, frozen=True, kw_only=True):
     map_words: Sequence[str] = ()
     # The map of the daily challenge, if not the default one.
     daily_map: str | None = None
+    # Games are listed by this, lowest first.
+    menu_order: int = 100
     # Raise this when a change of rules makes scores incomparable: it starts new leaderboards.
     rules_version: int = 1
     # The nth function turns a snapshot of version n into one of version n + 1.

@@ -15,11 +15,9 @@ ENTRY_POINT_GROUP = "tickhold.games"
 
 
 def game_entry_points() -> list[EntryPoint]:
-    """Each game's entry point, whose name is the game's id. Tickhold's own come first."""
+    """Each game's entry point, whose name is the game's id."""
     found = {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
-    return sorted(
-        found.values(), key=lambda point: (not point.module.startswith(__package__), point.name)
-    )
+    return [found[name] for name in sorted(found)]
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Running worlds, the ticker that drives them, and who is attached to each."""

@@ -1,0 +1,107 @@
+"""The games and maps that this server offers."""
+
+import hashlib
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from tickhold_protocol import ErrorCode, RequestError, encode
+from tickhold_protocol.text import printable
+from tickhold_server.errors import OperatorError
+from tickhold_server.games import BadMap, Game, Map, Mode
+from tickhold_server.games.contract import MapLimits
+from tickhold_server.games.registry import game_entry_points
+from tickhold_server.store.scores import Board
+from tickhold_server.worlds.mapcheck import check_file
+
+log = logging.getLogger(__name__)
+
+_T = TypeVar("_T")
+
+# The id of every map that a player brings.
+CUSTOM_MAP = "custom"
+
+
+class Entry:
+    """One game, with the maps that this server has for it."""
+
+    def __init__(self, game_id: str, game: type[Game]) -> None:
+        self.id = game_id
+        self.game = game
+        self.description = game.description
+        self.modes = {mode.id: mode for mode in game.description.modes}
+        self.maps = {each.id: each for each in game.description.maps}
+        self.legend = msgspec.Raw(encode(game.description.legend))
+        self.options_schema = _flat_schema(game.description.options)
+
+    def mode(self, mode_id: str | None) -> Mode:
+        return _look_up(self.modes, mode_id, f"{self.description.name} has no mode")
+
+    def map(self, map_id: str | None) -> Map:
+        return _look_up(self.maps, map_id, f"{self.description.name} has no map")
+
+    def board(self, mode: Mode, played: Map, day: str | None) -> Board:
+        # A file that was only saved another way is the same map.
+        digest = hashlib.sha256("".join((played.text or "").split()).encode()).hexdigest()
+        return Board(self.id, mode.id, played.id, day or "", digest, self.description.rules_version)
+
+
+class Catalogue:
+    def __init__(self, games: Mapping[str, type[Game]]) -> None:
+        self.games = games
+        self.entries = {game_id: Entry(game_id, game) for game_id, game in games.items()}
+
+    def entry(self, game_id: str) -> Entry:
+        return _look_up(self.entries, game_id, "This server has no game")
+
+    def add_maps(self, folder: Path, limits: MapLimits, max_bytes: int) -> None:
+        """Offer every playable file under a folder, and log what is wrong with the others."""
+        if not folder.is_dir():
+            raise OperatorError(f"There is no folder of maps at {folder}.")
+        for path in sorted(folder.rglob("*")):
+            if path.suffix.lower() != ".json" or path.name.startswith("."):
+                continue
+            map_id = printable(path.relative_to(folder).with_suffix("").as_posix())
+            try:
+                checked = check_file(path, map_id, self.games, limits, max_bytes)
+            except BadMap as error:
+                log.warning("Skipped the map %s: %s", path, error)
+                continue
+            maps = self.entries[checked.game].maps
+            while map_id in maps or map_id == CUSTOM_MAP:
+                map_id += "+"
+            maps[map_id] = msgspec.structs.replace(checked.map, id=map_id)
+
+
+def installed_games() -> dict[str, type[Game]]:
+    """A game that cannot be imported is left out, so that it does not take the others with it."""
+    games = {}
+    for point in game_entry_points():
+        try:
+            game = point.load()
+            Entry(point.name, game)
+        except Exception:
+            log.exception("Could not load the game %s", point.name)
+        else:
+            games[point.name] = game
+    return dict(sorted(games.items(), key=lambda each: each[1].description.menu_order))
+
+
+def _look_up(choices: Mapping[str, _T], key: str | None, complaint: str) -> _T:
+    """The choice called `key`, or the first."""
+    if key is None:
+        return next(iter(choices.values()))
+    if key not in choices:
+        raise RequestError(ErrorCode.NOT_FOUND, f"{complaint} `{printable(key, 60)}`.")
+    return choices[key]
+
+
+def _flat_schema(options: type) -> dict[str, Any]:
+    """A JSON Schema with `properties` at the top, where a small client looks for them."""
+    schema = msgspec.json.schema(options)
+    definitions = schema["$defs"]
+    top: dict[str, Any] = definitions.pop(schema["$ref"].rpartition("/")[2])
+    return top | {"$defs": definitions} if definitions else top

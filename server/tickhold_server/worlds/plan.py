@@ -1,0 +1,82 @@
+"""From a `new` request to a run's setup: what is played, from which seed, and for which board."""
+
+import hashlib
+import hmac
+import secrets
+
+import msgspec
+from msgspec import Struct
+
+from tickhold_protocol import ErrorCode, RequestError
+from tickhold_protocol.requests import New
+from tickhold_server.games import BadMap, BadOptions, Game, Map, Mode, Options, Setup
+from tickhold_server.games.contract import MapLimits
+from tickhold_server.games.mapfile import titled_map
+from tickhold_server.games.registry import read_options
+from tickhold_server.settings import Limits
+from tickhold_server.store.scores import Board
+from tickhold_server.worlds.catalogue import CUSTOM_MAP, Entry
+from tickhold_server.worlds.services import Services
+
+
+class Plan(Struct, frozen=True):
+    entry: Entry
+    mode: Mode
+    setup: Setup
+    daily: str | None
+    # None for an unranked run.
+    board: Board | None
+
+    def start(self) -> tuple[Game, str]:
+        """The game and its map's name. This may take long, so it is called off the reactor."""
+        played = self.setup.map
+        if played.id == CUSTOM_MAP and played.text is not None:
+            played = titled_map(CUSTOM_MAP, played.text)
+        try:
+            game = self.entry.game.start(self.setup)
+        except BadMap as error:
+            raise RequestError(ErrorCode.BAD_MAP, str(error)) from error
+        except BadOptions as error:
+            raise RequestError(ErrorCode.BAD_REQUEST, str(error)) from error
+        # A game keeps the parts of its view, so this spares the reactor from building them.
+        game.view()
+        return game, played.name
+
+
+def map_limits(limits: Limits) -> MapLimits:
+    return MapLimits(limits.map_side, limits.map_entities, limits.goal_depth)
+
+
+def plan_run(request: New, services: Services) -> Plan:
+    entry = services.catalogue.entry(request.game)
+    mode = entry.mode(request.mode)
+    options = read_options(entry.game, request.options or {})
+    daily = services.calendar.today() if request.daily else None
+    played = _map(entry, request)
+    if daily:
+        seed = _daily_seed(services.store.identity.daily_secret, entry.id, daily)
+    else:
+        seed = secrets.token_hex(16) if request.seed is None else request.seed
+    own_choice = request.seed is not None or request.map_text is not None or request.practice
+    ranked = not own_choice and _is_ordinary(entry, options)
+    limits = map_limits(services.limits)
+    setup = Setup(seed=seed, mode=mode.id, map=played, options=options, limits=limits)
+    return Plan(entry, mode, setup, daily, entry.board(mode, played, daily) if ranked else None)
+
+
+def _map(entry: Entry, request: New) -> Map:
+    if request.map_text is None:
+        return entry.map(entry.description.daily_map if request.daily else request.map)
+    if not entry.description.map_words:
+        raise RequestError(ErrorCode.BAD_REQUEST, f"{entry.description.name} takes no map files.")
+    return Map(CUSTOM_MAP, CUSTOM_MAP, "", request.map_text)
+
+
+def _daily_seed(secret: str, game: str, day: str) -> str:
+    return hmac.new(secret.encode(), f"{game} {day}".encode(), hashlib.sha256).hexdigest()[:32]
+
+
+def _is_ordinary(entry: Entry, options: Options) -> bool:
+    default = entry.description.options()
+    free = {name: getattr(options, name) for name in entry.description.ranked_options}
+    return msgspec.structs.replace(default, **free) == options

@@ -1,0 +1,106 @@
+"""Gathers the progress of all worlds into one commit at a time."""
+
+import logging
+from typing import Protocol
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.python.failure import Failure
+
+from tickhold_server.metrics import Metrics
+from tickhold_server.store import StorageError, Store
+from tickhold_server.store.progress import Progress
+from tickhold_server.worlds.calendar import Calendar
+
+log = logging.getLogger(__name__)
+
+# How long ticks wait for company. Nobody is waiting for them.
+TICK_GATHER_SECONDS = 0.25
+# The least time between commits while several players act. It delays their `ok`, never a patch.
+ACTION_GATHER_SECONDS = 1 / 64
+# Snapshots are taken on the reactor, so a crowd that leaves at once is saved in parts.
+WORLDS_PER_COMMIT = 512
+
+
+class Source(Protocol):
+    def take_progress(self) -> Progress | None: ...
+
+    def progress_stored(self) -> None: ...
+
+    def progress_lost(self, error: StorageError) -> None: ...
+
+
+class Saver:
+    def __init__(
+        self, store: Store, clock: IReactorTime, calendar: Calendar, metrics: Metrics
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._calendar = calendar
+        self._metrics = metrics
+        self.failures = 0
+        self._due: dict[Source, None] = {}
+        self._deadline: float | None = None
+        self._timer: IDelayedCall | None = None
+        self._writing = False
+        self._last_commit_at = 0.0
+        self._last_to_hurry = 0
+
+    def soon(self, source: Source) -> None:
+        if source not in self._due:
+            self._commit_by(self._clock.seconds() + TICK_GATHER_SECONDS, source)
+
+    def hurry(self, source: Source) -> None:
+        """A lone player is stored at once; among several, each waits a moment for the others."""
+        alone = id(source) == self._last_to_hurry
+        self._last_to_hurry = id(source)
+        self._commit_by(self._last_commit_at + (0 if alone else ACTION_GATHER_SECONDS), source)
+
+    def _commit_by(self, deadline: float, source: Source) -> None:
+        self._due[source] = None
+        if self._deadline is None or deadline < self._deadline:
+            self._deadline = deadline
+            self._schedule()
+
+    def _schedule(self) -> None:
+        if self._writing or self._deadline is None:
+            return
+        delay = max(0.0, self._deadline - self._clock.seconds())
+        if self._timer:
+            self._timer.reset(delay)
+        else:
+            self._timer = self._clock.callLater(delay, self._commit)
+
+    def _commit(self) -> None:
+        due = list(self._due)
+        self._due = dict.fromkeys(due[WORLDS_PER_COMMIT:])
+        self._timer, self._writing = None, True
+        self._last_commit_at = self._clock.seconds()
+        self._deadline = self._last_commit_at if self._due else None
+        batch = {
+            source: progress
+            for source in due[:WORLDS_PER_COMMIT]
+            if (progress := source.take_progress())
+        }
+        written = self._store.write_progress(list(batch.values()), self._calendar.now())
+        written.addBoth(self._committed, batch)
+
+    def _committed(self, outcome: set[str] | Failure, batch: dict[Source, Progress]) -> None:
+        self._metrics.commits.observe(self._clock.seconds() - self._last_commit_at)
+        if isinstance(outcome, Failure):
+            cause = outcome.value
+            error = cause if isinstance(cause, StorageError) else StorageError(repr(cause))
+            self.failures += 1
+            log.error("Could not store %d runs. %s", len(batch), error)
+            lost = {progress.run for progress in batch.values()}
+        else:
+            error, lost = StorageError("this server no longer has the run"), outcome
+        for source, progress in batch.items():
+            try:
+                if progress.run in lost:
+                    source.progress_lost(error)
+                else:
+                    source.progress_stored()
+            except Exception:
+                log.exception("Run %s failed after a commit", progress.run)
+        self._writing = False
+        self._schedule()

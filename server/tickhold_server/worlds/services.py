@@ -1,0 +1,36 @@
+"""What all worlds on one server share."""
+
+from twisted.internet.interfaces import IReactorTime
+
+from tickhold_server.metrics import Metrics
+from tickhold_server.settings import Limits
+from tickhold_server.store import Store
+from tickhold_server.worker import Worker
+from tickhold_server.worlds.calendar import Calendar
+from tickhold_server.worlds.catalogue import Catalogue
+from tickhold_server.worlds.saver import Saver
+from tickhold_server.worlds.ticker import Ticker
+
+
+class Services:
+    def __init__(
+        self,
+        *,
+        clock: IReactorTime,
+        calendar: Calendar,
+        store: Store,
+        catalogue: Catalogue,
+        builder: Worker,
+        limits: Limits,
+    ) -> None:
+        self.clock = clock
+        self.calendar = calendar
+        self.store = store
+        self.catalogue = catalogue
+        # Starts games, restores saves and unpacks recordings: a large map takes too long for
+        # the reactor.
+        self.builder = builder
+        self.limits = limits
+        self.metrics = Metrics()
+        self.ticker = Ticker(clock, self.metrics)
+        self.saver = Saver(store, clock, calendar, self.metrics)

@@ -1,0 +1,113 @@
+"""One timer for all worlds.
+
+Each world's next tick is due a whole interval after its last was due, so nothing drifts. Ticks
+are gathered into short slots, because waking up costs about as much as a tick.
+"""
+
+import heapq
+import logging
+import math
+from collections.abc import Callable
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+
+from tickhold_server.metrics import Metrics
+
+log = logging.getLogger(__name__)
+
+SLOTS_PER_SECOND = 128
+# After a stall, a world makes up this many ticks at most: more would be a lurch for its player.
+MAX_CATCH_UP = 4
+# Steps of this size around a circle stay evenly spread, however many are taken.
+_GOLDEN_RATIO = 0.6180339887498949
+_LOAD_WINDOW_SECONDS = 1.0
+
+
+class Beat:
+    """A callback that repeats until it is cancelled."""
+
+    __slots__ = ("callback", "due", "interval")
+
+    def __init__(self, callback: Callable[[float], None], due: float, interval: float) -> None:
+        self.callback: Callable[[float], None] | None = callback
+        self.due = due
+        self.interval = interval
+
+    def cancel(self) -> None:
+        self.callback = None
+
+
+class Ticker:
+    def __init__(self, clock: IReactorTime, metrics: Metrics) -> None:
+        """`clock` must be monotonic."""
+        self._clock = clock
+        self._metrics = metrics
+        self._slots: dict[int, list[Beat]] = {}
+        self._slot_order: list[int] = []
+        self._timer: IDelayedCall | None = None
+        self._in_slot = False
+        self._phase = 0.0
+        self._window_start = clock.seconds()
+        self._busy = 0.0
+        self._load = 0.0
+
+    def every(self, interval: float, callback: Callable[[float], None]) -> Beat:
+        """Call back with the time once each interval, the first time within one."""
+        self._phase = (self._phase + _GOLDEN_RATIO) % 1
+        now = self._clock.seconds()
+        beat = Beat(callback, now + interval - (now - self._phase * interval) % interval, interval)
+        self._file(beat)
+        if not self._in_slot:
+            self._wake_for_next_slot()
+        return beat
+
+    def load(self) -> float:
+        """The share of the last second that went into ticks."""
+        now = self._clock.seconds()
+        if now - self._window_start >= _LOAD_WINDOW_SECONDS:
+            self._load = self._busy / (now - self._window_start)
+            self._window_start, self._busy = now, 0.0
+        return self._load
+
+    def _file(self, beat: Beat) -> None:
+        slot = math.ceil(beat.due * SLOTS_PER_SECOND)
+        if slot in self._slots:
+            self._slots[slot].append(beat)
+        else:
+            self._slots[slot] = [beat]
+            heapq.heappush(self._slot_order, slot)
+
+    def _wake_for_next_slot(self) -> None:
+        if not self._slot_order:
+            return
+        delay = max(0.0, self._slot_order[0] / SLOTS_PER_SECOND - self._clock.seconds())
+        if self._timer:
+            self._timer.reset(delay)
+        else:
+            self._timer = self._clock.callLater(delay, self._run_slot)
+
+    def _run_slot(self) -> None:
+        """One slot a turn of the reactor, so that requests are served even when ticks are late."""
+        self._timer, self._in_slot = None, True
+        slot = heapq.heappop(self._slot_order)
+        now = self._clock.seconds()
+        ticks = 0
+        for beat in self._slots.pop(slot):
+            if (callback := beat.callback) is None:
+                continue
+            try:
+                callback(now)
+            except Exception:
+                log.exception("A tick failed")
+            ticks += 1
+            beat.due += beat.interval
+            if (missed := (now - beat.due) // beat.interval) >= MAX_CATCH_UP:
+                beat.due += (missed + 1 - MAX_CATCH_UP) * beat.interval
+            self._file(beat)
+        self._in_slot = False
+        finished = self._clock.seconds()
+        self._busy += finished - now
+        self.load()
+        self._metrics.ticks += ticks
+        self._metrics.lateness.observe(finished - slot / SLOTS_PER_SECOND)
+        self._wake_for_next_slot()
