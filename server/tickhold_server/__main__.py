@@ -1,0 +1,3 @@
+from tickhold_server.cli import main
+
+main(prog_name="tickhold-server")

@@ -1,0 +1,66 @@
+"""What a server does now and then, unasked."""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
+
+from tickhold_server.net.hub import Hub
+from tickhold_server.store import StorageError, recordings
+
+log = logging.getLogger(__name__)
+
+REVOCATION_SECONDS = 1.0
+EXPIRY_SECONDS = 3600.0
+# A client that starts a server needs a moment to connect, more on a busy machine.
+FIRST_CLIENT_SECONDS = 15.0
+
+Chore = Callable[[], Awaitable[None] | None]
+
+
+def start_chores(hub: Hub, stop: Callable[[], None]) -> None:
+    clock, settings = hub.services.clock, hub.settings
+    limits = settings.limits
+    shortest = min(limits.idle_seconds, limits.hello_seconds, limits.unread_seconds)
+    repeat(clock, min(1.0, shortest / 4), hub.sweep)
+    repeat(clock, REVOCATION_SECONDS, hub.enforce_revocations)
+    if days := settings.recording_days:
+        repeat(clock, EXPIRY_SECONDS, lambda: expire_recordings(hub, days))
+    if seconds := settings.exit_when_idle:
+        started = clock.seconds()
+        repeat(clock, min(0.5, seconds), lambda: _stop_if_idle(hub, started, seconds, stop))
+
+
+def repeat(clock: IReactorTime, seconds: float, chore: Chore) -> None:
+    """Do a chore now, and again `seconds` after each time, even one that failed."""
+
+    async def for_ever() -> None:
+        while True:
+            try:
+                if (doing := chore()) is not None:
+                    await doing
+            except StorageError as error:
+                log.warning("%s", error)
+            except Exception:
+                log.exception("A chore failed")
+            await deferLater(clock, seconds)
+
+    Deferred.fromCoroutine(for_ever())
+
+
+async def expire_recordings(hub: Hub, days: float) -> None:
+    services = hub.services
+    ended_before = services.calendar.now() - round(days * 86_400 * 1_000_000)
+    while await services.store.write(recordings.expire, ended_before):
+        pass
+
+
+def _stop_if_idle(hub: Hub, started: float, seconds: float, stop: Callable[[], None]) -> None:
+    if hub.empty_since is None:
+        deadline = started + max(seconds, FIRST_CLIENT_SECONDS)
+    else:
+        deadline = hub.empty_since + seconds
+    if not hub.members and hub.services.clock.seconds() >= deadline:
+        stop()

@@ -1,0 +1,46 @@
+"""The data directory: one server at a time, and a note of where that server listens."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from tickhold_server.errors import OperatorError
+
+ADDRESS_FILE = "server.json"
+
+
+@contextmanager
+def claimed(path: Path) -> Iterator[None]:
+    """Make the directory if need be, and lock it. The system frees the lock of a killed server."""
+    lock = FileLock(path / "server.lock", blocking=False)
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout as error:
+        raise OperatorError(f"Another server is using the data directory {path}.") from error
+    except OSError as error:
+        raise OperatorError(f"Cannot use the data directory {path}: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        withdraw(path)
+        lock.release()
+
+
+def announce(path: Path, urls: Mapping[str, str]) -> None:
+    """Let clients on this machine find the server."""
+    draft = path / f"{ADDRESS_FILE}.new"
+    try:
+        draft.write_text(json.dumps({"pid": os.getpid(), **urls}))
+        draft.replace(path / ADDRESS_FILE)
+    except OSError as error:
+        raise OperatorError(f"Cannot write in {path}: {error.strerror}.") from error
+
+
+def withdraw(path: Path) -> None:
+    with suppress(OSError):
+        (path / ADDRESS_FILE).unlink()

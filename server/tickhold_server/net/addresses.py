@@ -1,0 +1,56 @@
+"""Limits on what one network address may do."""
+
+import ipaddress
+import math
+from collections import OrderedDict
+
+from twisted.internet.interfaces import IReactorTime
+
+from tickhold_protocol import ErrorCode, RequestError
+
+
+def address_key(host: str) -> str:
+    """Whom limits count against. One IPv6 customer has a whole /64."""
+    address = _parse(host)
+    if address.version == 4 or address.is_loopback:
+        return str(address)
+    return str(ipaddress.ip_network((int(address), 64), strict=False))
+
+
+def is_loopback(host: str) -> bool:
+    return _parse(host).is_loopback
+
+
+def _parse(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    address = ipaddress.ip_address(host)
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+class RateLimit:
+    """At most `count` tries for each key in any window of `seconds`."""
+
+    def __init__(self, clock: IReactorTime, count: int, seconds: float, complaint: str) -> None:
+        self._clock = clock
+        self._count = count
+        self._seconds = seconds
+        self._complaint = complaint
+        # Least recently tried first, so that old keys are cheap to forget.
+        self._tries: OrderedDict[str, list[float]] = OrderedDict()
+
+    def spend(self, key: str) -> None:
+        now = self._clock.seconds()
+        since = now - self._seconds
+        while self._tries and max(next(iter(self._tries.values())), default=since) <= since:
+            self._tries.popitem(last=False)
+        tries = [when for when in self._tries.get(key, ()) if when > since]
+        if len(tries) >= self._count:
+            wait = math.ceil(tries[0] - since)
+            message = f"{self._complaint} Try again in {wait} seconds."
+            raise RequestError(ErrorCode.RATE_LIMITED, message, retry_after=wait)
+        self._tries[key] = [*tries, now]
+        self._tries.move_to_end(key)
+
+    def refund(self, key: str) -> None:
+        """Tries are counted before their outcome is known, so that a burst cannot outrun it."""
+        if tries := self._tries.get(key):
+            tries.pop()

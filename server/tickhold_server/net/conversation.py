@@ -1,0 +1,191 @@
+"""One connection, on any transport: when its requests are read, and when it is closed."""
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IDelayedCall
+
+from tickhold_protocol import ByeCode, FrameError, Message
+from tickhold_protocol.requests import request_id
+from tickhold_protocol.values import normalise
+from tickhold_server.net.answers import Answer
+from tickhold_server.net.caller import Caller
+from tickhold_server.net.hub import Hub
+from tickhold_server.net.link import Link
+from tickhold_server.net.outbox import Outbox
+from tickhold_server.net.turns import TURN_SECONDS, Allowance
+
+# How long a `bye` waits for the replies before it, and then for the peer to close.
+REPLY_GRACE_SECONDS = 3.0
+CLOSE_GRACE_SECONDS = 1.0
+
+
+class Conversation:
+    def __init__(self, hub: Hub, link: Link, peer: str, refusal: str | None) -> None:
+        """`refusal` is why the hub did not admit the connection, if it did not."""
+        self._hub = hub
+        self._link = link
+        self._limits = limits = hub.settings.limits
+        self._clock = clock = hub.services.clock
+        self._outbox = Outbox(link, clock, limits.unread_bytes, self._proceed)
+        self._caller = Caller(hub, self._outbox, peer, self._breathe)
+        self._allowance = Allowance(limits.connection_share, clock.seconds())
+        self._heard_at = self._opened_at = clock.seconds()
+        self._reading = True
+        self._in_turn = self._queued = self._in_request = False
+        self._turn_ends = 0.0
+        # A long request that is waiting for its next turn.
+        self._breathing: Deferred[None] | None = None
+        self._farewell: Message | None = None
+        self._saving_before_farewell = False
+        self._closed = False
+        self._timer: IDelayedCall | None = None
+        hub.members[self] = None
+        link.set_limit(limits.request_bytes_before_hello)
+        if hub.stopping:
+            self.bye(ByeCode.SHUTDOWN, "The server is stopping.")
+        elif refusal:
+            self.bye(ByeCode.FULL, refusal)
+
+    @property
+    def token(self) -> str | None:
+        return self._caller.token
+
+    # Reading
+
+    def received(self) -> None:
+        """The link has new input."""
+        self._proceed()
+
+    def _can_work(self) -> bool:
+        if self._breathing:
+            return self._caller.gone or self._outbox.behind_since is None
+        return not (self._in_request or self._caller.gone or self._outbox.is_full)
+
+    def _proceed(self) -> None:
+        """Do whatever has become possible. Called after every change that could allow more."""
+        if self._in_turn:
+            return
+        if self._farewell and not self._outbox.owes_replies and not self._saving_before_farewell:
+            self._close()
+        if not self._queued and self._can_work() and (self._breathing or self._link.has_input()):
+            if self._allowance.left(self._clock.seconds()) > 0:
+                self._take_turn()
+                return
+            self._queue()
+        self._regulate()
+
+    def _queue(self) -> None:
+        self._queued = True
+        self._hub.turns.wait(self._take_turn)
+
+    def _take_turn(self) -> None:
+        started = self._clock.seconds()
+        self._queued, self._in_turn, self._turn_ends = False, True, started + TURN_SECONDS
+        self._link.outlet.cork()
+        try:
+            unfinished = self._work()
+        except FrameError as error:
+            unfinished = False
+            self.bye(error.code, str(error))
+        finally:
+            self._link.outlet.uncork()
+            self._in_turn = False
+        self._allowance.spend(started, self._clock.seconds())
+        if unfinished:
+            self._queue()
+        if self._farewell:
+            self._proceed()
+        self._regulate()
+
+    def _work(self) -> bool:
+        """Serve requests, and say whether the turn ended before they did."""
+        while self._can_work():
+            now = self._clock.seconds()
+            if now >= self._turn_ends:
+                return True
+            if self._breathing:
+                breathing, self._breathing = self._breathing, None
+                breathing.callback(None)
+            elif (message := self._link.read()) is not None:
+                self._heard_at = now
+                message = normalise(message, self._limits.request_depth)
+                answer = Answer(self._caller, self._outbox, request_id(message), self._took_effect)
+                self._in_request = True
+                answer.start(message)
+            else:
+                break
+        return False
+
+    def _took_effect(self) -> None:
+        self._in_request = False
+        if self._caller.greeted:
+            self._link.set_limit(self._limits.request_bytes)
+        self._proceed()
+
+    async def _breathe(self) -> None:
+        behind = self._outbox.behind_since is not None
+        if not self._in_turn or behind or self._clock.seconds() >= self._turn_ends:
+            self._breathing = breathing = Deferred()
+            if not self._in_turn and not self._queued:
+                self._queue()
+            await breathing
+
+    def _is_held_up(self) -> bool:
+        return self._queued or self._in_request or self._outbox.is_full
+
+    def _regulate(self) -> None:
+        """Leave the socket unread while input is waiting, so that the client feels it."""
+        held_up = self._is_held_up() or self._caller.gone
+        reading = self._closed or not (held_up and self._link.has_input())
+        if reading != self._reading:
+            self._reading = reading
+            outlet = self._link.outlet
+            (outlet.resume_reading if reading else outlet.pause_reading)()
+
+    # Closing
+
+    def check_deadlines(self, now: float, elapsed: float) -> None:
+        limits, behind_since = self._limits, self._outbox.behind_since
+        if behind_since is not None and now - behind_since >= limits.unread_seconds:
+            self.bye(ByeCode.TOO_SLOW, f"Nothing was read for {limits.unread_seconds:g} seconds.")
+        elif not self._caller.greeted and now - self._opened_at >= limits.hello_seconds:
+            self.bye(ByeCode.IDLE, f"No `hello` came within {limits.hello_seconds:g} seconds.")
+        elif self._is_held_up():
+            self._heard_at = min(now, self._heard_at + elapsed)
+        elif now - self._heard_at >= limits.idle_seconds:
+            self.bye(ByeCode.IDLE, f"No request came for {limits.idle_seconds:g} seconds.")
+
+    def bye(self, code: ByeCode, message: str) -> None:
+        """Leave the run, answer what has been asked, say why, and close."""
+        if self._caller.gone:
+            return
+        self._hub.services.metrics.errors.labels(code).inc()
+        self._farewell = {"t": "bye", "code": code, "message": message}
+        self._timer = self._clock.callLater(REPLY_GRACE_SECONDS, self._close)
+        if stored := self._caller.hang_up():
+            self._saving_before_farewell = True
+            stored.addCallback(self._saved_before_farewell)
+        self._proceed()
+
+    def _saved_before_farewell(self, _: None) -> None:
+        self._saving_before_farewell = False
+        self._proceed()
+
+    def _close(self) -> None:
+        if self._closed or not self._farewell:
+            return
+        self._closed = self._reading = True
+        self._outbox.push(self._farewell)
+        self._link.close()
+        self._cancel_timer()
+        self._timer = self._clock.callLater(CLOSE_GRACE_SECONDS, self._link.outlet.abort)
+
+    def _cancel_timer(self) -> None:
+        if self._timer and self._timer.active():
+            self._timer.cancel()
+
+    def lost(self) -> None:
+        self._closed = True
+        self._cancel_timer()
+        self._caller.hang_up()
+        self._proceed()
+        self._hub.part(self)

@@ -1,0 +1,94 @@
+"""Other people's play: live runs, replays and leaderboards."""
+
+from datetime import date
+
+from tickhold_protocol import ErrorCode, Message, RequestError
+from tickhold_protocol.requests import Live, Privacy, Replay, Scores, Watch
+from tickhold_server.net.caller import Caller
+from tickhold_server.net.handlers.library import MAX_ROWS, page_reply, run_row
+from tickhold_server.store import scores
+from tickhold_server.store.scores import Board, Score
+from tickhold_server.worlds.calendar import rfc3339
+from tickhold_server.worlds.catalogue import Entry
+from tickhold_server.worlds.stage import may_see
+
+
+async def privacy(caller: Caller, request: Privacy) -> Message:
+    await caller.hub.gallery.set_private(request.run, caller.logged_in(), request.private)
+    return {}
+
+
+async def live(caller: Caller, request: Live) -> Message:
+    await caller.settled()
+    page, audiences = await caller.hub.gallery.live(request.before, min(request.limit, MAX_ROWS))
+    rows = [
+        run_row(run) | {"player": run.player, "spectators": audiences[run.id]} for run in page.runs
+    ]
+    return page_reply(page, rows)
+
+
+async def watch(caller: Caller, request: Watch) -> Message:
+    await caller.hub.gallery.watch(request.run, caller)
+    return {}
+
+
+async def replay(caller: Caller, request: Replay) -> Message:
+    await caller.settled()
+    opened = await caller.hub.gallery.replay(request.run, caller, request.start or 0)
+    return {"first": 0, "last": opened.run.seq}
+
+
+async def leaderboard(caller: Caller, request: Scores) -> Message:
+    services = caller.services
+    entry, day = services.catalogue.entry(request.game), _day(request.daily)
+    await caller.settled()
+    known = await services.store.read(scores.boards, entry.id, day)
+    current, boards = _editions(entry, request, day, services.calendar.today(), known)
+    chosen = request.board or boards[0].id
+    if chosen not in [board.id for board in boards]:
+        raise RequestError(ErrorCode.NOT_FOUND, "There is no such board.")
+    best = await services.store.read(scores.top, chosen, min(request.limit, MAX_ROWS))
+    return {
+        "scores": [_score_row(caller, rank, score) for rank, score in enumerate(best, 1)],
+        "board": chosen,
+        "boards": [{"board": board.id, "current": board == current} for board in boards],
+    }
+
+
+def _day(text: str | None) -> str:
+    try:
+        return "" if text is None else date.fromisoformat(text).isoformat()
+    except ValueError as error:
+        message = "`daily` must be a date such as 2030-01-31."
+        raise RequestError(ErrorCode.BAD_REQUEST, message) from error
+
+
+def _editions(
+    entry: Entry, request: Scores, day: str, today: str, known: list[Board]
+) -> tuple[Board | None, list[Board]]:
+    """The board that new scores go to, if any, and all of its editions with the default first."""
+    if day:
+        if day < today and known:
+            return known[0], known
+        current = entry.board(entry.mode(None), entry.map(entry.description.daily_map), day)
+        return current, [current, *(board for board in known if board != current)]
+    mode, map_id = entry.mode(request.mode), request.map or entry.map(None).id
+    older = [board for board in known if (board.mode, board.map) == (mode.id, map_id)]
+    if older and map_id not in entry.maps:
+        return None, older
+    current = entry.board(mode, entry.map(map_id), None)
+    return current, [current, *(board for board in older if board != current)]
+
+
+def _score_row(caller: Caller, rank: int, score: Score) -> Message:
+    row = {
+        "rank": rank,
+        "player": score.player,
+        "score": score.score,
+        "status": score.status,
+        "run": score.run,
+        "ended_at": rfc3339(score.ended_at),
+    }
+    today = caller.services.calendar.today()
+    visible = may_see(caller.account, score.account, score.private, score.daily, today)
+    return row if visible and score.recording_bytes else row | {"hidden": True}

@@ -1,0 +1,114 @@
+"""What all connections to one server share."""
+
+from collections import Counter
+from typing import Protocol
+
+from twisted.internet.defer import Deferred
+
+from tickhold_protocol import ByeCode
+from tickhold_server.net.addresses import RateLimit, address_key, is_loopback
+from tickhold_server.net.passwords import Passwords
+from tickhold_server.net.turns import Turns
+from tickhold_server.settings import Settings
+from tickhold_server.store import accounts
+from tickhold_server.worlds.gallery import Gallery
+from tickhold_server.worlds.host import Host
+
+
+class Member(Protocol):
+    """A conversation, as the hub sees it."""
+
+    @property
+    def token(self) -> str | None: ...
+
+    def check_deadlines(self, now: float, elapsed: float) -> None: ...
+
+    def bye(self, code: ByeCode, message: str) -> None: ...
+
+
+class Hub:
+    def __init__(self, settings: Settings, host: Host, passwords: Passwords) -> None:
+        services, limits = host.services, settings.limits
+        clock = services.clock
+        self.settings = settings
+        self.host = host
+        self.services = services
+        self.gallery = Gallery(host)
+        self.passwords = passwords
+        self.turns = Turns(clock)
+        self.registrations = RateLimit(
+            clock, limits.registrations_per_hour, 3600, "Too many accounts from your address."
+        )
+        self.wrong_passwords = RateLimit(
+            clock, limits.wrong_passwords_per_minute, 60, "Too many wrong passwords."
+        )
+        self.members: dict[Member, None] = {}
+        # The HTTP listener's URL, once there is one.
+        self.web_url: str | None = None
+        self.stopping = False
+        # When the last conversation ended. None until there has been one.
+        self.empty_since: float | None = None
+        self._sockets: Counter[str] = Counter()
+        self._socket_count = 0
+        self._last_sweep = clock.seconds()
+        self._revocations: int | None = None
+        self._when_empty: list[Deferred[None]] = []
+        services.metrics.connections.set_function(lambda: len(self.members))
+
+    def is_exempt(self, peer: str) -> bool:
+        """Limits on one address do not hold for this machine, unless it hosts a proxy."""
+        return is_loopback(peer) and not self.settings.trusted_proxies
+
+    def admit(self, peer: str) -> str | None:
+        """Count a socket until `release`, and say why it is one too many if it is."""
+        limits, key = self.settings.limits, address_key(peer)
+        self._sockets[key] += 1
+        self._socket_count += 1
+        if self._socket_count > limits.connections:
+            return "The server has as many connections as it takes."
+        if self._sockets[key] > limits.connections_per_address and not self.is_exempt(peer):
+            return "There are too many connections from your address."
+        return None
+
+    def release(self, peer: str) -> None:
+        key = address_key(peer)
+        self._socket_count -= 1
+        self._sockets[key] -= 1
+        if not self._sockets[key]:
+            del self._sockets[key]
+
+    def part(self, member: Member) -> None:
+        del self.members[member]
+        if not self.members:
+            self.empty_since = self.services.clock.seconds()
+            while self._when_empty:
+                self._when_empty.pop().callback(None)
+
+    def sweep(self) -> None:
+        """Check every deadline. One timer for all is cheaper than resetting one each request."""
+        now = self.services.clock.seconds()
+        elapsed, self._last_sweep = now - self._last_sweep, now
+        for member in list(self.members):
+            member.check_deadlines(now, elapsed)
+
+    async def enforce_revocations(self) -> None:
+        """Close connections whose token was revoked, be it here or by another process."""
+        store = self.services.store
+        count = await store.read(accounts.revocations)
+        if count == self._revocations:
+            return
+        tokens = {member.token for member in self.members if member.token}
+        revoked = await store.read(accounts.revoked_among, tokens)
+        self._revocations = count
+        for member in [each for each in self.members if each.token in revoked]:
+            member.bye(ByeCode.REVOKED, "This login has been revoked.")
+
+    async def close_all(self) -> None:
+        """Save every world and say goodbye to every client."""
+        self.stopping = True
+        for member in list(self.members):
+            member.bye(ByeCode.SHUTDOWN, "The server is stopping.")
+        await self.host.drained()
+        if self.members:
+            self._when_empty.append(empty := Deferred[None]())
+            await empty

@@ -1,0 +1,99 @@
+"""All that goes out on one connection: replies in order, and pushes unless the client is behind."""
+
+from collections import deque
+from collections.abc import Callable
+
+from twisted.internet.interfaces import IReactorTime
+
+from tickhold_protocol import Message, encode
+from tickhold_server.net.link import Link
+
+# Replies that wait for the store. Past this, requests are left unread.
+MAX_WAITING_REPLIES = 256
+
+
+class ReplySlot:
+    """A reply's place in the order."""
+
+    __slots__ = ("payload",)
+
+    def __init__(self) -> None:
+        self.payload: bytes | None = None
+
+
+class Outbox:
+    """`on_room` is called when the client has caught up or replies have left."""
+
+    def __init__(
+        self, link: Link, clock: IReactorTime, unread_bytes: int, on_room: Callable[[], None]
+    ) -> None:
+        self.behind_since: float | None = None
+        # Makes the snapshot of whatever the connection is attached to.
+        self.take_snapshot: Callable[[], Message | None] = lambda: None
+        self._link = link
+        self._clock = clock
+        self._unread_bytes = unread_bytes
+        self._on_room = on_room
+        self._snapshot_bytes = 0
+        self._owes_snapshot = False
+        self._replies: deque[ReplySlot] = deque()
+        self._held_bytes = 0
+        link.outlet.on_change = self._backlog_changed
+
+    @property
+    def is_full(self) -> bool:
+        return (
+            self.behind_since is not None
+            or len(self._replies) >= MAX_WAITING_REPLIES
+            or self._held_bytes > self._unread_bytes
+        )
+
+    @property
+    def owes_replies(self) -> bool:
+        return bool(self._replies)
+
+    def show(self, payload: bytes) -> None:
+        if self.behind_since is None:
+            self._link.send(payload)
+        else:
+            self._owes_snapshot = True
+
+    def refresh(self) -> None:
+        self._owes_snapshot = self.behind_since is not None
+        if not self._owes_snapshot and (snapshot := self.take_snapshot()):
+            payload = encode(snapshot)
+            self._snapshot_bytes = len(payload)
+            self._link.send(payload)
+
+    def push(self, message: Message) -> None:
+        """Send what no snapshot could stand in for."""
+        self._link.send(encode(message))
+
+    def reserve(self) -> ReplySlot:
+        self._replies.append(slot := ReplySlot())
+        return slot
+
+    def fill(self, slot: ReplySlot, reply: Message) -> None:
+        slot.payload = encode(reply)
+        self._held_bytes += len(slot.payload)
+        self._release()
+
+    def _release(self) -> None:
+        # While the client is behind, a reply would overtake the snapshot that it is owed.
+        replies = self._replies
+        while replies and self.behind_since is None and (payload := replies[0].payload):
+            replies.popleft()
+            self._held_bytes -= len(payload)
+            self._link.send(payload)
+        self._on_room()
+
+    def _backlog_changed(self) -> None:
+        backlog = self._link.outlet.backlog
+        if self.behind_since is None:
+            if backlog > self._unread_bytes + self._snapshot_bytes:
+                self.behind_since = self._clock.seconds()
+        elif backlog == 0:
+            self.behind_since = None
+            if self._owes_snapshot:
+                self.refresh()
+            self._release()

@@ -1,0 +1,101 @@
+"""Writing to a socket cheaply, and knowing how much of it the peer has not taken."""
+
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from twisted.internet.interfaces import IPullProducer, ISSLTransport
+from twisted.protocols.policies import ProtocolWrapper
+from zope.interface import implementer
+
+from tickhold_server.metrics import Metrics
+
+# Left alone, the kernel takes megabytes from a peer that has stopped reading before we notice.
+KERNEL_BUFFER_BYTES = 128 * 1024
+_CORK_BYTES = 64 * 1024
+
+
+@implementer(IPullProducer)
+class Outlet:
+    """`on_change` is called whenever `backlog`, the bytes waiting in this process, changes."""
+
+    def __init__(self, transport: Any, metrics: Metrics) -> None:
+        self.backlog = 0
+        self.on_change: Callable[[], None] = lambda: None
+        self._transport = transport
+        self._metrics = metrics
+        self._encrypted = ISSLTransport.providedBy(transport)
+        self._corked: bytearray | None = None
+        while isinstance(transport, ProtocolWrapper):
+            transport = transport.transport
+        self._socket = transport
+        transport.setTcpNoDelay(True)
+        transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
+        # Twisted tells a pull producer each time that its buffer has run empty.
+        transport.registerProducer(self, streaming=False)
+
+    def write(self, data: bytes) -> None:
+        if self._corked is not None:
+            self._corked += data
+            if len(self._corked) >= _CORK_BYTES:
+                self.uncork()
+                self.cork()
+            return
+        self._metrics.bytes_out += len(data)
+        if not self.backlog and not self._encrypted:
+            # Twisted would wait for the socket to be writable, at thrice the system calls.
+            sent = self._socket.writeSomeData(data)
+            if sent == len(data):
+                return
+            if isinstance(sent, int):
+                data = data[sent:]
+        self.backlog += len(data)
+        self._transport.write(data)
+        self.on_change()
+
+    def cork(self) -> None:
+        """Gather writes until `uncork`, so that a turn costs one system call."""
+        if self._corked is None:
+            self._corked = bytearray()
+
+    def uncork(self) -> None:
+        corked, self._corked = self._corked, None
+        if corked:
+            self.write(bytes(corked))
+
+    def pause_reading(self) -> None:
+        self._socket.pauseProducing()
+
+    def resume_reading(self) -> None:
+        self._socket.resumeProducing()
+
+    def finish(self) -> None:
+        """Send what is left and then end-of-file.
+
+        Closing with input unread would reset the connection and could destroy our last words,
+        so the socket is read on until the peer closes it.
+        """
+        self.uncork()
+        self._socket.unregisterProducer()
+        self.resume_reading()
+        if self._encrypted:
+            self._transport.loseConnection()
+        elif self._socket.connected:
+            self._socket.loseWriteConnection()
+
+    def close(self) -> None:
+        """Send what is left and close."""
+        self.uncork()
+        self._socket.unregisterProducer()
+        self._transport.loseConnection()
+
+    def abort(self) -> None:
+        self._socket.abortConnection()
+
+    def resumeProducing(self) -> None:
+        if self.backlog:
+            self.backlog = 0
+            self.on_change()
+
+    def stopProducing(self) -> None:
+        """The connection is lost, which its protocol hears too."""

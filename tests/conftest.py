@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.server import ServerProcess
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def scratch_data_directory(tmp_path_factory):
+    """No test may touch the real saves of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TICKHOLD_DATA", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with ServerProcess(tmp_path_factory.mktemp("server")) as process:
+        yield process
+    assert "Traceback" not in process.log()

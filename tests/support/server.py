@@ -1,0 +1,70 @@
+"""The real server, as a process of its own on loopback."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+
+class ServerProcess:
+    """`command` replaces `python -m tickhold_server`, to wrap or patch the server."""
+
+    def __init__(self, data_dir, *flags, env=None, command=None):
+        self.data_dir = Path(data_dir)
+        self.flags = [str(flag) for flag in flags]
+        self.env = env or {}
+        self.command = command or [sys.executable, "-m", "tickhold_server"]
+        self.host, self.port, self.http_port = "127.0.0.1", 0, 0
+        self.process = None
+        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+
+    def start(self):
+        """Start, or start again on the same ports, and wait until it listens."""
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TICKHOLD_")}
+        ports = ["--listen", f"{self.host}:{self.port}", "--http", f"{self.host}:{self.http_port}"]
+        self.process = subprocess.Popen(
+            [*self.command, "--data", str(self.data_dir), *ports, *self.flags],
+            env=inherited | self.env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            text=True,
+        )
+        with self.process.stdout as output:
+            lines = [output.readline(), output.readline()]
+        assert all(line.startswith("listening on ") for line in lines), self.log()
+        self.url, self.http_url = (line.split()[-1] for line in lines)
+        self.port, self.http_port = (int(line.rpartition(":")[2]) for line in lines)
+        return self
+
+    @property
+    def address(self):
+        return f"{self.host}:{self.port}"
+
+    @property
+    def ws_url(self):
+        return f"ws{self.http_url.removeprefix('http')}/ws"
+
+    @property
+    def pid(self):
+        return self.process.pid
+
+    def stop(self, with_signal=signal.SIGTERM):
+        """Signal the server and return its exit status."""
+        self.process.send_signal(with_signal)
+        return self.process.wait(timeout=60)
+
+    def kill(self):
+        return self.stop(signal.SIGKILL)
+
+    def log(self):
+        self._log.seek(0)
+        return self._log.read()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *exception):
+        self.kill()
