@@ -6,13 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.protocol.values import seeded, views
+from tests.protocol.values import views
 from tickhold_protocol import ByeCode, FrameError, FrameReader, decode, encode, frame
 from tickhold_protocol.frames import decode_json
 from tickhold_protocol.values import normalise
 
 
-@seeded
 @given(st.lists(views, max_size=4), st.lists(st.integers(0, 120)))
 def test_messages_survive_any_cuts(messages, cuts):
     stream = b"".join(frame(encode(message)) for message in messages)
@@ -24,7 +23,6 @@ def test_messages_survive_any_cuts(messages, cuts):
     assert len(reader) == 0
 
 
-@seeded
 @given(views, st.integers(0, 40), st.binary(max_size=3), st.sampled_from([None, 4]))
 def test_damaged_bytes_are_a_message_or_a_frame_error(message, place, damage, max_values):
     for read, payload in ((decode, encode(message)), (decode_json, json.dumps(message).encode())):

@@ -4,7 +4,7 @@ import json
 import pytest
 from hypothesis import given
 
-from tests.protocol.values import seeded, views
+from tests.protocol.values import views
 from tickhold_protocol import Mirror, SeqGap, apply, diff
 
 
@@ -13,7 +13,6 @@ def exactly(value):
     return json.dumps(value, sort_keys=True).replace("-0.0", "0.0")
 
 
-@seeded
 @given(views, views)
 def test_a_diff_leads_to_the_new_view_and_changes_neither(old, new):
     before = exactly([old, new])
@@ -21,7 +20,6 @@ def test_a_diff_leads_to_the_new_view_and_changes_neither(old, new):
     assert exactly([old, new]) == before
 
 
-@seeded
 @given(views, views)
 def test_every_part_of_a_diff_is_needed(old, new):
     patch = diff(old, new)

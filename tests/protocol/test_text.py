@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.protocol.values import seeded
 from tickhold_protocol.text import decode_file, printable
 
 TEXT = '{"name": "Café"}\r\n'
@@ -22,14 +21,12 @@ def test_a_file_without_a_mark_is_recognised(encoding):
     assert decode_file(TEXT.encode(encoding)) == TEXT
 
 
-@seeded
 @given(st.sampled_from([b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE]), st.binary(max_size=12))
 def test_any_bytes_become_text_that_can_be_sent(mark, data):
     text = decode_file(mark + data)
     assert text.encode().decode() == text
 
 
-@seeded
 @given(st.text(st.characters()))
 def test_printable_text_holds_no_control(text):
     assert not {unicodedata.category(char) for char in printable(text)} & {"Cc", "Cf", "Cs", "Zl"}

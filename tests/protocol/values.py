@@ -1,13 +1,8 @@
 """Hypothesis strategies for what the wire can hold."""
 
-from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from tickhold_protocol.values import MAX_INTEGER
-
-seeded = settings(
-    derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
-)
 
 # Few keys and look-alike values, so that two views often overlap.
 keys = st.sampled_from(["a", "b", "c", "é"])
