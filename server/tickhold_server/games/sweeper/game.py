@@ -56,6 +56,7 @@ class Sweeper(Game):
         actions=get_args(AnyAction),
         options=SweeperOptions,
         ranked_options=["treasure"],
+        menu_order=3,
     )
 
     def __init__(self, run: Run) -> None:

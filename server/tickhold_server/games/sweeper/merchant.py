@@ -28,13 +28,19 @@ def price(run: Run, kind: str) -> int:
     return -(-full // balance.SEAL_DIVISOR) if "guild_seal" in run.treasures else full
 
 
-def why_not_buy(run: Run, kind: str) -> str | None:
+def why_useless(run: Run, kind: str) -> str | None:
     if kind == HEAL and run.hp == run.max_hp:
         return "You are not hurt."
     if kind != HEAL and not treasures.can_take(run, kind):
         return f"You cannot carry another {name_of(kind)}."
     if kind in _NEED_A_FLOOR_ABOVE and run.floor.level == balance.FLOORS:
         return f"A {name_of(kind)} is of no use on the top floor."
+    return None
+
+
+def why_not_buy(run: Run, kind: str) -> str | None:
+    if reason := why_useless(run, kind):
+        return reason
     if run.gold < price(run, kind):
         return f"That costs {price(run, kind)} gold, and you have {run.gold}."
     return None

@@ -46,6 +46,8 @@ def _items(run: Run) -> View:
     for item, kind in merchant.on_offer(run).items():
         order, price = floor.wares.index(kind), merchant.price(run, kind)
         items[item] = {"kind": kind, "slot": "shop", "order": order, "price": price}
+        if merchant.why_useless(run, kind):
+            items[item]["useless"] = True
     return items
 
 

@@ -92,4 +92,5 @@ def test_a_useless_or_unaffordable_purchase_is_refused(kind, state, reason):
     with pytest.raises(IllegalAction, match=reason):
         scene.do("buy", item=f"shop_{kind}")
     assert scene["gold"] == state["gold"]
+    assert ("useless" in scene.item(f"shop_{kind}")) == (kind != "shield")
     assert "buy" not in [offer.action["do"] for offer in scene.game.actions()]

@@ -1,0 +1,5 @@
+"""Sweeper in the terminal."""
+
+from tickhold_client.terminal.games.sweeper.addon import Addon
+
+__all__ = ["Addon"]

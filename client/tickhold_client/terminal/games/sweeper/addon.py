@@ -1,0 +1,209 @@
+"""Sweeper's keys, clicks and cursor."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+
+from tickhold_client.terminal.addon import GameAddon, Table
+from tickhold_client.terminal.games.sweeper import display, walking
+from tickhold_client.terminal.games.sweeper.floor import (
+    DARK,
+    ITEMS,
+    MERCHANT,
+    STAIR,
+    ULTIMATE,
+    Floor,
+)
+from tickhold_client.terminal.ink import paint
+from tickhold_client.terminal.keys import ARROWS, DIRECTIONS
+from tickhold_client.terminal.parts import Cell, Cursor, Job, Key, Mark, Section
+from tickhold_client.terminal.scene import Point, Scene, step
+from tickhold_protocol import Message
+
+# Keyboards repeat faster than this, and fingers do not.
+_HELD_GAP_SECONDS = 0.1
+_EVENT_COLOURS = {
+    **dict.fromkeys(("ambush", "fight", "exhaustion", "doom", "lost"), "bright_red"),
+    **dict.fromkeys(("heal", "grow", "phoenix", "won"), "bright_green"),
+    **dict.fromkeys(("treasure", "buy", "floor"), "bright_cyan"),
+    "found": "grey",
+}
+
+
+class Addon(GameAddon):
+    settings: ClassVar[Mapping[str, tuple[str, bool]]] = {
+        "halo": ("Mark the dark tiles around you", True),
+        "finish": ("Travel explores or takes the tile that you chose", False),
+    }
+    uses_offers = False
+    move_label = "move"
+    side_width = 34
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.floor = Floor(self.scene)
+
+    def changed(self, before: Scene | None, events: Sequence[Message]) -> None:
+        self.floor = Floor(self.scene)
+        # Keys typed ahead were meant for a floor without this news.
+        if any(event["kind"] in ("ambush", "floor") for event in events):
+            self.table.drop_keys()
+
+    # Drawing
+
+    def cell(self, point: Point) -> Cell:
+        return display.cell(self.floor, point)
+
+    def marks(self) -> Mapping[Point, Mark]:
+        here = self.floor.read(self.floor.player) if self.table.setting("halo") else None
+        return dict.fromkeys(here.unmarked if here else (), Mark.AREA)
+
+    def sections(self, width: int) -> list[Section]:
+        return display.sections(self.floor, width)
+
+    def stage(self, width: int) -> Section | None:
+        return display.wares(self.scene, width)
+
+    def describe(self, point: Point) -> list[Text]:
+        return display.describe(self.floor, point)
+
+    def narrate(self, events: Sequence[Message]) -> list[Text]:
+        return [paint(event["text"], _EVENT_COLOURS.get(event["kind"], "")) for event in events]
+
+    def ending(self, width: int) -> list[Section]:
+        return [display.score_sheet(self.scene, width)]
+
+    def tips(self) -> list[str]:
+        return [
+            "Space saves most keys. If all the dark around your number must be monsters, it flags "
+            "them. If your flags account for the number, it explores the rest, so flag with care.",
+            "Click a tile to travel to it, and right-click to flag it. A right click on a number "
+            "sweeps it as Space does.",
+            "Travel stops beside an item or a dark tile; a switch in the menu makes it go on. A "
+            "held key stops there too. Any key interrupts a journey.",
+        ]
+
+    # Playing
+
+    def keys(self) -> list[Key]:
+        held = self.floor.treasures
+        way_out = partial(self._visit, "way out", STAIR, ULTIMATE)
+        merchant = partial(self._visit, "merchant", MERCHANT)
+        ready = held.get("bomb", {}).get("ready", False)
+        return [
+            Key("space", "sweep", self._sweep_here, "Flag or explore what your number settles"),
+            *self._flag_keys(),
+            Key("f", "cursor", self.inspect, "Flag, sweep or travel to any tile"),
+            *_either_case(
+                Key("u", "stair", way_out, "Travel to the stair", self._sees(STAIR, ULTIMATE))
+            ),
+            *_either_case(Key("m", "merchant", merchant, "Travel to him", self._sees(MERCHANT))),
+            *_either_case(Key("b", "bomb", self._bomb, "Set off the Bomb", ready)),
+            *_either_case(Key("t", "pact", self._pact, "Trade HP for gold", "blood_pact" in held)),
+            *_either_case(Key("r", "rope", self._rope, "Skip this floor", "rope" in held)),
+        ]
+
+    async def move(self, direction: str) -> None:
+        tile = step(self.floor.player, direction)
+        if self._key_is_held() and not self._is_harmless(tile):
+            self.table.say("A held key stops here. Press it again to go on.")
+        else:
+            await walking.press_toward(self.table, tile)
+
+    async def click(self, point: Point, button: int) -> None:
+        if button == 1:
+            await walking.travel(self.table, point, finish=self.table.setting("finish"))
+        elif self.scene.tile(point).isdigit():
+            await walking.sweep(self.table, point)
+        else:
+            await self._toggle_flag(point)
+
+    async def inspect(self) -> None:
+        playing = self.table.playing
+        keys = [
+            Key("f", "flag", self._at_cursor(self._flag)),
+            Key("space", "sweep", self._at_cursor(partial(walking.sweep, self.table))),
+        ]
+        readings = {tile: self.floor.read(tile) for tile in self.floor.tiles()}
+        cursor = Cursor(
+            prompt="Cursor",
+            verb="travel" if playing else "",
+            stops=[tile for tile, reading in readings.items() if reading and reading.unmarked],
+            marks=self._neighbours,
+            keys=keys if playing else (),
+        )
+        if (tile := await self.table.point(cursor)) and self.table.playing:
+            await self.click(tile, 1)
+
+    def _neighbours(self, tile: Point) -> dict[Point, Mark]:
+        is_number = self.scene.tile(tile).isdigit()
+        return dict.fromkeys(self.floor.around(tile) if is_number else (), Mark.AREA)
+
+    def _at_cursor(self, use: Callable[[Point], Awaitable[None]]) -> Job:
+        return lambda: use(self.table.cursor or self.floor.player)
+
+    def _flag_keys(self) -> list[Key]:
+        about = "Flag the tile beside you, or unflag it"
+        return [
+            Key(
+                key.upper() if len(key) == 1 else f"shift+{key}",
+                "flag" if key == "right" else "",
+                partial(self._flag, step(self.floor.player, direction)),
+                about,
+                offered=key == "right",
+                shown=f"Shift+{ARROWS}",
+            )
+            for key, direction in DIRECTIONS.items()
+        ]
+
+    def _sees(self, *characters: str) -> bool:
+        return self.floor.find(*characters) is not None
+
+    def _key_is_held(self) -> bool:
+        return self.table.press.gap < _HELD_GAP_SECONDS
+
+    def _is_harmless(self, tile: Point) -> bool:
+        shown = self.scene.tile(tile)
+        safe = shown.isdigit() or (shown == DARK and self.floor.is_beside_a_zero(tile))
+        return safe and not self.floor.paid_moves(1)
+
+    async def _flag(self, tile: Point) -> None:
+        if not self._key_is_held():
+            await self._toggle_flag(tile)
+
+    async def _toggle_flag(self, tile: Point) -> None:
+        await self.table.act({"do": "flag", "x": tile[0], "y": tile[1]})
+
+    async def _sweep_here(self) -> None:
+        await walking.sweep(self.table, self.floor.player)
+
+    async def _visit(self, name: str, *characters: str) -> None:
+        if tile := self.floor.find(*characters):
+            await walking.travel(self.table, tile)
+        else:
+            self.table.say(f"You have not found the {name} yet.")
+
+    async def _bomb(self) -> None:
+        ready = self.floor.treasures.get("bomb", {}).get("ready")
+        loot = any(self.scene.tile(tile) in ITEMS for tile in self.floor.around(self.floor.player))
+        question = "The Bomb would destroy an item that you have found."
+        if not (ready and loot) or await self.table.confirm(question, "Set it off"):
+            await self.table.act({"do": "bomb"})
+
+    async def _pact(self) -> None:
+        if not self._key_is_held():
+            await self.table.act({"do": "pact"})
+
+    async def _rope(self) -> None:
+        question = f"Use up the Rope? {self.scene.look('rope').about}"
+        if "rope" not in self.floor.treasures or await self.table.confirm(question, "Climb"):
+            await self.table.act({"do": "rope"})
+
+
+def _either_case(key: Key) -> list[Key]:
+    """Shown as the capital, as on the keyboard."""
+    capital = key.key.upper()
+    return [replace(key, shown=capital), Key(capital, "", key.run, offered=False)]

@@ -1,0 +1,107 @@
+"""How Sweeper looks: its tiles, its side panel and its score sheet."""
+
+from rich.style import Style
+from rich.text import Text
+
+from tickhold_client.terminal import panels
+from tickhold_client.terminal.games.sweeper.floor import DARK, MONSTER, Floor
+from tickhold_client.terminal.ink import flow, line, paint, spread, style, wrap
+from tickhold_client.terminal.parts import Cell, Section
+from tickhold_client.terminal.scene import Point, Scene, Thing
+
+_REVERSE = Style(reverse=True)
+_DIE_SIDES = 10
+_COUNTDOWNS = {
+    "third_strike": ("{} more will not kill.", "The next ambush kills!"),
+    "exhaustion": ("Free moves left: {}.", "Every move costs HP!"),
+    "sealed": ("Safe tiles to go: {}.", "The seal is broken."),
+}
+
+
+def cell(floor: Floor, tile: Point) -> Cell:
+    scene = floor.scene
+    shown = scene.tile(tile)
+    look = scene.tile_look(shown)
+    if tile == floor.player:
+        # The player would hide the one number that matters most, so it goes beside him.
+        return Cell("@", style("bright_white", True) + _REVERSE, shown, style(look.colour, True))
+    if tile in floor.flags:
+        flag = scene.look("flag")
+        return Cell(flag.glyph, style(flag.colour, bold=True))
+    if reading := floor.read(tile):
+        # Numbers with nothing left to tell step back.
+        return Cell(shown, style(look.colour, True) if reading.unmarked else _spent(look.colour))
+    if shown == DARK:
+        return Cell(shown, style(look.colour))
+    thing = style(look.colour, bold=True)
+    # On the last screen, dozens of lit monsters would drown all else.
+    return Cell(look.glyph, thing if scene.over and shown == MONSTER else thing + _REVERSE)
+
+
+def _spent(colour: str) -> Style:
+    return style(colour) + Style(dim=True)
+
+
+def sections(floor: Floor, width: int) -> list[Section]:
+    doom = [_doom(floor.scene, event, width) for event in floor.doom.values()]
+    return [_vitals(floor, width), *doom, panels.slot(floor.scene, "treasures", width)]
+
+
+def _vitals(floor: Floor, width: int) -> Section:
+    stats, figure = floor.scene.stats, panels.figure
+    here = floor.read(floor.player)
+    colour = floor.scene.tile_look(floor.scene.tile(floor.player)).colour
+    dice = stats["dice"]
+    worst = dice * _DIE_SIDES
+    damage = f"{dice}d{_DIE_SIDES} ({dice} to {worst})"
+    rows = [
+        [figure("Number here", here.words if here else "", colour)],
+        [figure("Hidden monsters", stats["monsters"]), figure("Flags", len(floor.flags))],
+        [figure("Ambush", damage, "bright_red" if worst >= stats["hp"] else "bright_white")],
+        [figure("Floor", f"{stats['floor']} of 8"), figure("Moves", stats["moves"])],
+        [figure("Gold", stats["gold"], "bright_yellow"), figure("Score", f"{stats['score']:,}")],
+    ]
+    gauge = panels.gauge("HP", stats["hp"], stats["max_hp"], width)
+    return Section("", [gauge, *(text for row in rows for text in flow(row, width))])
+
+
+def _doom(scene: Scene, event: Thing, width: int) -> Section:
+    look = scene.look(event["kind"])
+    lines = wrap(look.about, width)
+    if event["kind"] in _COUNTDOWNS:
+        running, over = _COUNTDOWNS[event["kind"]]
+        lines.insert(0, paint(running.format(event["left"]) if event["left"] else over, bold=True))
+    return Section(paint(f"Doom: {look.name}", look.colour, bold=True), lines)
+
+
+def wares(scene: Scene, width: int) -> Section | None:
+    lines = [
+        spread(scene.look(item["kind"]).name, paint(f"{item['price']} gold", "yellow"), width)
+        for item in scene.items("shop")
+    ]
+    return Section("For sale (m to trade)", lines) if lines else None
+
+
+def describe(floor: Floor, tile: Point) -> list[Text]:
+    scene = floor.scene
+    look = scene.look("flag") if tile in floor.flags else scene.tile_look(scene.tile(tile))
+    reading = floor.read(tile)
+    if reading is None:
+        return [line(look.label(), f": {look.about}")]
+    count = line("Monsters around: ", paint(reading.words, look.colour, bold=True))
+    return [count, line(f"Flagged or seen: {reading.marked}. Still dark: {len(reading.unmarked)}.")]
+
+
+def score_sheet(scene: Scene, width: int) -> Section:
+    lines = [
+        spread(
+            row["label"],
+            line(
+                paint(f"{row['count']} x {row['each']}", "grey"),
+                paint(f"{row['points']:>+7,}", bold=True),
+            ),
+            width,
+        )
+        for row in scene.view.get("breakdown", ())
+    ]
+    return Section("How it adds up", lines)

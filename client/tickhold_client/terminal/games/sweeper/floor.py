@@ -1,0 +1,96 @@
+"""Reading the floor on screen: flags, what a number says, and the way to a tile."""
+
+from heapq import heappop, heappush
+from itertools import product
+from typing import NamedTuple
+
+from tickhold_client.terminal.scene import STEPS, Point, Scene, Thing, step
+
+DARK, MONSTER, STAIR, MERCHANT, ULTIMATE = "?", "E", "U", "M", "*"
+ITEMS = frozenset("pPgGtT$")
+# What a number may really be, under the doom events that bend them.
+_BENT = {("blur", 2): (2, 8), ("haze", 1): (0, 1)}
+
+
+class Reading(NamedTuple):
+    """A number, set against the tiles around it."""
+
+    fewest: int
+    most: int
+    # Flags and revealed monsters.
+    marked: int
+    # Dark tiles with no flag.
+    unmarked: list[Point]
+
+    @property
+    def rest_are_safe(self) -> bool:
+        return self.marked == self.most
+
+    @property
+    def rest_are_monsters(self) -> bool:
+        return self.marked + len(self.unmarked) == self.fewest
+
+    @property
+    def words(self) -> str:
+        if self.fewest == self.most:
+            return str(self.most)
+        return f"{self.fewest} or {'more' if self.fewest else self.most}"
+
+
+class Floor:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.player = scene.player or (0, 0)
+        self.flags = {(e["x"], e["y"]) for e in scene.entities if e["kind"] == "flag"}
+        self.doom = self._by_kind("doom")
+        self.treasures = self._by_kind("treasures")
+
+    def tiles(self) -> list[Point]:
+        return list(product(range(self.scene.bounds.width), range(self.scene.bounds.height)))
+
+    def find(self, *characters: str) -> Point | None:
+        return next((tile for tile in self.tiles() if self.scene.tile(tile) in characters), None)
+
+    def around(self, tile: Point) -> list[Point]:
+        block = product(range(tile[0] - 1, tile[0] + 2), range(tile[1] - 1, tile[1] + 2))
+        return [other for other in block if other != tile and self.scene.tile(other)]
+
+    def read(self, tile: Point) -> Reading | None:
+        if not self.scene.tile(tile).isdigit():
+            return None
+        number = int(self.scene.tile(tile))
+        bent = [_BENT[event, number] for event in self.doom if (event, number) in _BENT]
+        fewest, most = bent[0] if bent else (number, number)
+        near = [(self.scene.tile(other), other) for other in self.around(tile)]
+        marked = sum(shown == MONSTER or other in self.flags for shown, other in near)
+        unmarked = [other for shown, other in near if shown == DARK and other not in self.flags]
+        return Reading(fewest, most, marked, unmarked)
+
+    def is_beside_a_zero(self, tile: Point) -> bool:
+        return any(self.scene.tile(other) == "0" for other in self.around(tile))
+
+    def paid_moves(self, moves: int) -> int:
+        """How many of the next moves exhaustion will charge for."""
+        return max(0, moves - self.doom["exhaustion"]["left"]) if "exhaustion" in self.doom else 0
+
+    def route(self, goal: Point) -> list[Point] | None:
+        """The tiles to press toward, ending with `goal`: over the fewest items, then shortest."""
+        seen = {self.player}
+        queue: list[tuple[int, int, Point, list[Point]]] = [(0, 0, self.player, [])]
+        while queue:
+            items, steps, tile, route = heappop(queue)
+            if tile == goal:
+                return route
+            for other in (step(tile, direction) for direction in STEPS):
+                shown = self.scene.tile(other)
+                if other not in seen and (other == goal or shown.isdigit() or shown in ITEMS):
+                    seen.add(other)
+                    heappush(queue, (items + (shown in ITEMS), steps + 1, other, [*route, other]))
+        return None
+
+    def _by_kind(self, slot: str) -> dict[str, Thing]:
+        return {item["kind"]: item for item in self.scene.items(slot)}
+
+
+def direction_to(here: Point, there: Point) -> str:
+    return next(direction for direction in STEPS if step(here, direction) == there)

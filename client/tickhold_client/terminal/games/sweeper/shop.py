@@ -1,0 +1,47 @@
+"""The merchant's dialog."""
+
+from tickhold_client.terminal.addon import Table
+from tickhold_client.terminal.games.sweeper.floor import Floor
+from tickhold_client.terminal.ink import paint, spread
+from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.scene import Scene, Thing
+
+_ROW_WIDTH = 34
+
+
+async def trade(table: Table) -> None:
+    if not table.scene.items("shop"):
+        table.say("The merchant has sold all that he had.")
+    while wares := table.scene.items("shop"):
+        stats = table.scene.stats
+        purse = f"You have {stats['gold']} gold and {stats['hp']} of {stats['max_hp']} HP."
+        # "Leave" comes first, so that a held Enter buys nothing.
+        choices = [Choice("Leave", None), *(_row(table.scene, item) for item in wares)]
+        choice = await table.choose("Merchant", choices, intro=[purse])
+        if choice is None or choice.value is None:
+            return
+        await _buy(table, choice.value)
+
+
+def _row(scene: Scene, item: Thing) -> Choice:
+    look = scene.look(item["kind"])
+    short = item["price"] - scene.stats["gold"]
+    refusal = ""
+    if item.get("useless"):
+        refusal = "It would do nothing for you now."
+    elif short > 0 and not ("blood_pact" in Floor(scene).treasures and short < scene.stats["hp"]):
+        refusal = f"You need {short} more gold."
+    label = spread(look.name, paint(f"{item['price']} gold", "yellow"), _ROW_WIDTH)
+    return Choice(label, item, look.about, key=str(item["order"] + 1), refusal=refusal)
+
+
+async def _buy(table: Table, item: Thing) -> None:
+    short = item["price"] - table.scene.stats["gold"]
+    if short > 0:
+        question = f"You are {short} gold short. Pay {short} HP for it by the Blood Pact?"
+        if not await table.confirm(question, "Pay in blood"):
+            return
+    for _ in range(short):
+        if not await table.act({"do": "pact"}):
+            return
+    await table.act({"do": "buy", "item": item["id"]})
