@@ -68,12 +68,31 @@ def flow(pieces: Iterable[Text], width: int, gap: str = "  ") -> list[Text]:
     return lines
 
 
+def grid(pieces: Iterable[Text], width: int, columns: int = 2) -> list[Text]:
+    """Set pieces in columns. One that is too wide takes up the next column too."""
+    each = max(1, width // columns)
+    spans = ((piece, (piece.cell_len // each + 1) * each) for piece in pieces)
+    return flow((cell(piece, min(span, width)) for piece, span in spans), width, "")
+
+
 def wrap(text: str | Text, width: int) -> list[Text]:
     """Break at spaces, keeping the styles."""
     text = safe(text)
     if text.cell_len <= width:
         return [text]
-    return flow(text.split(" ", allow_blank=True), width, " ")
+    # A word that is longer than a line, such as a path, is folded rather than lost.
+    step = max(1, width)
+    words = text.split(" ", allow_blank=True)
+    pieces = (piece for word in words for piece in word.divide(range(step, len(word), step)))
+    return flow(pieces, width, " ")
+
+
+def hang(text: str | Text, width: int) -> list[Text]:
+    """Wrap, with the lines after the first indented."""
+    if safe(text).cell_len <= width:
+        return [safe(text)]
+    first, *rest = wrap(text, width - 2)
+    return [first, *(line("  ", row) for row in rest)]
 
 
 def cell(text: str | Text, width: int, right: bool = False) -> Text:

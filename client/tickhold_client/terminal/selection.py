@@ -20,8 +20,9 @@ class Selection:
     def __init__(self, choices: Sequence[Choice], start: int = 0, columns: bool = False) -> None:
         self.choices = choices
         self.index = max(0, min(start, len(choices) - 1))
-        indices = range(len(choices))
-        groups = groupby(indices, lambda index: choices[index].group if columns else "")
+        # Rows before the first heading go above it, in its column.
+        first = next((choice.group for choice in choices if choice.group), "")
+        groups = groupby(range(len(choices)), lambda i: columns and (choices[i].group or first))
         self._columns = [list(members) for _, members in groups]
         self._tops = [0] * len(self._columns)
         self._keyed = any(choice.key for choice in choices)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from rich.text import Text
+
 from tickhold_client.terminal.ink import cell, line, paint
 from tickhold_client.terminal.lobby.lobby import Lobby
 from tickhold_client.terminal.lobby.options import Option
@@ -36,13 +38,18 @@ class Row:
 
 async def visit(lobby: Lobby) -> None:
     await lobby.load_games()
-    choices = [Choice(game["name"], game, game["about"]) for game in lobby.games.values()]
+    choices = [Choice(_label(game), game, game["about"]) for game in lobby.games.values()]
     row = 0
     while True:
         answer = await lobby.ui.menu(Menu("New game", choices, start=row, width=_WIDTH))
         row = answer.row
         if answer.key == "escape" or (answer.value and await _form(lobby, Setup(answer.value))):
             return
+
+
+def _label(game: Message) -> Text:
+    pace = "real time" if game["realtime"] else "turn by turn"
+    return line(cell(game["name"], _LABEL_WIDTH), paint(pace, "cyan"))
 
 
 async def _form(lobby: Lobby, setup: Setup) -> bool:

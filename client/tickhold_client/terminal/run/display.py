@@ -77,7 +77,7 @@ def stack(sections: Sequence[Section], width: int, height: int) -> list[Text]:
     titles = sum(bool(section.title) for section in shown)
     while titles + sum(kept) > height and max(kept, default=0) > 1:
         kept[max(range(len(kept)), key=lambda index: (kept[index], index))] -= 1
-    gap = [Text()] * (titles + sum(kept) + len(shown) <= height and height > 24)
+    gap = [Text()] * (titles + sum(kept) + len(shown) - 1 <= height)
     rows: list[Text] = []
     for section, count in zip(shown, kept, strict=True):
         heading = rule(section.title, width)

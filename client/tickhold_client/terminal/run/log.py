@@ -6,7 +6,7 @@ from itertools import islice
 
 from rich.text import Text
 
-from tickhold_client.terminal.ink import line, wrap
+from tickhold_client.terminal.ink import hang
 
 KEPT_ENTRIES = 2000
 
@@ -35,6 +35,5 @@ class Log:
         for entry in islice(reversed(self._entries), self.back, None):
             if len(rows) >= height:
                 break
-            first, *rest = [entry] if entry.cell_len <= width else wrap(entry, width - 1)
-            rows[:0] = [first, *(line(" ", row) for row in rest)]
+            rows[:0] = hang(entry, width)
         return rows[-height:] if height > 0 else []

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _KEY_WIDTH = 11
 _EVERYWHERE = (
-    ("Directions", "Arrows, w a s d or h j k l. With Shift a cursor moves five tiles"),
+    ("Directions", "Arrows, wasd or hjkl; with Shift, a cursor moves five tiles"),
     ("PgUp PgDn", "Scroll the log"),
     ("Ctrl+C", "Quit at once; the run is saved"),
 )
@@ -30,11 +30,10 @@ def heading(title: str) -> Text:
 
 
 async def help_page(table: "RunTable", keys: Sequence[Key]) -> None:
-    rows = {
-        key.shown or key_name(key.key): key.about or key.label[:1].upper() + key.label[1:]
-        for key in keys
-        if key.label
-    }
+    rows: dict[str, str] = {}
+    for key in keys:
+        if meaning := key.about if key.label and key.about else key.label.capitalize():
+            rows.setdefault(key.shown or key_name(key.key), meaning)
     page: list[str | Text] = [heading("Keys")]
     page += [key_row(*row) for row in (*rows.items(), *_EVERYWHERE)]
     rules = table.scene.legend.get("help") or [table.game.get("about", "")]
@@ -53,7 +52,7 @@ def _glyphs(scene: Scene) -> list[Text]:
 
 
 async def details(table: "RunTable") -> None:
-    scene, width = table.scene, 60
+    scene, width = table.scene, 72
     sections = table.addon.ending(width) if scene.over else []
     sections += [panels.stats(scene, width), panels.goal(scene, width)]
     for slot in scene.legend.get("slots", ()):

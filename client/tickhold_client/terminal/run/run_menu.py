@@ -43,7 +43,7 @@ def _choices(table: "RunTable") -> list[Choice]:
         for name, (label, _) in table.addon.settings.items()
     ]
     return [
-        Choice("Back to the game", "back"),
+        Choice("Back to the game", "back", "Time stands still while this menu is open."),
         Choice("Exit to main menu", "leave", "The run is saved. Continue brings it back.", key="q"),
         *settings,
         switch("Private", table.private, "privacy", "Nobody else can watch or replay this run."),

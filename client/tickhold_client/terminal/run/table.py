@@ -233,6 +233,7 @@ class RunTable:
     async def _before_dialog(self) -> None:
         await self.hold_clock()
         self.drop_keys()
+        self.ui.redraw()
 
     async def point(self, cursor: Cursor) -> Point | None:
         await self.hold_clock()

@@ -69,7 +69,8 @@ class Board(Widget):
         if cursor and cursor[1] == y and cursor[0] in columns:
             at = (cursor[0] - columns.start) * width + (width == 3)
             glyph, style = spots[at]
-            spots[at] = glyph, style + theme.CURSOR_STYLE
+            shine = theme.PLAIN_CURSOR_STYLE if self.app.no_color else theme.CURSOR_STYLE
+            spots[at] = glyph, style + shine
             for offset, bracket in ((-1, "["), (1, "]")) if width > 1 else ():
                 if at + offset >= 0:
                     spots[at + offset] = bracket, spots[at + offset][1] + theme.BRACKET_STYLE

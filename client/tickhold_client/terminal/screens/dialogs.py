@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from tickhold_client.terminal.ink import hint, paint, safe, wrap
+from tickhold_client.terminal.ink import hang, hint, paint, safe, wrap
 from tickhold_client.terminal.keys import DIRECTIONS
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.screens import theme
@@ -22,7 +22,7 @@ from tickhold_client.terminal.ui import Field, Paragraphs
 
 # The border and padding around a box's content.
 _FRAME_WIDTH, _FRAME_HEIGHT = 4, 2
-_NARROWEST, _WIDEST = 44, 74
+_NARROWEST, _WIDEST = 44, 76
 _BOX_CSS = """
     {0} {{ align: center middle; background: $background 40%; overflow: hidden hidden; }}
     {0}:ansi {{ background: transparent; }}
@@ -123,10 +123,15 @@ class PageBox(Box[None]):
     def measure(self, room: int) -> tuple[int, int]:
         widest = max((safe(text).cell_len for text in self._paragraphs), default=0)
         width = min(room, max(widest, _NARROWEST))
-        return width, len(_wrapped(self._paragraphs, width))
+        return width, len(self._rows(width))
+
+    def _rows(self, width: int) -> list[Text]:
+        """Styled paragraphs are the entries of lists, which read better with hanging lines."""
+        wrapped = ((wrap if isinstance(p, str) else hang)(p, width) for p in self._paragraphs)
+        return [row for rows in wrapped for row in rows]
 
     def draw(self, width: int, height: int) -> list[Text]:
-        rows = _wrapped(self._paragraphs, width)
+        rows = self._rows(width)
         self._top = max(0, min(self._top, len(rows) - height))
         more = "↑" * bool(self._top) + "↓" * (self._top + height < len(rows))
         self.box.border_subtitle = Content(f"{more} more · Esc close" if more else "Esc close")

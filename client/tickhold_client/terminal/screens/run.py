@@ -21,7 +21,7 @@ _LOG_PAGE = 4
 class RunScreen(KeyScreen[None]):
     DEFAULT_CSS = """
     RunScreen > Horizontal { height: 1fr; }
-    RunScreen #lower { height: 1fr; padding: 0 0 0 1; }
+    RunScreen #lower { height: 1fr; padding: 0 1; }
     RunScreen #side { height: 100%; padding: 0 0 0 1; border-left: solid ansi_bright_black; }
     RunScreen > Lines.keys { height: 2; }
     """

@@ -52,10 +52,11 @@ MARK_STYLES = {
 MARK_SIGNS = {Mark.TARGET: "+", Mark.AREA: "'", Mark.DANGER: "!"}
 PLAIN_MARK_STYLES = {
     Mark.TARGET: Style(underline=True),
-    Mark.AREA: Style(reverse=True),
-    Mark.DANGER: Style(reverse=True, underline=True),
+    Mark.AREA: Style(underline=True, bold=True, italic=True),
+    Mark.DANGER: Style(underline=True, bold=True),
 }
-CURSOR_STYLE = Style(reverse=True, bold=True)
+CURSOR_STYLE = Style(color="black", bgcolor="bright_yellow", bold=True)
+PLAIN_CURSOR_STYLE = Style(reverse=True, bold=True)
 BRACKET_STYLE = Style(color="bright_yellow", bold=True)
 
 

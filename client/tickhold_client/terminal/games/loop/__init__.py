@@ -100,7 +100,9 @@ class Addon(GameAddon):
         ]
         if self._at_castle:
             keys.insert(0, Key("enter", "shop", partial(shop.visit, table), "Buy and sell"))
-            keys.insert(1, Key("space", "walk on", self._walk_on, "Leave the castle"))
+            keys.insert(
+                1, Key("space", "walk on", partial(shop.walk_on, table), "Leave the castle")
+            )
         return keys
 
     async def click(self, point: Point, button: int) -> None:
@@ -129,10 +131,6 @@ class Addon(GameAddon):
     async def _pass_the_castle(self) -> None:
         if self.table.playing and self._at_castle:
             await self.table.act({"do": "depart"})
-
-    async def _walk_on(self) -> None:
-        if await self.table.act({"do": "depart"}):
-            await self.table.pause(False)
 
 
 def _is_low(scene: Scene) -> bool:

@@ -11,6 +11,7 @@ from tickhold_protocol import Message
 
 GEAR_SLOTS = ("weapon", "armour", "helmet", "shield")
 POTION = "health_potion"
+NO_UPGRADE = "Nothing in the bag beats what the hero wears."
 
 
 def facts(scene: Scene, item: Thing) -> Message:
@@ -21,9 +22,13 @@ def facts(scene: Scene, item: Thing) -> Message:
 
 def label(scene: Scene, item: Thing, count: int = 1) -> Text:
     look = scene.look(item["kind"])
-    name = look.label("Potion" if item["kind"] == POTION else "")
+    short = look.label("Potion" if item["kind"] == POTION else "")
     advanced = paint("+" if item.get("advanced") else "", "bright_magenta", bold=True)
-    return line(name, advanced, paint(f" x{count}" if count > 1 else "", bold=True))
+    return line(short, advanced, paint(f" x{count}" if count > 1 else "", bold=True))
+
+
+def name(scene: Scene, item: Thing) -> str:
+    return scene.look(item["kind"]).name + "+" * bool(item.get("advanced"))
 
 
 def about(scene: Scene, item: Thing) -> str:
@@ -77,7 +82,7 @@ def upgrades(scene: Scene) -> list[Thing]:
 
 async def equip_best(table: Table) -> None:
     if not (better := upgrades(table.scene)):
-        table.say("Nothing in the bag beats what the hero wears.")
+        table.say(NO_UPGRADE)
     for item in better:
         await table.act({"do": "equip", "item": item["id"]})
 
@@ -90,7 +95,8 @@ async def rummage(table: Table) -> None:
         if choice is None or not await table.act(choice.value):
             return
         row = min(choices.index(choice), max(0, len(stacks(table.scene)) - 1))
-    table.say("The bag is empty. Enemies drop gear and potions.")
+    if table.playing:
+        table.say("The bag is empty. Enemies drop gear and potions.")
 
 
 def _figures(scene: Scene) -> list[Text]:
@@ -121,7 +127,7 @@ def _use(scene: Scene, stack: list[Thing]) -> Choice:
     item, text, refusal = stack[0], about(scene, stack[0]), ""
     action = {"do": "equip", "item": item["id"]}
     if slot := facts(scene, item).get("slot"):
-        instead = [f" in place of {label(scene, each).plain[2:]}" for each in scene.items(slot)]
+        instead = [f" in place of {name(scene, each)}" for each in scene.items(slot)]
         text += f" Enter wears it{''.join(instead)}."
     elif item["kind"] == POTION:
         action = {"do": "drink"}
@@ -131,5 +137,5 @@ def _use(scene: Scene, stack: list[Thing]) -> Choice:
     note = paint(" better", "bright_green") if item in upgrades(scene) else ""
     if item == next_to_go(scene):
         note = paint(" goes next", "bright_red")
-    name = line(label(scene, item, len(stack)), note)
-    return Choice(name, action, text, refusal=refusal, group=panels.slot_title(scene, "bag"))
+    shown = line(label(scene, item, len(stack)), note)
+    return Choice(shown, action, text, refusal=refusal, group=panels.slot_title(scene, "bag"))

@@ -44,15 +44,16 @@ def narrate(scene: Scene, events: Sequence[Message], round_number: int) -> list[
     lines = []
     for is_blow, group in groupby(events, lambda e: bool(round_number) and e["kind"] == "hit"):
         if is_blow:
-            blows = paint(", ", "grey").join(_blow(scene, event) for event in group)
+            alike = [list(same) for _, same in groupby(group)]
+            blows = paint(", ", "grey").join(_blow(scene, same[0], len(same)) for same in alike)
             lines.append(line(paint(f"Round {round_number}: ", "grey"), blows))
         else:
             lines += [paint(e["text"], _EVENT_COLOURS.get(e["kind"], "")) for e in group]
     return lines
 
 
-def _blow(scene: Scene, hit: Message) -> Text:
+def _blow(scene: Scene, hit: Message, times: int) -> Text:
     by, target = (scene.look(hit[role]).name.lower() for role in ("by", "target"))
     colour = "bright_red" if hit["target"] in _OURS else "bright_green"
-    damage = f"{hit['damage']}{'!' * bool(hit.get('critical'))}"
+    damage = f"{hit['damage']}{'!' * bool(hit.get('critical'))}" + f"x{times}" * (times > 1)
     return line(f"{by}→{target} ", paint(damage, colour if hit["damage"] else "grey", bold=True))

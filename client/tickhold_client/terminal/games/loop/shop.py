@@ -18,21 +18,32 @@ async def visit(table: Table) -> None:
     row = 0
     while table.playing and table.scene.stats["phase"] == "castle":
         scene = table.scene
-        choices = [_depart(), *_wares(scene), *_sales(scene)]
+        choices = [_depart(), _equip(scene), *_wares(scene), *_sales(scene)]
         title = f"Castle, after loop {scene.stats['loops']}"
         choice = await table.choose(title, choices, intro=_purse(scene), start=row, columns=True)
         if choice is None:
             return
         row = choices.index(choice)
-        if await _is_wanted(table, choice.value) and not await table.act(choice.value):
+        if choice.key == "g":
+            await walk_on(table)
             return
+        if choice.key == "e":
+            await bag.equip_best(table)
+            row = 0
+        elif await _is_wanted(table, choice.value) and not await table.act(choice.value):
+            return
+
+
+async def walk_on(table: Table) -> None:
+    if await table.act({"do": "depart"}):
+        await table.pause(False)
 
 
 async def _is_wanted(table: Table, action: Message) -> bool:
     oldest = bag.next_to_go(table.scene)
     if action["do"] != "buy" or oldest is None:
         return True
-    name = bag.label(table.scene, oldest).plain[2:]
+    name = bag.name(table.scene, oldest)
     question = f"The bag is full. Buying pushes out its oldest item: {name}."
     return await table.confirm(question, "Buy anyway", "Do not buy")
 
@@ -48,12 +59,19 @@ def _purse(scene: Scene) -> list[Text]:
 
 
 def _depart() -> Choice:
-    about = "Start the next loop. To build or equip first, close the shop with Esc."
-    return Choice(paint("Walk on", "bright_green", bold=True), {"do": "depart"}, about, group=_BUY)
+    about = "Start the next loop. To build first, close the shop with Esc."
+    label = paint("Walk on", "bright_green", bold=True)
+    return Choice(label, None, about, key="g")
+
+
+def _equip(scene: Scene) -> Choice:
+    names = ", ".join(bag.name(scene, item) for item in bag.upgrades(scene))
+    about, refusal = (f"Wear from the bag: {names}.", "") if names else ("", bag.NO_UPGRADE)
+    return Choice("Equip best", None, about, key="e", refusal=refusal)
 
 
 def _priced(label: Text, gold: int) -> Text:
-    return spread(label, paint(f"{gold}g", "bright_yellow"), _ROW_WIDTH)
+    return spread(label, paint(f"{gold}g" if gold else "", "bright_yellow"), _ROW_WIDTH)
 
 
 def _wares(scene: Scene) -> list[Choice]:
@@ -91,4 +109,6 @@ def _sales(scene: Scene) -> list[Choice]:
         label = _priced(paint(f"Doggie's coin x{stats['coins']}"), stats["coin_price"])
         about = "Its price changes with every visit."
         choices.append(Choice(label, {"do": "sell_coin"}, about, group=group))
-    return choices
+    # Keeps the highlight in this column, so that one Enter too many buys nothing.
+    rare = "The castle buys only from the bag, and nothing rare."
+    return choices or [Choice(_priced(paint("Nothing"), 0), None, refusal=rare, group=group)]

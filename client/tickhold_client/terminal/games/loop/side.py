@@ -4,7 +4,7 @@ from rich.text import Text
 
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.games.loop import bag, cards
-from tickhold_client.terminal.ink import flow, line, paint
+from tickhold_client.terminal.ink import flow, grid, paint
 from tickhold_client.terminal.parts import Section
 from tickhold_client.terminal.scene import Scene
 
@@ -16,14 +16,21 @@ def sections(scene: Scene, width: int) -> list[Section]:
     return [
         Section("", _hero(scene, width)),
         _goal(scene, width),
-        Section("Gear", flow(worn, width) or [paint("Bare fists", "grey")]),
-        Section(panels.slot_title(scene, "hand"), flow(held, width) or [_nothing()]),
-        Section(panels.slot_title(scene, "bag"), flow(carried, width) or [_nothing()]),
+        Section("Gear", grid(worn, width) or [paint("Bare fists", "grey")]),
+        Section(panels.slot_title(scene, "hand"), grid(held, width) or [_nothing()]),
+        Section(_bag_title(scene), grid(carried, width) or [_nothing()]),
     ]
 
 
 def ending(scene: Scene, width: int) -> list[Section]:
     return [_goal(scene, width), Section("At the end", _hero(scene, width))]
+
+
+def _bag_title(scene: Scene) -> str | Text:
+    title = panels.slot_title(scene, "bag")
+    return (
+        paint(f"{title}, first goes next", "yellow", bold=True) if bag.next_to_go(scene) else title
+    )
 
 
 def _nothing() -> Text:
@@ -53,8 +60,6 @@ def _hero(scene: Scene, width: int) -> list[Text]:
 
 
 def _allies(scene: Scene) -> list[Text]:
-    look = scene.look("soldier")
-    allies = [
-        line(" ", paint(look.glyph, look.colour), str(each["hp"])) for each in scene.items("allies")
-    ]
-    return [line("Allies", *allies)] if allies else []
+    health = [str(ally["hp"]) for ally in scene.items("allies")]
+    figures = (panels.figure("Allies", len(health)), panels.figure("HP", " ".join(health), "green"))
+    return [Text("  ").join(figures)] if health else []
