@@ -84,6 +84,14 @@ MAX_ZOMBIES = 40
 MAX_HUNTERS = 30
 MAX_HYDRAS = 10
 MAX_OLDER_SELVES = 5
-MAX_FILE_CREATURES = 200
 MAX_PORTAL_CHAIN = 32
-MAX_CHAINED_WIRES = 500
+MAX_CHAINED_WIRES = 250
+# What a map may start with. A heaped thing is the third or later on its tile.
+MAP_QUOTAS = {
+    "Ring": 1,
+    "spiders": MAX_SPIDERS,
+    "creatures": 200,
+    "placed bombs": 50,
+    "portals": 1000,
+    "heaped things": 1000,
+}

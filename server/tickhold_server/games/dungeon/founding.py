@@ -1,6 +1,7 @@
 """From a map's plan to the world on tick 0, with warnings about what looks unmeant."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
 
 from tickhold_server.games.contract import BadOptions, Setup
 from tickhold_server.games.dice import Dice
@@ -17,7 +18,7 @@ from tickhold_server.games.goals import conditions
 from tickhold_server.games.grid import Tile
 from tickhold_server.games.mapfile import check_size, plain, quoted
 
-_QUOTAS = {"spider": balance.MAX_SPIDERS, "one_ring": 1}
+_QUOTA_OF_KIND = {"one_ring": "Ring", "spider": "spiders", "portal": "portals"}
 
 
 def found_world(plan: Plan, setup: Setup) -> World:
@@ -63,28 +64,35 @@ def _lay_out(placements: list[Placement], setup: Setup) -> Layout:
 def _without_extras(plan: Plan) -> list[Placement]:
     """Everything but the walls and the player, less what the rules have no room for."""
     kept = []
-    counts = Counter[str]()
-    fixtures: set[tuple[str, Tile]] = set()
-    creatures = 0
+    used = Counter[str]()
+    kinds_at = defaultdict[Tile, list[str]](list)
     for each in plan.placements:
-        kind = each.kind
-        if kind in ("wall", "player"):
+        if each.kind in ("wall", "player"):
             continue
-        if (kind, each.tile) in fixtures:
+        here = kinds_at[each.tile]
+        quotas = list(_quotas(each, heaped=len(here) >= 2))
+        if full := next((name for name in quotas if used[name] == balance.MAP_QUOTAS[name]), None):
+            cause = f"a map has at most {used[full]:,} {full}"
+        elif each.kind in FIXTURES and each.kind in here:
             cause = f"there is one at {each.tile} already"
-        elif counts[kind] == _QUOTAS.get(kind):
-            cause = f"a game has at most {_QUOTAS[kind]}"
-        elif kind in balance.CREATURES and creatures == balance.MAX_FILE_CREATURES:
-            cause = f"a map starts with at most {creatures} creatures"
         else:
             kept.append(each)
-            counts[kind] += 1
-            creatures += kind in balance.CREATURES
-            if kind in FIXTURES:
-                fixtures.add((kind, each.tile))
+            here.append(each.kind)
+            used.update(quotas)
             continue
-        plan.warnings.append(f"{each.where}: this {kind} is dropped, because {cause}.")
+        plan.warnings.append(f"{each.where}: this {each.kind} is dropped, because {cause}.")
     return kept
+
+
+def _quotas(placement: Placement, *, heaped: bool) -> Iterator[str]:
+    if placement.kind in _QUOTA_OF_KIND:
+        yield _QUOTA_OF_KIND[placement.kind]
+    if placement.kind == "bomb" and placement.logic:
+        yield "placed bombs"
+    if placement.kind in balance.CREATURES:
+        yield "creatures"
+    elif heaped:
+        yield "heaped things"
 
 
 def _build_board(plan: Plan, layout: Layout, pieces: dict[int, Placement]) -> Board:

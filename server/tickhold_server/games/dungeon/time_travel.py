@@ -27,9 +27,8 @@ def ticks_in_words(ticks: int) -> str:
 
 
 def _go_back(world: World, ticks: int) -> None:
-    latest_first = [world.player.footprint(), *(world.undo_tick() for _ in range(ticks))]
+    first, *trail = *world.undo(ticks), world.player.footprint()
     settle(world)
-    first, *trail = reversed(latest_first)
     selves = [each for each in world.creatures.values() if each.kind == OLDER_PLAYER]
     if len(selves) >= MAX_OLDER_SELVES:
         world.destroy(selves[0])

@@ -14,7 +14,7 @@ from tickhold_server.games.dungeon.pieces import DOORS, Creature, Item, Spot, Th
 from tickhold_server.games.dungeon.walking import plan_step
 from tickhold_server.games.dungeon.world import World
 from tickhold_server.games.goals import goal_view
-from tickhold_server.games.grid import DIRECTIONS, map_view
+from tickhold_server.games.grid import map_view
 
 Fields = dict[str, Any]
 
@@ -75,15 +75,16 @@ class Viewer:
 
 def fatal_moves(world: World) -> list[str]:
     """The directions in which the player would step into more than he can fight."""
+    board = world.board
     occupied = {creature.spot for creature in world.creatures.values() if not creature.ally}
-    if not occupied or world.result:
-        return []
-    fatal: list[str] = []
-    for direction in DIRECTIONS:
-        stride = plan_step(world, direction)
-        if stride and stride.to in occupied and Forecast(world).is_fatal(stride.to):
-            fatal.append(direction)
-    return fatal
+    return [
+        direction
+        for direction, step in board.layout.step.items()
+        if (spot := board.landing(world.player.spot, step)) in occupied
+        and not world.result
+        and plan_step(world, direction)
+        and Forecast(world).is_fatal(spot)
+    ]
 
 
 def _tidy(health: float) -> float:

@@ -115,18 +115,27 @@ class World:
         self.history.append(Moment(self.player.footprint(), {}, {}, [], []))
         self.tick += 1
 
-    def undo_tick(self) -> Footprint:
-        """Put the map back by one tick, and say where the player then was."""
-        moment = self.history.pop()
-        self.tick -= 1
-        for piece_id in (*moment.created, *moment.things):
-            self._discard(piece_id)
-        for thing in moment.things.values():
+    def undo(self, ticks: int) -> list[Footprint]:
+        """Put the map back, and say where the player was on each tick since, in order."""
+        moments = [self.history.pop() for _ in range(ticks)]
+        self.tick -= ticks
+        # Only the earliest state of each piece matters, so the board changes once.
+        things: dict[int, Thing] = {}
+        for moment in moments:
+            things |= moment.things
+            self.creatures |= moment.creatures
+            for spot in moment.razed:
+                self.board.set_ground(spot, WALL)
+            for piece_id in moment.created:
+                things.pop(piece_id, None)
+                self._discard(piece_id)
+        # All go before any returns, as one boulder may stand where another stood.
+        for thing_id in things:
+            self._discard(thing_id)
+        for thing in things.values():
             self.board.put(thing)
-        for spot in moment.razed:
-            self.board.set_ground(spot, WALL)
-        self.creatures = dict(sorted((self.creatures | moment.creatures).items()))
-        return moment.footprint
+        self.creatures = dict(sorted(self.creatures.items()))
+        return [moment.footprint for moment in reversed(moments)]
 
     def _discard(self, piece_id: int) -> None:
         if piece_id in self.board.things:

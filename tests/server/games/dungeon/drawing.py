@@ -1,13 +1,25 @@
 """Maps drawn in ASCII, and a terse way to play them."""
 
 import json
+from contextlib import contextmanager
 from textwrap import dedent
 
+import pytest
+
 from tests.support.games import act, restored, start
+from tickhold_protocol import encode
+from tickhold_server.games import IllegalAction
 from tickhold_server.games.dungeon import Dungeon
 from tickhold_server.games.dungeon.legend import KINDS
 
 GLYPHS = {look["glyph"]: kind for kind, look in KINDS.items()} | {"#": "wall"}
+# `0` is a boulder on a switch, and `B` a placed bomb.
+GLYPHS |= {
+    "k": {"type": "key", "key": 1},
+    "+": {"type": "door", "key": 1},
+    "0": ["switch", "boulder"],
+    "B": {"type": "bomb", "logic": "or"},
+}
 DIRECTIONS = {"U": "up", "D": "down", "L": "left", "R": "right"}
 
 
@@ -91,7 +103,7 @@ class Play:
         return next(item for item in self.items if item["kind"] == kind)
 
     def all(self, kind):
-        found = [(name, each) for name, each in self.view["entities"].items()]
+        found = self.view["entities"].items()
         chosen = [{"id": name, **each} for name, each in found if each["kind"] == kind]
         return sorted(chosen, key=lambda each: (len(each["id"]), each["id"]))
 
@@ -110,13 +122,25 @@ class Play:
         grid = self.view["map"]
         return grid["rows"][str(y)][x - grid["left"]]
 
+    def offered(self):
+        return {offer.key: offer.label for offer in self.run.actions() if offer.key}
+
     def told(self, kind):
         return [event for event in self.events if event["kind"] == kind]
 
 
-def drawn(picture, marks=None, *, goal=None, bag=(), **setup):
+def drawn(picture, marks=None, *, goal=None, bag="", **setup):
     """Start on a drawn map, with x and y counted from its top left. `bag` lists kinds held."""
     run = start(Dungeon, map_text=map_text(picture, marks, goal), **setup)
-    for kind in bag.split() if bag else ():
+    for kind in bag.split():
         run._world.give(kind, key=1 if kind == "key" else None)
     return Play(run)
+
+
+@contextmanager
+def refused(play, message):
+    """Expect an action to be refused with these words, and to change nothing."""
+    before = encode([play.run.snapshot(), play.view])
+    with pytest.raises(IllegalAction, match=message):
+        yield
+    assert encode([play.run.snapshot(), play.view]) == before
