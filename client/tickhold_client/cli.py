@@ -16,6 +16,7 @@ from tickhold_protocol.text import printable
 SUBCOMMANDS = {
     "bot": "tickhold_client.bots.command",
     "conform": "tickhold_client.conform.command",
+    "load": "tickhold_client.load.command",
 }
 
 
