@@ -119,10 +119,14 @@ def set_password(
 
 
 def revoke_tokens(tx: Transaction, account: str, keep_token: str = "") -> int:
-    tx.change("UPDATE store SET revocations = revocations + 1")
+    note_revocation(tx)
     return tx.change(
         "DELETE FROM tokens WHERE account = ? AND hash <> ?", account, token_hash(keep_token)
     )
+
+
+def note_revocation(tx: Transaction) -> None:
+    tx.change("UPDATE store SET revocations = revocations + 1")
 
 
 def revocations(tx: Transaction) -> int:

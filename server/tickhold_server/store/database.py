@@ -17,11 +17,11 @@ class StorageError(RequestError):
 
     def __init__(self, cause: object, **details: Any) -> None:
         super().__init__(ErrorCode.STORAGE, f"The server's store failed: {cause}.", **details)
-        self._cause = cause
+        self.cause = cause
 
     def again(self) -> "StorageError":
         """A fresh copy, since an exception that is raised repeatedly keeps every traceback."""
-        return StorageError(self._cause, **self.details)
+        return StorageError(self.cause, **self.details)
 
 
 class Transaction(Protocol):
@@ -31,6 +31,8 @@ class Transaction(Protocol):
     blob: str
     # Ends a SELECT whose rows must not change until the commit.
     for_update: str
+    # Whether several servers may be using the database, which is then PostgreSQL.
+    shared: bool
 
     def change(self, sql: str, *parameters: Any) -> int:
         """Run a statement and return how many rows it changed."""
@@ -39,7 +41,13 @@ class Transaction(Protocol):
 
     def row(self, sql: str, *parameters: Any) -> Row | None: ...
 
+    def every_row(self, table: str) -> Iterator[Row]:
+        """A whole table, without holding it in memory."""
+
     def has_table(self, name: str) -> bool: ...
+
+    def lock_schema(self) -> None:
+        """Keep other migrations out until the commit, which may take as long as it needs."""
 
 
 class Database(Protocol):

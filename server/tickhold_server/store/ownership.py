@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
-from tickhold_server.store import runs, scores
+from tickhold_server.store import notices, runs, scores
 from tickhold_server.store.database import Transaction
 from tickhold_server.store.progress import Progress, write
 from tickhold_server.store.runs import Run
@@ -18,6 +18,8 @@ class Save(Struct, frozen=True):
     journal: bytes
     # The seq at which the checkpoint was made.
     checkpoint_seq: int
+    # How many watch it through the store, as they do in a cluster.
+    spectators: int = 0
 
 
 class Quota(Struct, frozen=True):
@@ -99,7 +101,12 @@ def claim(
         " attached_at = ? WHERE id = ?",
         *(server, run.fence, run.attachment, run.attachment_floor, now, run_id),
     )
-    return run if still_held else load(tx, run_id)
+    if still_held:
+        return run
+    tx.change("UPDATE runs SET opened_seq = seq WHERE id = ?", run_id)
+    if run.owner is not None:
+        notices.announce(tx, run_id)
+    return load(tx, run_id)
 
 
 def _still_good(attachment: str, run: Run) -> int:
@@ -117,7 +124,8 @@ def load(tx: Transaction, run_id: str) -> Save:
         "SELECT last_seq FROM chunks WHERE run = ? ORDER BY first_seq DESC LIMIT 1", run_id
     )
     journal = b"".join(part for (part,) in tails)
-    return Save(run, version, data, journal, chunk[0] if chunk else run.seq)
+    checkpoint_seq = chunk[0] if chunk else run.seq
+    return Save(run, version, data, journal, checkpoint_seq, notices.spectators(tx, run_id))
 
 
 def keep_unreplayed(tx: Transaction, save: Save, cause: str) -> None:
@@ -129,6 +137,7 @@ def keep_unreplayed(tx: Transaction, save: Save, cause: str) -> None:
 
 def release(tx: Transaction, run_id: str, fence: int) -> None:
     tx.change("UPDATE runs SET owner = NULL WHERE id = ? AND fence = ?", run_id, fence)
+    notices.announce_to_spectators(tx, [run_id])
 
 
 def release_all(tx: Transaction) -> None:

@@ -4,6 +4,7 @@ import zlib
 
 from msgspec import Struct
 
+from tickhold_server.store import notices
 from tickhold_server.store.database import Transaction, in_bulk
 from tickhold_server.store.scores import refresh_best
 
@@ -73,6 +74,7 @@ def write(tx: Transaction, batch: list[Progress], now: int) -> set[str]:
             _checkpoint(tx, each, each.checkpoint, now)
     for values, parameters in in_bulk([[each.run] for each in batch if each.release]):
         tx.change(f"UPDATE runs SET owner = NULL WHERE id IN (VALUES {values})", *parameters)
+    notices.announce_to_spectators(tx, (each.run for each in batch))
     return refused
 
 

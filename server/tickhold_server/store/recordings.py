@@ -36,6 +36,15 @@ def chunk_at(tx: Transaction, run_id: str, seq: int) -> Chunk:
     return Chunk(first_seq, data, compressed=True)
 
 
+def patches_after(tx: Transaction, run_id: str, seq: int) -> bytes:
+    """The rest of the open chunk, if a write to it ended at `seq`. It holds no view."""
+    tails = tx.rows(
+        "SELECT last_seq, recording FROM tails WHERE run = ? AND last_seq >= ? ORDER BY last_seq",
+        *(run_id, seq),
+    )
+    return b"".join(part for _, part in tails[1:]) if tails and tails[0][0] == seq else b""
+
+
 def expire(tx: Transaction, ended_before: int) -> bool:
     """Drop the recordings of some runs that ended long ago, and say whether there were any."""
     expired = tx.rows(

@@ -6,8 +6,9 @@ from typing import Any
 from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
+from tickhold_server.store import notices
 from tickhold_server.store.database import Transaction
-from tickhold_server.store.scores import refresh_best
+from tickhold_server.store.scores import lock_bests, refresh_best
 
 _ID = re.compile(r"[0-9a-f]{1,32}")
 _CURSOR = re.compile(r"([0-9]{1,18})\.([0-9a-f]{1,32})")
@@ -77,7 +78,9 @@ def lock_own(tx: Transaction, run_id: str, account: str) -> Run:
 
 def delete(tx: Transaction, run_id: str, account: str) -> None:
     run = lock_own(tx, run_id, account)
+    lock_bests(tx, account)
     tx.change("DELETE FROM runs WHERE id = ?", run_id)
+    notices.announce(tx, run_id)
     if run.board:
         refresh_best(tx, account, run.board)
 
@@ -85,6 +88,7 @@ def delete(tx: Transaction, run_id: str, account: str) -> None:
 def set_private(tx: Transaction, run_id: str, account: str, private: bool) -> None:
     lock_own(tx, run_id, account)
     tx.change("UPDATE runs SET private = ? WHERE id = ?", int(private), run_id)
+    notices.announce(tx, run_id)
 
 
 class Page(Struct, frozen=True):
@@ -96,12 +100,17 @@ def of_account(tx: Transaction, account: str, before: str | None, limit: int) ->
     return _page(tx, "r.account = ?", [account], "saved_at", before, limit)
 
 
-def live(tx: Transaction, today: str, before: str | None, limit: int) -> Page:
-    """The runs being played that anybody may watch, last joined first."""
+def live(tx: Transaction, today: str, before: str | None, limit: int, owners: str = "") -> Page:
+    """The runs being played that anybody may watch, last joined first.
+
+    `owners` is a subquery for the servers that count, if not all do.
+    """
     where = (
         "r.owner IS NOT NULL AND r.status = 'playing' AND r.private = 0"
         " AND (r.daily IS NULL OR r.daily < ?)"
     )
+    if owners:
+        where += f" AND r.owner IN {owners}"
     return _page(tx, where, [today], "attached_at", before, limit)
 
 

@@ -5,6 +5,7 @@ import secrets
 from msgspec import Struct
 
 from tickhold_server.errors import OperatorError
+from tickhold_server.store import notices
 from tickhold_server.store.database import Transaction
 
 _VERSION_1 = """
@@ -84,6 +85,8 @@ CREATE TABLE runs (
     -- older fence is refused.
     owner TEXT,
     fence BIGINT NOT NULL DEFAULT 1,
+    -- The seq at which the run was last opened from its save.
+    opened_seq BIGINT,
     -- The newest attachment given out, and the oldest that may still resume.
     attachment BIGINT NOT NULL DEFAULT 1,
     attachment_floor BIGINT NOT NULL DEFAULT 1,
@@ -144,11 +147,34 @@ CREATE TABLE bests (
     ended_at BIGINT NOT NULL,
     PRIMARY KEY (account, board)
 );
-CREATE INDEX bests_in_order ON bests (board, score DESC, ended_at)
+CREATE INDEX bests_in_order ON bests (board, score DESC, ended_at);
+
+-- The servers of a cluster, by the database's clock. A lone server leaves this and the next empty.
+CREATE TABLE servers (
+    id TEXT PRIMARY KEY,
+    alive_until BIGINT NOT NULL
+);
+
+-- How many watch each run on each server.
+CREATE TABLE audiences (
+    run TEXT NOT NULL,
+    server TEXT NOT NULL,
+    spectators INTEGER NOT NULL,
+    PRIMARY KEY (run, server)
+)
 """
 
 # The nth script takes a store from version n - 1 to n. A released script never changes.
 MIGRATIONS = [_VERSION_1]
+
+# What a copy of a store takes, each table after those that it refers to, and what it leaves.
+LASTING_TABLES = (
+    *("store", "accounts", "tokens", "wins", "daily_attempts", "boards"),
+    *("runs", "saves", "tails", "chunks", "unreplayed", "bests"),
+)
+PASSING_TABLES = ("servers", "audiences")
+
+STOP_THE_SERVERS = "Stop every server on it, and try again 10 seconds later."
 
 
 class Identity(Struct, frozen=True):
@@ -169,12 +195,19 @@ def stored_version(tx: Transaction) -> int:
     return version
 
 
-def migrate(tx: Transaction) -> Identity:
-    """Bring a store of any earlier version up to date."""
-    version = stored_version(tx)
-    for script in MIGRATIONS[version:]:
+def run_migrations(tx: Transaction, from_version: int, to_version: int) -> None:
+    for script in MIGRATIONS[from_version:to_version]:
         for statement in script.format(blob=tx.blob).split(";\n"):
             tx.change(statement)
+
+
+def migrate(tx: Transaction) -> Identity:
+    """Bring a store of any earlier version up to date."""
+    tx.lock_schema()
+    version = stored_version(tx)
+    if 0 < version < len(MIGRATIONS) and notices.others_are_serving(tx):
+        raise OperatorError(f"This release must upgrade the store. {STOP_THE_SERVERS}")
+    run_migrations(tx, version, len(MIGRATIONS))
     if version == 0:
         tx.change(
             "INSERT INTO store (schema_version, instance, daily_secret) VALUES (0, ?, ?)",

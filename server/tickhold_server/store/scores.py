@@ -54,8 +54,15 @@ def boards(tx: Transaction, game: str, day: str) -> list[Board]:
     return [Board(*row) for row in rows]
 
 
+def lock_bests(tx: Transaction, account: str) -> None:
+    """Keep another server from deleting a run just as it is entered as the account's best."""
+    if tx.shared:
+        tx.row(f"SELECT 1 FROM accounts WHERE id = ?{tx.for_update}", account)
+
+
 def refresh_best(tx: Transaction, account: str, board: str) -> None:
     """Enter an account's best run on a board, after one was finished or deleted."""
+    lock_bests(tx, account)
     tx.change(
         "INSERT INTO bests (board, account, run, score, ended_at)"
         " SELECT board, account, id, score, ended_at FROM runs"

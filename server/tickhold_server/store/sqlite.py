@@ -20,8 +20,10 @@ class SqliteDatabase:
     blob = "BLOB"
     # A writing transaction already holds the whole file.
     for_update = ""
+    shared = False
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, serving: bool = True) -> None:
+        """A file that is not for `serving` gets no write-ahead log, and so stays one file."""
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
             raise StorageError(f"SQLite {sqlite3.sqlite_version} is older than 3.35")
         try:
@@ -33,7 +35,8 @@ class SqliteDatabase:
                 cached_statements=512,
             )
             # FULL syncs the log at every commit. macOS needs `fullfsync` for that to be true.
-            for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=1", "foreign_keys=1"):
+            pragmas = ["synchronous=FULL", "fullfsync=1", "foreign_keys=1"]
+            for pragma in ["journal_mode=WAL", *pragmas] if serving else pragmas:
                 self._connection.execute(f"PRAGMA {pragma}")
         except sqlite3.Error as error:
             raise StorageError(error) from error
@@ -60,6 +63,12 @@ class SqliteDatabase:
 
     def row(self, sql: str, *parameters: Any) -> Row | None:
         return next(iter(self.rows(sql, *parameters)), None)
+
+    def every_row(self, table: str) -> Iterator[Row]:
+        return self._connection.execute(f"SELECT * FROM {table}")
+
+    def lock_schema(self) -> None:
+        """A writing transaction already holds the whole file."""
 
     def has_table(self, name: str) -> bool:
         return bool(self.row("SELECT 1 FROM sqlite_master WHERE name = ?", name))

@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from twisted.internet.defer import Deferred
 
 from tickhold_server.store import progress
-from tickhold_server.store.database import Database, Transaction
+from tickhold_server.store.database import Database, StorageError, Transaction
 from tickhold_server.store.schema import migrate
 from tickhold_server.worker import Worker
 
@@ -20,6 +20,8 @@ class Store:
         """Blocks while it migrates, so make it before serving."""
         self._database = database
         self._worker = worker
+        # Writes that failed, and so may or may not have happened.
+        self.doubtful_writes = 0
         with database.transaction(write=True) as tx:
             self.identity = migrate(tx)
 
@@ -41,7 +43,11 @@ class Store:
         self, query: Callable[[Transaction], _T], *, write: bool, urgent: bool = False
     ) -> Deferred[_T]:
         def job() -> _T:
-            with self._database.transaction(write=write) as tx:
-                return query(tx)
+            try:
+                with self._database.transaction(write=write) as tx:
+                    return query(tx)
+            except StorageError:
+                self.doubtful_writes += write
+                raise
 
         return self._worker.run(job, urgent=urgent)

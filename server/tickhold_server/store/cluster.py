@@ -1,0 +1,98 @@
+"""What servers on one PostgreSQL know of each other: who is alive, and who watches what."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from tickhold_server.store import notices, runs
+from tickhold_server.store.database import Transaction
+from tickhold_server.store.notices import LIVING_SERVERS, NOW
+from tickhold_server.store.runs import Page
+
+# Long enough for a stopped server's players to come back elsewhere while their spectators wait.
+ALIVE_SECONDS = 10
+_FORGOTTEN_SECONDS = 3600
+
+
+class Sighting(Struct, frozen=True):
+    """How a run stands in the store."""
+
+    seq: int
+    fence: int
+    # The seq at which its owner opened it from a save, and so paused.
+    opened_seq: int | None
+    private: int
+    # Whether a living server has it open.
+    live: bool
+    # By server.
+    spectators: dict[str, int]
+
+
+def heartbeat(tx: Transaction, server: str) -> None:
+    tx.change(
+        f"INSERT INTO servers VALUES (?, {NOW} + ?)"
+        " ON CONFLICT (id) DO UPDATE SET alive_until = excluded.alive_until",
+        *(server, ALIVE_SECONDS * 1_000_000),
+    )
+
+
+def forget_the_dead(tx: Transaction) -> None:
+    """Tidy up after servers that are long gone. One that does come back finds itself fenced."""
+    for (server,) in tx.rows(
+        f"DELETE FROM servers WHERE alive_until < {NOW} - ? RETURNING id",
+        _FORGOTTEN_SECONDS * 1_000_000,
+    ):
+        tx.change("DELETE FROM audiences WHERE server = ?", server)
+        tx.change("UPDATE runs SET owner = NULL, fence = fence + 1 WHERE owner = ?", server)
+
+
+def owned_by(tx: Transaction, server: str) -> dict[str, int]:
+    """Each run that is marked as open on a server, with its fence."""
+    return dict(tx.rows("SELECT id, fence FROM runs WHERE owner = ?", server))
+
+
+def sight(tx: Transaction, run_ids: list[str]) -> dict[str, Sighting]:
+    """Deleted runs are left out."""
+    audiences = _audiences(tx, run_ids)
+    rows = tx.rows(
+        "SELECT id, seq, fence, opened_seq, private,"
+        f" COALESCE(owner IN {LIVING_SERVERS}, FALSE) FROM runs WHERE id = ANY(?)",
+        run_ids,
+    )
+    return {
+        run: Sighting(seq, fence, opened_seq, private, live, audiences.get(run, {}))
+        for run, seq, fence, opened_seq, private, live in rows
+    }
+
+
+def live(
+    tx: Transaction, today: str, before: str | None, limit: int
+) -> tuple[Page, dict[str, int]]:
+    """A page of the runs being played on living servers, and how many watch each."""
+    page = runs.live(tx, today, before, limit, owners=LIVING_SERVERS)
+    audiences = _audiences(tx, [run.id for run in page.runs])
+    return page, {run.id: sum(audiences.get(run.id, {}).values()) for run in page.runs}
+
+
+def _audiences(tx: Transaction, run_ids: list[str]) -> dict[str, dict[str, int]]:
+    audiences: dict[str, dict[str, int]] = {}
+    for run, server, count in tx.rows(
+        "SELECT run, server, spectators FROM audiences"
+        f" WHERE run = ANY(?) AND server IN {LIVING_SERVERS}",
+        run_ids,
+    ):
+        audiences.setdefault(run, {})[server] = count
+    return audiences
+
+
+def set_audiences(tx: Transaction, server: str, counts: Mapping[str, int]) -> None:
+    for run, count in counts.items():
+        if count:
+            tx.change(
+                "INSERT INTO audiences VALUES (?, ?, ?)"
+                " ON CONFLICT (run, server) DO UPDATE SET spectators = excluded.spectators",
+                *(run, server, count),
+            )
+        else:
+            tx.change("DELETE FROM audiences WHERE run = ? AND server = ?", run, server)
+        notices.announce(tx, run)

@@ -1,0 +1,47 @@
+"""What an operator may do to accounts. Running servers notice through `store.revocations`."""
+
+from msgspec import Struct
+
+from tickhold_server.store import accounts, notices
+from tickhold_server.store.database import Transaction
+
+
+class Standing(Struct, frozen=True):
+    name: str
+    created_at: int
+    banned: int
+    runs: int
+    bytes: int
+
+
+def standings(tx: Transaction) -> list[Standing]:
+    """Every account, oldest first."""
+    rows = tx.rows(
+        "SELECT a.name, a.created_at, a.banned, COUNT(r.account),"
+        " CAST(COALESCE(SUM(r.save_bytes + r.recording_bytes), 0) AS BIGINT)"
+        " FROM accounts a LEFT JOIN runs r ON r.account = a.id"
+        " GROUP BY a.id ORDER BY a.created_at, a.id"
+    )
+    return [Standing(*row) for row in rows]
+
+
+def reset_password(tx: Transaction, account: str, password_hash: str) -> None:
+    tx.change("UPDATE accounts SET password_hash = ? WHERE id = ?", password_hash, account)
+    accounts.revoke_tokens(tx, account)
+
+
+def set_banned(tx: Transaction, account: str, banned: bool) -> None:
+    """Tokens are kept, since one may be the only way into the account once the ban is lifted."""
+    tx.change("UPDATE accounts SET banned = ? WHERE id = ?", int(banned), account)
+    accounts.note_revocation(tx)
+
+
+def delete_account(tx: Transaction, account: str) -> int:
+    """Remove an account with all that it has, and return how many runs that was."""
+    # Servers lock runs before accounts, in this order.
+    owned = tx.rows(f"SELECT id FROM runs WHERE account = ? ORDER BY id{tx.for_update}", account)
+    tx.change("DELETE FROM accounts WHERE id = ?", account)
+    accounts.note_revocation(tx)
+    for (run,) in owned:
+        notices.announce(tx, run)
+    return len(owned)

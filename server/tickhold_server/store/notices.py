@@ -1,0 +1,41 @@
+"""Telling the other servers on a store that a run has changed. A lone server has nobody to tell.
+
+A notice is only the run's id, sent when the transaction commits. Whoever cares looks the run up.
+"""
+
+from collections.abc import Iterable
+
+from tickhold_server.store.database import Transaction
+
+CHANNEL = "tickhold"
+
+# Time is the database's, so that servers need not agree on it.
+NOW = "(EXTRACT(EPOCH FROM now()) * 1000000)::BIGINT"
+LIVING_SERVERS = f"(SELECT id FROM servers WHERE alive_until > {NOW})"
+
+
+def announce(tx: Transaction, run_id: str) -> None:
+    if tx.shared:
+        tx.rows(f"SELECT pg_notify('{CHANNEL}', ?)", run_id)
+
+
+def announce_to_spectators(tx: Transaction, run_ids: Iterable[str]) -> None:
+    """Commits that notify take turns in PostgreSQL, so unwatched runs send nothing."""
+    if tx.shared:
+        tx.rows(
+            f"SELECT pg_notify('{CHANNEL}', run) FROM audiences WHERE run = ANY(?)", list(run_ids)
+        )
+
+
+def spectators(tx: Transaction, run_id: str) -> int:
+    """How many watch a run on all the servers of a cluster."""
+    if not tx.shared:
+        return 0
+    rows = tx.rows(
+        f"SELECT spectators FROM audiences WHERE run = ? AND server IN {LIVING_SERVERS}", run_id
+    )
+    return sum(count for (count,) in rows)
+
+
+def others_are_serving(tx: Transaction) -> bool:
+    return tx.shared and tx.row(f"SELECT 1 FROM {LIVING_SERVERS} AS living") is not None
