@@ -10,7 +10,7 @@ from tickhold_server.worlds.journal import Journal
 class Playthrough:
     """Each change returns its `patch` message, encoded once for all who will see it."""
 
-    __slots__ = ("_view", "game", "journal", "paused", "result", "run")
+    __slots__ = ("_handed_at", "_view", "game", "journal", "paused", "result", "run")
 
     def __init__(self, run: Run, game: Game, journal: Journal | None, *, paused: bool) -> None:
         self.run = run
@@ -20,6 +20,11 @@ class Playthrough:
         self.paused = paused
         self.result = game.result()
         self._view = game.view()
+        self._handed_at = run.seq
+
+    def hand_to(self, attachment: int) -> None:
+        """From here on, patches count as this attachment's play."""
+        self.run.attachment, self._handed_at = attachment, self.run.seq
 
     def view(self) -> View:
         """The game's view with the host's own keys."""
@@ -113,7 +118,7 @@ class Playthrough:
             tick=self._view["tick"],
             summary=run.summary,
             speed=run.speed,
-            played_by=run.attachment if run.seq > from_seq else 0,
+            played_by=run.attachment if run.seq > self._handed_at else 0,
             journal=entries,
             recording=recording,
             checkpoint=checkpoint,

@@ -88,10 +88,10 @@ class World:
 
     def seat(self, player: Viewer, attachment: int) -> None:
         """Give the world to a player, in place of any other."""
-        if self.player and not self._play.result:
+        if self.player and self.realtime and not self._play.result:
             self.set_clock(paused=True, speed=None)
         previous, self.player = self.player, player
-        self.run.attachment = attachment
+        self._play.hand_to(attachment)
         if previous and previous is not player:
             previous.detached(DetachReason.TAKEN_OVER)
         watched = player in self.spectators
@@ -187,6 +187,8 @@ class World:
     def _tick(self, now: float) -> None:
         play, journal = self._play, self._journal
         if journal and journal.is_too_far_ahead(now):
+            if journal.is_due(now):
+                self._services.saver.hurry(self)
             return
         try:
             self._broadcast(play.tick(now))

@@ -1,0 +1,67 @@
+from collections import Counter
+
+import pytest
+from twisted.internet.task import Clock
+
+from tickhold_server.metrics import Metrics
+from tickhold_server.worlds.ticker import MAX_CATCH_UP, Ticker
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def ticker(clock):
+    return Ticker(clock, Metrics())
+
+
+def test_late_timers_cause_no_drift(clock, ticker):
+    ticks = []
+    ticker.every(0.1, ticks.append)
+    clock.pump([3 / 64] * 6400)
+    assert len(ticks) == 3000
+
+
+def test_catching_up_after_a_stall_is_bounded(clock, ticker):
+    ticks = []
+    ticker.every(0.25, ticks.append)
+    clock.advance(60)
+    assert len(ticks) == 1 + MAX_CATCH_UP
+    clock.pump([1 / 128] * 128)
+    assert len(ticks) == 1 + MAX_CATCH_UP + 4
+
+
+def test_worlds_that_start_together_tick_apart(clock, ticker):
+    ticks = []
+    for _ in range(320):
+        ticker.every(0.25, ticks.append)
+    clock.pump([1 / 128] * 32)
+    assert len(ticks) == 320
+    assert max(Counter(ticks).values()) <= 12
+
+
+def test_with_nothing_to_tick_there_is_no_timer(clock, ticker):
+    ticks = []
+    ticker.every(0.25, ticks.append).cancel()
+    clock.advance(0.25)
+    assert (ticks, clock.getDelayedCalls()) == ([], [])
+
+
+def test_an_exception_stops_no_other_beat(clock, ticker, caplog):
+    ticks = []
+    ticker.every(1 / 256, lambda now: 1 / 0)
+    ticker.every(0.25, ticks.append)
+    clock.pump([1 / 128] * 64)
+    assert len(ticks) == 2
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_load_is_the_share_of_time_spent_in_ticks(clock, ticker):
+    def slow_tick(now):
+        clock.rightNow += 0.125
+
+    ticker.every(0.25, slow_tick)
+    clock.pump([1 / 128] * 256)
+    assert ticker.load() == pytest.approx(0.5, abs=0.07)
