@@ -23,6 +23,8 @@ class Error(TypedDict):
     message: str
     acts: NotRequired[int]
     retry_after: NotRequired[float]
+    damaged: NotRequired[bool]
+    banned: NotRequired[bool]
 
 
 class Limits(TypedDict):
