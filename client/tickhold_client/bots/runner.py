@@ -8,7 +8,13 @@ from typing import Any
 
 from tickhold_client.bots import Player, Stuck
 from tickhold_client.sdk.blocking import Client
-from tickhold_client.sdk.errors import BadRequest, ConnectionLost, IllegalAction, OutcomeUnknown
+from tickhold_client.sdk.errors import (
+    BadRequest,
+    ConnectionLost,
+    IllegalAction,
+    OutcomeUnknown,
+    Refused,
+)
 from tickhold_protocol import View
 
 GAMES = ("loop", "dungeon", "sweeper")
@@ -86,6 +92,9 @@ def play(
         _take_turns(client, bot_type(client.legend), pace, max_ticks, on_turn)
     except Stuck as stuck:
         given_up = "stuck", str(stuck)
+    except Refused:
+        if client.run == run:
+            raise
     if client.run != run:
         raise ConnectionLost(f"The run {run} was taken over, deleted or lost with the connection.")
     if client.playing:

@@ -39,6 +39,10 @@ _PASSING_ERRORS = frozenset(
 )
 
 
+def _will_pass(reply: Message) -> bool:
+    return reply.get("code") in _PASSING_ERRORS and not reply.get("damaged")
+
+
 class State(StrEnum):
     CONNECTING = "connecting"
     CONNECTED = "connected"
@@ -204,7 +208,7 @@ class Core:
         self.link.send(message, on_reply)
 
     def _give_up_or_retry(self, reply: Message) -> None:
-        (self._lose if reply.get("code") in _PASSING_ERRORS else self.close)(refusal(reply))
+        (self._lose if _will_pass(reply) else self.close)(refusal(reply))
 
     def _greeted(self, reply: Message) -> None:
         assert self.link is not None
@@ -242,7 +246,7 @@ class Core:
         self._ask(request, partial(self._reattached, run))
 
     def _reattached(self, run: str, reply: Message) -> None:
-        if reply.get("code") in _PASSING_ERRORS:
+        if _will_pass(reply):
             self._lose(refusal(reply))
         elif reply["t"] == "ok" and self.snapshot:
             self._ready(self.snapshot["acts"])

@@ -22,7 +22,7 @@ class Model:
         self.effects, self.requests, self.pushes = [], [], []
         self.acts = 0
         # Request type -> the code that its next request gets.
-        self.refusals = {}
+        self.refusals, self.damaged = {}, False
         self.core.on_push = self.pushes.append
         self.connect()
         self.settle()
@@ -72,7 +72,7 @@ class Model:
 
     def _answer(self, request):
         if code := self.refusals.pop(request["t"], None):
-            return {"code": code, "message": "No."}
+            return {"code": code, "message": "No.", "damaged": self.damaged}
         match request["t"]:
             case "hello":
                 return {"limits": LIMITS, "instance": self.instance}

@@ -129,6 +129,13 @@ def test_after_a_storage_error_the_action_is_sent_again_only_if_it_was_lost(stoo
     assert (action.result(0)["t"], model.acts) == ("ok", 1)
 
 
+def test_a_damaged_save_is_not_asked_for_again():
+    model = playing()
+    model.refusals, model.damaged = {"resume": "storage"}, True
+    model.reconnect()
+    assert (model.core.state, model.pushes[-1]["reason"]) == (State.CONNECTED, "lost")
+
+
 def test_without_reconnecting_a_storage_error_is_raised_and_counting_recovers():
     model = playing(patience=0)
     model.refusals["act"] = "storage"
