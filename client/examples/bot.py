@@ -6,7 +6,7 @@ import sys
 from tickhold_client import connect
 
 with connect(*sys.argv[1:]) as client:
-    client.new("sweeper", practice=True)
+    client.new("sweeper", seed="demo", practice=True)
     client.on_event(lambda event: print(event["text"]))
     while client.playing:
         offers = [offer for offer in client.actions()["actions"] if "targets" not in offer]

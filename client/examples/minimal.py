@@ -1,6 +1,7 @@
-"""A whole client for any game: python minimal.py [--views] GAME [HOST:PORT]"""
+"""A whole client for any game: [SEED=text] python minimal.py [--views] GAME [HOST:PORT]"""
 
 import json
+import os
 import socket
 import sys
 import threading
@@ -75,7 +76,7 @@ def draw():
 
 idle_seconds = ask("hello", protocol=1)["limits"]["idle_seconds"]
 threading.Thread(target=keep_alive, args=[idle_seconds / 3], daemon=True).start()
-ask("new", game=game, practice=True, paused=True)
+ask("new", game=game, seed=os.environ.get("SEED"), practice=True, paused=True)
 while views_only:
     receive()
 while view["status"] == "playing":
@@ -83,8 +84,9 @@ while view["status"] == "playing":
     offers = ask("actions")["actions"]
     for number, offer in enumerate(offers):
         print(f"[{number}] {offer['label']}", *(f"{x},{y}" for x, y in offer.get("targets", [])))
+    print("NUMBER [X,Y], Enter to pass time, or quit> ", end="", flush=True)
+    words = (sys.stdin.readline() or "quit").replace(",", " ").split()
     try:
-        words = input("NUMBER [X,Y], Enter to pass time, or quit> ").replace(",", " ").split()
         if not words:
             ask("step", ticks=10)
         elif words == ["quit"]:

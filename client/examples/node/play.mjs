@@ -1,10 +1,21 @@
-// Plays any game at random for a while: npm install && node play.mjs [--views] GAME [HOST:PORT]
+// Plays any game at random for a while.
+// npm install && node play.mjs [--seed TEXT] [--views] GAME [HOST:PORT]
 
+import { createHash, randomUUID } from "node:crypto";
 import { parseArgs } from "node:util";
 import { Client } from "./client.mjs";
 
 const TURNS = 100;
-const pick = (choices) => choices[Math.floor(Math.random() * choices.length)];
+
+const options = { seed: { type: "string", default: randomUUID() }, views: { type: "boolean" } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+
+// Math.random takes no seed.
+let picks = 0;
+function pick(choices) {
+  const roll = createHash("sha256").update(`${values.seed} ${picks++}`).digest().readUInt32BE();
+  return choices[roll % choices.length];
+}
 
 function draw({ map, entities }, { tiles, kinds }) {
   const rows = Array.from({ length: map.height }, (_, down) =>
@@ -35,8 +46,6 @@ async function play(client) {
   client.close();
 }
 
-const options = { views: { type: "boolean" } };
-const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const [game = "sweeper", address = "127.0.0.1:8425"] = positionals;
 const [host, port] = address.split(":");
 const client = new Client(host, Number(port));
@@ -51,7 +60,7 @@ if (values.views) {
 
 try {
   await client.hello();
-  await client.ask("new", { game, practice: true, paused: true });
+  await client.ask("new", { game, seed: values.seed, practice: true, paused: true });
   if (!values.views) await play(client);
 } catch (error) {
   console.error(error.message);

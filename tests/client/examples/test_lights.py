@@ -1,0 +1,79 @@
+"""A game from another package needs no change to the server or to either client."""
+
+import os
+import re
+import subprocess
+import sys
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.client.terminal.harness import pilot_test, playing
+from tests.support import browser, example_game
+from tests.support.browser import chromium, page  # noqa: F401
+from tests.support.server import ServerProcess
+from tickhold_client import connect
+
+SEED = "example"
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    return example_game.install(tmp_path_factory.mktemp("lights"))
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, installed):
+    with ServerProcess(tmp_path_factory.mktemp("server"), env=installed) as process:
+        yield process
+    assert "Traceback" not in process.log()
+
+
+@pytest.fixture(scope="module")
+def winning_keys(server):
+    with connect(server.address) as client:
+        client.new("lights", seed=SEED, practice=True)
+        rows = client.view["map"]["rows"]
+    lamps = {(x, int(y)): lamp for y, row in rows.items() for x, lamp in enumerate(row)}
+
+    def darkens(presses):
+        return all(
+            sum(abs(x - px) + abs(y - py) <= 1 for px, py in presses) % 2 == (lamp == "*")
+            for (x, y), lamp in lamps.items()
+        )
+
+    keys, (x, y) = [], (0, 0)
+    for to_x, to_y in next(filter(darkens, combinations(lamps, 3))):
+        keys += ["right"] * (to_x - x) + ["left"] * (x - to_x) + ["down"] * (to_y - y) + ["space"]
+        x, y = to_x, to_y
+    return keys
+
+
+def test_it_passes_the_contract_suite(installed):
+    suite = ["tests/server/games/test_contract.py", "-k", "lights", "-q", "-p", "no:cacheprovider"]
+    result = subprocess.run(
+        [sys.executable, "-m", "pytest", *suite],
+        cwd=example_game.PACKAGE.parents[2],
+        env=os.environ | installed,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout
+    assert re.search(r"\d+ passed", result.stdout)
+
+
+@pilot_test
+async def test_it_is_won_in_the_terminal(server, winning_keys):
+    async with playing(server, "lights", seed=SEED) as user:
+        await user.sees("Put out every lamp")
+        await user.press(*winning_keys)
+        await user.sees("All is dark.")
+
+
+def test_it_is_won_in_the_browser(server, winning_keys, page):  # noqa: F811
+    browser.start_run(page, server, "lights", seed=SEED)
+    assert {"@", "*"} <= set(browser.board_text(page))
+    names = ["Space" if key == "space" else f"Arrow{key.title()}" for key in winning_keys]
+    browser.press(page, *names)
+    expect(page.locator(".ending[data-status=won]")).to_contain_text("All is dark.")
