@@ -25,6 +25,8 @@ class Bot:
         self._most_of_each = most_of_each
         self._sites: Sites | None = None
         self._idle_at: object = None
+        # Kind -> how many traps stood when it found no site. Only a sprung trap frees one.
+        self._crowded_out: dict[str, int] = {}
 
     def choose(self, view: View) -> Action | None:
         # Most ticks change nothing that the bot decides on.
@@ -52,11 +54,13 @@ class Bot:
         standing = Counter(entity["kind"] for entity in view["entities"].values())
         for card_id, card in _held(view, "hand").items():
             kind = self._kinds[card["kind"]]["builds"]
-            if not self._wants(view, kind, standing[kind]):
+            crowded_out = self._crowded_out.get(kind) == standing["trap"]
+            if crowded_out or not self._wants(view, kind, standing[kind]):
                 continue
             self._sites = self._sites or Sites(view, self._kinds)
             if tile := self._sites.best_for(kind, view):
                 return {"do": "place", "item": card_id, "x": tile[0], "y": tile[1]}
+            self._crowded_out[kind] = standing["trap"]
         return None
 
     def _wants(self, view: View, kind: str, standing: int) -> bool:

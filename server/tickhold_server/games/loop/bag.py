@@ -47,7 +47,8 @@ def _push_out_oldest(world: World) -> None:
     gold = price_of(oldest) * numbers.PUSHED_ITEM_PERCENT // 100
     hero.gold += gold
     hero.xp += numbers.PUSHED_XP
-    world.tell("discard", f"Bag full, {name_of(oldest)} lost: +{gold}g +{numbers.PUSHED_XP} EXP.")
+    payment = f"+{gold} gold, +{numbers.PUSHED_XP} EXP"
+    world.tell("discard", f"Bag full, {name_of(oldest)} goes: {payment}.")
 
 
 def equip(world: World, item_id: str) -> None:

@@ -43,6 +43,7 @@ class Loop(Game):
         legend=LEGEND,
         actions=ACTIONS,
         ticks_per_second=numbers.TICKS_PER_SECOND,
+        menu_order=1,
         map_words=("path", "path_tile", "hero_castle", "rare_items", "cycles", "escalation"),
     )
 

@@ -10,7 +10,8 @@ from tickhold_server.games.loop.words import capital, noun
 
 Look = dict[str, Any]
 
-_PICKUP, _BUILDING, _ENEMY, _BOSS, _HERO = 2, 1, 3, 4, 5
+# Layers, from the bottom.
+_BUILDING, _PICKUP, _ENEMY, _BOSS, _HERO = range(1, 6)
 
 
 def _enemy(kind: str, glyph: str, colour: str, habit: str) -> Look:

@@ -30,7 +30,8 @@ def kill(world: World, enemy: Enemy) -> None:
     gold, xp = breed.gold * factor, breed.xp * factor
     world.hero.gold += gold
     world.hero.xp += xp
-    world.tell("kill", f"{capital(name_of(enemy))} dies: +{gold}g +{xp} EXP.", target=enemy.kind)
+    text = f"{capital(name_of(enemy))} dies: +{gold} gold, +{xp} EXP."
+    world.tell("kill", text, target=enemy.kind)
     if enemy.kind in numbers.BOSSES:
         world.bosses_killed.append(enemy.kind)
 
@@ -85,9 +86,10 @@ def _push_out_oldest_card(world: World) -> None:
     hero.gold += gold
     hero.xp += numbers.PUSHED_XP
     kind = world.dice.pick(_PUSHED_CARD_LOTS)
-    payment = f"+{gold}g +{numbers.PUSHED_XP} EXP{f' +{noun(kind)}' if kind else ''}"
-    world.tell("discard", f"Hand full, {noun(numbers.CARDS[card.kind])} lost: {payment}.")
+    name = noun(numbers.CARDS[card.kind])
+    world.tell("discard", f"Hand full, {name} goes: +{gold} gold, +{numbers.PUSHED_XP} EXP.")
     if kind:
+        world.tell("loot", f"It leaves {with_article(noun(kind))}.")
         stow(world, new_item(world, kind))
 
 
@@ -95,12 +97,15 @@ def scatter_pickup(world: World) -> None:
     kind = world.dice.pick(_PATH_LOTS)
     if kind is None:
         return
-    size = len(world.board.ring)
-    taken = {CASTLE, world.hero.position, *world.pickups}
-    if len(taken) == size or len(world.pickups) >= numbers.MAX_PICKUPS:
+    taken = sorted({CASTLE, world.hero.position, *world.pickups})
+    free = len(world.board.ring) - len(taken)
+    if not free or len(world.pickups) >= numbers.MAX_PICKUPS:
         return
-    while (position := world.dice.below(size)) in taken:
-        pass
+    # The nth free position, found without listing them all.
+    position = world.dice.below(free)
+    for each in taken:
+        if each <= position:
+            position += 1
     world.pickups[position] = Pickup(str(world.next_number()), kind)
 
 

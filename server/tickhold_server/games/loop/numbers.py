@@ -170,3 +170,4 @@ ADVANCED_GEAR_CHANCE = 5
 # Bounds on what one world costs the server. Ordinary play stays far below them.
 MAX_ENEMIES = 200
 MAX_PICKUPS = 200
+MAX_BUILDINGS = 2_000

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tickhold_server.games.grid import Tile
 from tickhold_server.games.loop.board import CASTLE, Board
-from tickhold_server.games.loop.numbers import PLANS, Site
+from tickhold_server.games.loop.numbers import MAX_BUILDINGS, PLANS, Site
 
 SITE_NAMES: dict[Site, str] = {
     "path": "on the path",
@@ -49,6 +49,8 @@ class Town:
         self.changes += 1
 
     def free_sites(self, site: Site) -> list[Tile]:
+        if len(self.buildings) >= MAX_BUILDINGS:
+            return []
         return [tile for tile in self._board.sites(site) if tile not in self.buildings]
 
     def objection(self, kind: str, tile: Tile) -> str | None:
@@ -62,4 +64,6 @@ class Town:
             return "another building stands there"
         if not self._board.is_site(site, tile):
             return f"it must stand {SITE_NAMES[site]}"
+        if len(self.buildings) >= MAX_BUILDINGS:
+            return f"a map holds at most {MAX_BUILDINGS:,} buildings"
         return None
