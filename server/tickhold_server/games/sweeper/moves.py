@@ -7,6 +7,7 @@ from tickhold_server.games.sweeper.climbing import climb_stair
 from tickhold_server.games.sweeper.floor import (
     DARK,
     EMPTY,
+    GOLD,
     MERCHANT,
     MONSTER,
     NEIGHBOURS,
@@ -18,6 +19,7 @@ from tickhold_server.games.sweeper.legend import name_of
 from tickhold_server.games.sweeper.state import Run, event
 
 _BOMB_PROOF = (STAIR, MERCHANT, ULTIMATE)
+_ARTICLES = {STAIR: "the ", ULTIMATE: "the ", GOLD: ""}
 
 
 def why_not_press(run: Run, tile: Tile) -> str | None:
@@ -93,7 +95,8 @@ def _explore(run: Run, tile: Tile) -> list[Event]:
         return []
     if content == MONSTER:
         return _ambush(run, tile)
-    return [event("found", f"You find the {name_of(content).lower()}.", x=tile[0], y=tile[1])]
+    thing = _ARTICLES.get(content, "a ") + name_of(content).lower()
+    return [event("found", f"You see {thing}.", x=tile[0], y=tile[1])]
 
 
 def _ambush(run: Run, tile: Tile) -> list[Event]:

@@ -11,7 +11,6 @@ from tickhold_client.terminal.addon import GameAddon, Table
 from tickhold_client.terminal.games.sweeper import display, walking
 from tickhold_client.terminal.games.sweeper.floor import (
     DARK,
-    ITEMS,
     MERCHANT,
     STAIR,
     ULTIMATE,
@@ -55,7 +54,7 @@ class Addon(GameAddon):
     # Drawing
 
     def cell(self, point: Point) -> Cell:
-        return display.cell(self.floor, point)
+        return display.cell(self.floor, point, self.table.cursor or self.floor.player)
 
     def marks(self) -> Mapping[Point, Mark]:
         here = self.floor.read(self.floor.player) if self.table.setting("halo") else None
@@ -188,7 +187,7 @@ class Addon(GameAddon):
 
     async def _bomb(self) -> None:
         ready = self.floor.treasures.get("bomb", {}).get("ready")
-        loot = any(self.scene.tile(tile) in ITEMS for tile in self.floor.around(self.floor.player))
+        loot = self.floor.items_on(self.floor.around(self.floor.player))
         question = "The Bomb would destroy an item that you have found."
         if not (ready and loot) or await self.table.confirm(question, "Set it off"):
             await self.table.act({"do": "bomb"})

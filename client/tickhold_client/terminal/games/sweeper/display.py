@@ -18,13 +18,13 @@ _COUNTDOWNS = {
 }
 
 
-def cell(floor: Floor, tile: Point) -> Cell:
+def cell(floor: Floor, tile: Point, focus: Point) -> Cell:
     scene = floor.scene
     shown = scene.tile(tile)
     look = scene.tile_look(shown)
     if tile == floor.player:
         # The player would hide the one number that matters most, so it goes beside him.
-        return Cell("@", style("bright_white", True) + _REVERSE, shown, style(look.colour, True))
+        return Cell("@", style("bright_white", bold=True) + _REVERSE, shown)
     if tile in floor.flags:
         flag = scene.look("flag")
         return Cell(flag.glyph, style(flag.colour, bold=True))
@@ -32,7 +32,8 @@ def cell(floor: Floor, tile: Point) -> Cell:
         # Numbers with nothing left to tell step back.
         return Cell(shown, style(look.colour, True) if reading.unmarked else _spent(look.colour))
     if shown == DARK:
-        return Cell(shown, style(look.colour))
+        near = max(abs(tile[0] - focus[0]), abs(tile[1] - focus[1])) == 1
+        return Cell(shown, style("white" if near else look.colour))
     thing = style(look.colour, bold=True)
     # On the last screen, dozens of lit monsters would drown all else.
     return Cell(look.glyph, thing if scene.over and shown == MONSTER else thing + _REVERSE)

@@ -55,6 +55,9 @@ class Floor:
         block = product(range(tile[0] - 1, tile[0] + 2), range(tile[1] - 1, tile[1] + 2))
         return [other for other in block if other != tile and self.scene.tile(other)]
 
+    def items_on(self, tiles: list[Point]) -> list[str]:
+        return [shown for shown in map(self.scene.tile, tiles) if shown in ITEMS]
+
     def read(self, tile: Point) -> Reading | None:
         if not self.scene.tile(tile).isdigit():
             return None

@@ -37,10 +37,10 @@ def _question(floor: Floor, shown: str) -> tuple[str, str] | None:
         return f"A fight costs {cost} HP, and you have {stats['hp']}.", "Fight"
     if shown not in (STAIR, ULTIMATE) or floor.doom.get("sealed", {}).get("left"):
         return None
-    left = sum(floor.scene.tile(tile) in ITEMS for tile in floor.tiles())
+    left = len(floor.items_on(floor.tiles()))
     behind = f" Items in sight that you would leave: {left}." if left else ""
     if shown == STAIR:
-        return f"There is no way back from floor {stats['floor'] + 1}.{behind}", "Climb"
+        return f"Climb to floor {stats['floor'] + 1}? There is no way back.{behind}", "Climb"
     return f"The ultimate treasure ends the run.{behind}", "Take it and win"
 
 
@@ -76,7 +76,7 @@ async def travel(table: Table, goal: Point, *, finish: bool = False) -> bool:
 async def _agrees_to_the_cost(table: Table, floor: Floor, walk: list[Point], moves: int) -> bool:
     scene = floor.scene
     costs = []
-    if items := [scene.tile_look(scene.tile(t)).name for t in walk if scene.tile(t) in ITEMS]:
+    if items := [scene.tile_look(item).name for item in floor.items_on(walk)]:
         costs.append(f"The only way there takes what lies on it: {', '.join(items)}.")
     if paid := floor.paid_moves(moves):
         costs.append(f"Moves there that cost HP: {paid}. {scene.look('exhaustion').about}")
@@ -87,7 +87,7 @@ async def sweep(table: Table, number: Point) -> None:
     """Minesweeper's chord, on foot: flag or explore the dark around a number, as it allows."""
     reading = Floor(table.scene).read(number)
     if reading is None or not reading.unmarked:
-        table.say("There is nothing dark to sweep here.")
+        table.say("Sweep a number that has ? around it.")
     elif reading.rest_are_monsters:
         for x, y in reading.unmarked:
             await table.act({"do": "flag", "x": x, "y": y})
@@ -106,7 +106,7 @@ async def _explore(table: Table, tiles: list[Point]) -> None:
         if not routes:
             table.say("The rest is out of reach for now.")
             return
-        nearest = min(routes, key=len)[-1]
+        nearest = min(routes, key=lambda route: (len(floor.items_on(route)), len(route)))[-1]
         tiles.remove(nearest)
         arrived = await travel(table, nearest, finish=True)
         # An ambush means that a flag was wrong.

@@ -1,0 +1,178 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.client.terminal.harness import pilot_test, playing
+from tests.support.server import ServerProcess
+from tickhold_client.terminal.parts import Mark
+
+
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory):
+    command = [sys.executable, "-m", f"{__package__}.sweeper_stage"]
+    env = {"PYTHONPATH": str(Path(__file__).parents[4])}
+    with ServerProcess(tmp_path_factory.mktemp("stage"), command=command, env=env) as server:
+        yield lambda scene: playing(server, "sweeper", seed=scene)
+
+
+async def tap(user, *keys):
+    """Separate presses: an idle key between them, so that no speed makes them look held."""
+    for key in keys:
+        await user.press("z", key)
+
+
+async def hold(user, key):
+    for _ in range(12):
+        user.table.inputs.press(key)
+    await user.settle()
+
+
+def flags(user):
+    return {(each["x"], each["y"]) for each in user.scene.entities if each["kind"] == "flag"}
+
+
+@pilot_test
+async def test_a_held_key_stops_before_the_dark_and_no_repeat_starts_a_fight(stage):
+    async with stage("monster") as user:
+        await hold(user, "right")
+        assert (user.scene.player, user.scene.tile((3, 0))) == ((2, 0), "?")
+        for text in ("@1", "Number here 1", "Hidden monsters 1", "2d10", "A held key stops"):
+            await user.sees(text)
+        await tap(user, "right", "right")
+        await user.sees("A fight costs 1 to 10 HP")
+        await user.press("right", "right", "right", "enter")
+        assert user.scene.tile((3, 0)) == "E"
+        await tap(user, "right", "y")
+        assert user.scene.player == (3, 0)
+
+
+@pilot_test
+async def test_no_repeat_climbs_a_stair(stage):
+    async with stage("stair") as user:
+        await hold(user, "right")
+        await tap(user, "right")
+        await user.sees("no way back")
+        await user.press("right", "right", "enter")
+        assert user.scene.stats["floor"] == 1
+        await tap(user, "u", "y")
+        assert user.scene.stats["floor"] == 2
+
+
+@pilot_test
+async def test_flags_by_key_cursor_and_mouse(stage):
+    async with stage("open") as user:
+        await tap(user, "shift+right", "W")
+        await user.click((9, 9), 3)
+        await tap(user, "f")
+        marked = user.table.pointer.marks()
+        assert marked == {(x, y): Mark.AREA for x in range(3) for y in range(3) if (x, y) != (1, 1)}
+        await tap(user, "down", "f", "escape")
+        assert flags(user) == {(2, 1), (1, 0), (9, 9), (1, 2)}
+        await user.click((9, 9), 3)
+        assert (9, 9) not in flags(user)
+
+
+@pilot_test
+async def test_space_explores_around_a_settled_number(stage):
+    async with stage("open") as user:
+        await tap(user, "space")
+        assert user.scene.stats["score"] == user.scene.stats["moves"] == 8
+
+
+@pilot_test
+async def test_space_flags_what_must_be_monsters(stage):
+    async with stage("corner") as user:
+        await tap(user, "space")
+        assert flags(user) == {(2, 0), (2, 1)}
+
+
+@pilot_test
+async def test_a_sweep_stops_at_the_ambush_that_shows_a_flag_wrong(stage):
+    async with stage("wrong flag") as user:
+        await user.click((1, 1), 3)
+        await user.click((0, 0), 3)
+        assert (user.scene.tile((1, 0)), user.scene.player) == ("E", (0, 0))
+
+
+@pilot_test
+async def test_a_sweep_does_not_trust_a_blurred_2(stage):
+    async with stage("blurred") as user:
+        await user.click((0, 1), 3)
+        await user.click((1, 1), 3)
+        await tap(user, "space")
+        await user.sees("Number here 2 or more")
+        assert user.scene.tile((1, 0)) == "?"
+
+
+@pilot_test
+async def test_travel_goes_around_an_item_and_stops_beside_one_or_the_dark(stage):
+    async with stage("detour") as user:
+        await user.click((0, 0))
+        assert (user.scene.player, user.scene.tile((1, 0))) == ((0, 0), "p")
+        await user.click((3, 1))
+        assert (user.scene.player, user.scene.tile((3, 1))) == ((2, 1), "?")
+        await user.click((1, 0))
+        assert user.scene.tile((1, 0)) == "p"
+        await user.click((1, 0))
+        assert user.scene.player == (1, 0)
+        await user.click((9, 9))
+        await user.sees("no way there")
+
+
+@pilot_test
+async def test_travel_asks_before_crossing_an_item(stage):
+    async with stage("blocked") as user:
+        await tap(user, "f", "right", "right", "enter")
+        await user.sees("takes what lies on it")
+        await user.press("n")
+        assert user.scene.player == (0, 0)
+        await user.click((2, 0))
+        await user.press("y")
+        assert (user.scene.player, user.scene.tile((2, 0))) == ((1, 0), "?")
+
+
+@pilot_test
+async def test_doom_is_on_screen_and_travel_asks_before_paying_hp(stage):
+    async with stage("tired") as user:
+        for text in ("Doom: Exhaustion", "Free moves left: 1", "Doom: Blur"):
+            await user.sees(text)
+        await tap(user, "u")
+        await user.sees("Moves there that cost HP: 2")
+        await user.press("escape")
+        assert user.scene.player == (0, 0)
+        await tap(user, "u", "y")
+        await user.sees("no way back")
+        assert user.scene.stats["hp"] == 26
+
+
+@pilot_test
+async def test_the_merchant_sells_and_the_pact_makes_up_the_price_if_asked(stage):
+    async with stage("shop") as user:
+        await tap(user, "m")
+        await user.choose("Healing")
+        await user.sees("5 gold short")
+        await user.press("y")
+        await user.sees("You have 0 gold and 27 of 30 HP")
+        assert "heal" not in [item["kind"] for item in user.scene.items("shop")]
+
+
+@pilot_test
+async def test_bomb_pact_and_rope_keys(stage):
+    async with stage("armed") as user:
+        await tap(user, "B", "T", "t", "b")
+        await user.sees("spent until the next floor")
+        assert (user.scene.stats["monsters"], user.scene.stats["gold"]) == (0, 2)
+        await user.press("z")
+        await hold(user, "t")
+        assert user.scene.stats["gold"] == 3
+        await tap(user, "r", "y")
+        assert user.scene.stats["floor"] == 2
+
+
+@pilot_test
+async def test_the_end_shows_the_whole_floor_and_the_score_sheet(stage):
+    async with stage("top") as user:
+        await tap(user, "right", "y")
+        for text in ("V I C T O R Y", "1,251", "30 x 5 +150", "1 x 1000 +1,000", "@1E 1 0"):
+            await user.sees(text)
