@@ -1,0 +1,148 @@
+"""The real server under load, with accounts, saving and recording on. Needs Linux."""
+
+import asyncio
+import random
+import statistics
+import sys
+import tempfile
+import time
+from functools import cache
+
+from tests.benchmarks import loop
+from tests.benchmarks.server import BenchmarkServer
+from tests.support.wire import Wire
+from tickhold_client.bots.loop import Bot
+from tickhold_client.load import Plan, drive
+from tickhold_client.load.policies import Idle
+
+WARM_UP, SECONDS = 6, 15
+PROBES = 1000
+
+
+def measure(game, bots, *, loop_saves=(), meanwhile=None, **plan):
+    """A load's figures, with the server's `cpu_us`, `kib_each` and `meanwhile`'s result."""
+
+    async def load(server):
+        seen, idle_kib = {}, server.resident_kib()
+
+        def started():
+            seen["cpu"] = server.cpu_seconds()
+            if meanwhile:
+                seen["meanwhile"] = asyncio.ensure_future(meanwhile(server))
+
+        def ended():
+            seen["cpu"] = server.cpu_seconds() - seen["cpu"]
+            seen["kib"] = server.resident_kib() - idle_kib
+
+        wanted = Plan(
+            address=server.address,
+            game=game,
+            bots=bots,
+            seconds=SECONDS,
+            warm_up=WARM_UP,
+            keep=True,
+            **plan,
+        )
+        figures = await drive(wanted, on_start=started, on_end=ended)
+        assert not figures.errors.keys() - {"illegal_action"}, figures.errors
+        figures.cpu_us, figures.kib_each = seen["cpu"] * 1e6, seen["kib"] / bots
+        figures.meanwhile = await seen["meanwhile"] if meanwhile else None
+        return figures
+
+    with tempfile.TemporaryDirectory() as folder, BenchmarkServer(folder, loop_saves) as server:
+        return asyncio.run(load(server))
+
+
+def swarm():
+    figures = measure("swarm", 1000, policy=Idle)
+    return {
+        "CPU a world-tick, swarm, 1,000 worlds (µs)": figures.cpu_us / figures.ticks_delivered,
+        "Mean swarm patch (bytes)": figures.patch_bytes / figures.patches,
+    }
+
+
+@cache
+def saves_around_loop_ten():
+    """Spread along the ring, as independent players would be."""
+    runs = loop.runs_at(9, 100)
+    for number, run in enumerate(runs):
+        stop = run.view()["tick"] + number
+        loop.play(run, Bot(loop.LEGEND, 1), lambda run, stop=stop: run.view()["tick"] >= stop)
+    return [run.snapshot() for run in runs]
+
+
+def loop_worlds(count):
+    figures = measure(
+        "loop", count, loop_saves=saves_around_loop_ten(), policy=lambda legend: Bot(legend, 1)
+    )
+    worlds = f"{count:,} worlds"
+    return {
+        f"CPU a Loop tick, {worlds} (µs)": figures.cpu_us / figures.ticks_delivered,
+        f"Memory a Loop world, {worlds} (KiB)": figures.kib_each,
+        f"Loop ticks within 50 ms, {worlds} (%)": 100 * figures.tick_lateness.share_within(0.05),
+        f"Loop ticks delivered, {worlds} (%)": 100 * figures.ticks_delivered / figures.ticks_due,
+        f"Mean Loop patch, {worlds} (bytes)": figures.patch_bytes / figures.patches,
+    }
+
+
+def actions(game, **choices):
+    figures = measure(game, 200, rate=2, choices=choices)
+    return {
+        f"CPU a stored {game} action, 400 a second (µs)": figures.cpu_us / figures.actions,
+        f"Action to ok, {game}, p50 (ms)": 1000 * figures.action_to_ok.percentile(50),
+    }
+
+
+def latency():
+    async def probe_from_another_process(server):
+        command = [sys.executable, "-m", __spec__.name, "probe", str(server.port)]
+        probe = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+        return [float(each) for each in (await probe.communicate())[0].split()]
+
+    p50, p99 = measure("swarm", 200, policy=Idle, meanwhile=probe_from_another_process).meanwhile
+    return {
+        "Action to patch beside 200 worlds, p50 (ms)": p50,
+        "Action to patch beside 200 worlds, p99 (ms)": p99,
+    }
+
+
+class Probe:
+    """One action in flight, with pauses of 2 to 12 ms, until the view shows it."""
+
+    host = "127.0.0.1"
+
+    def __init__(self, port):
+        self.port = port
+
+    def run(self):
+        client, times = Wire(self).register(), []
+        client.ok("new", game="swarm")
+        for number in range(1, PROBES + 1):
+            time.sleep(random.uniform(0.002, 0.012))
+            began = time.perf_counter()
+            client.send("act", action={"do": "nudge"})
+            while client.view["stats"]["nudges"] < number:
+                client.receive()
+            times.append(1000 * (time.perf_counter() - began))
+        print(statistics.median(times), statistics.quantiles(times, n=100)[-1])
+
+
+MEASURES = {
+    "swarm": swarm,
+    "loop-200": lambda: loop_worlds(200),
+    "loop-2000": lambda: loop_worlds(2000),
+    "sweeper": lambda: actions("sweeper"),
+    "dungeon": lambda: actions("dungeon", map="maze"),
+    "latency": latency,
+}
+
+
+def main():
+    names = [name for name in sys.argv[1:] if name in MEASURES] or MEASURES
+    for name in names:
+        for label, value in MEASURES[name]().items():
+            print(f"{label:58}{value:10,.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    Probe(int(sys.argv[2])).run() if sys.argv[1:2] == ["probe"] else main()
