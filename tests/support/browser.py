@@ -80,7 +80,7 @@ def start_run(page, server, game, *, seed=None, map_file=None, choose=()):
         page.get_by_label("Or open a map file").set_input_files(upload)
     if seed is not None:
         page.get_by_text("More choices").click()
-        page.get_by_label("Seed").fill(seed)
+        page.get_by_role("textbox", name="Seed").fill(seed)
     button(page, "Start").click()
     settle(page)
 

@@ -35,7 +35,10 @@ export function signOut(client) {
 export async function restoreAccount(client) {
   const held = recall(slot(client));
   if (client.account || !held) return;
-  if (!(await tryToken(client, held.token))) {
+  const refusal = await refusalOfToken(client, held.token);
+  // A ban may be lifted, and the token is good again then.
+  if (refusal?.reply.banned) return toast(refusal.message, "bad");
+  if (refusal) {
     remember(slot(client), null);
     toast(`The server no longer accepts this browser as ${held.name}. Sign in again.`, "bad");
   }
@@ -48,11 +51,13 @@ export async function restoreAccount(client) {
  * @param {string} token
  */
 export async function adoptAccount(client, token) {
-  const held = client.account;
-  if (!(await tryToken(client, token))) return toast("That sign-in link is not valid.", "bad");
+  const held = recall(slot(client));
+  if (await refusalOfToken(client, token)) return toast("That sign-in link is not valid.", "bad");
   const offered = client.account?.name;
   if (held && held.name !== offered) {
-    await tryToken(client, held.token);
+    // Until the answer, a lost connection must come back as the account that was here.
+    client.account = held;
+    await refusalOfToken(client, held.token);
     const agreed = await confirm({
       title: `Switch to ${offered}?`,
       text: `This browser is signed in as ${held.name}. Without a password, there is no way back into that account.`,
@@ -61,22 +66,23 @@ export async function adoptAccount(client, token) {
       danger: true,
     });
     if (!agreed) return;
-    await tryToken(client, token);
+    await client.signIn("login", { token });
   }
   keepAccount(client);
   toast(`Signed in as ${offered}.`, "good");
 }
 
 /**
+ * Logs in, and returns the refusal if the token is no good.
  * @param {Client} client
  * @param {string} token
  */
-async function tryToken(client, token) {
+async function refusalOfToken(client, token) {
   try {
     await client.signIn("login", { token });
-    return true;
+    return null;
   } catch (error) {
-    if (error instanceof Refused && error.code === "unauthorized") return false;
+    if (error instanceof Refused && error.code === "unauthorized") return error;
     throw error;
   }
 }
@@ -89,7 +95,11 @@ export async function requireAccount(client) {
   // Another tab may have signed in meanwhile.
   await restoreAccount(client);
   if (client.account) return true;
-  if (isLoopback(location.hostname) && client.server.registration !== false) {
+  if (
+    isLoopback(location.hostname) &&
+    client.server.registration !== false &&
+    !recall(slot(client))
+  ) {
     const [number] = crypto.getRandomValues(new Uint32Array(1));
     await client.signIn("register", { name: `guest-${number.toString(36)}` });
     keepAccount(client);

@@ -49,9 +49,11 @@ async function show() {
   closeDialogs();
   const { signal } = (visiting = new AbortController());
   const route = parseRoute(location.hash);
+  byId("screen").inert = true;
   const screen = await build(route, signal);
   if (signal.aborted || !screen) return;
   fill(byId("screen"), screen);
+  byId("screen").inert = false;
   markPlace(route, screen);
 }
 

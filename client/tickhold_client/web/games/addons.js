@@ -25,6 +25,7 @@ import { sweeper } from "./sweeper.js";
  * @property {(play: Play) => Record<string, Tile[]>} [marks] Tiles by class name.
  * @property {(play: Play) => Part} [panel]
  * @property {string[]} [panelActions] The actions that the panel has buttons for.
+ * @property {string} [mainAction] The action whose button stands out.
  * @property {string[]} [explainedSlots] Slots whose items are always shown with their effect.
  * @property {(play: Play, action: Message, toward?: Tile) => Question | undefined} [question]
  * @property {(play: Play, goal: Tile) => Ground} [ground] Where travel may go.

@@ -44,10 +44,12 @@ export const loop = {
   keys: {
     e: listing("equip", "Equip"),
     u: { ...listing("unequip", "Take off"), button: undefined },
-    b: listing("buy", "Buy"),
+    n: listing("place", "Build"),
+    b: { ...listing("buy", "Buy"), button: undefined },
     v: listing("sell", "Sell"),
   },
   panelActions: ["buy"],
+  mainAction: "depart",
 
   /** Each kind of card keeps one digit, wherever it is in the hand. */
   keyFor({ view, legend }, { action }) {
@@ -177,6 +179,7 @@ function habits(play) {
   const departure = () => play.offers.all.find(({ action }) => action.do === "depart");
   let before = play.view.stats;
   play.on("patch", () => {
+    if (!play.acting) return;
     const now = play.view.stats;
     const sank = isLow(now.hp, now.max_hp) && !isLow(before.hp, before.max_hp);
     if (wary.checked && sank) play.clock.set({ paused: true });

@@ -19,6 +19,7 @@ export class Board {
   #painted = [];
   #shape = "";
   #size = 0;
+  #steered = false;
   /** @type {Tile | null} */
   #followed = null;
 
@@ -49,6 +50,9 @@ export class Board {
 
   draw() {
     const { view, cursor } = this.#play;
+    // On a phone, the button that began the aiming may be far below the map.
+    if (cursor.steered && !this.#steered) this.element.scrollIntoView({ block: "nearest" });
+    this.#steered = cursor.steered;
     this.#layOut();
     this.#paint();
     const here = playerTile(view);

@@ -3,7 +3,7 @@
 /** @import {Part, Play} from "./play.js" */
 import { launch, launched } from "../launch.js";
 import { go, route } from "../routes.js";
-import { h, reconcile } from "../ui/dom.js";
+import { h, keycap, reconcile } from "../ui/dom.js";
 import { shown } from "../ui/text.js";
 import { report } from "../ui/toast.js";
 
@@ -69,11 +69,12 @@ function resultCard(play, result) {
   );
   if (play.owned) {
     buttons.firstElementChild.classList.add("primary");
-    requestAnimationFrame(() => buttons.firstElementChild.focus());
+    // Not a button: the Space or Enter that ended the run may well be pressed once more.
+    requestAnimationFrame(() => buttons.parentElement.focus());
   }
   return h(
     "section.ending",
-    { role: "alert", "data-status": status },
+    { role: "alert", tabindex: -1, "data-status": status },
     h(
       "div",
       {},
@@ -114,16 +115,21 @@ function sequels({ client, catalogue, run: { about }, view }) {
   const next = view.status === "won" && index >= 0 && maps[index + 1];
   const known = about.daily ? undefined : launched(about.run)?.setup;
   const kept = { game: about.game, mode: about.mode, private: about.private && !about.daily };
-  /** @type {(text: string, setup: Message) => Element} */
-  const button = (text, setup) =>
-    h("button", { onclick: () => launch(client, setup).catch(report) }, text);
+  /** @type {(key: string, text: string, setup: Message) => Element} */
+  const button = (key, text, setup) =>
+    h(
+      "button",
+      { "data-key": key, onclick: () => launch(client, setup).catch(report) },
+      text,
+      keycap(key),
+    );
   const again = view.status === "won" ? "Play again" : "Retry";
   // Only the page that started a run knows its options and its map file.
   const form = route("new", about.game, { mode: about.mode, map: about.map });
   return [
-    next && button(`Next: ${next.name}`, { ...kept, map: next.id, practice: known?.practice }),
+    next && button("n", `Next: ${next.name}`, { ...kept, map: next.id, practice: known?.practice }),
     known
-      ? button(about.ranked ? again : `${again}, unranked`, known)
-      : h("a.button", { href: form }, again),
+      ? button("r", about.ranked ? again : `${again}, unranked`, known)
+      : h("a.button", { href: form, "data-key": "r" }, again, keycap("r")),
   ];
 }

@@ -47,7 +47,9 @@ export function listenToKeyboard(play) {
     const { repeat: held, shiftKey: shifted } = event;
     // A held key is worth nothing later: keeping it would carry on after its release.
     if (held && (play.pilot.busy || !repeats(key))) return;
-    if (key === "?") showHelp(play);
+    const sequel = document.querySelector(`.ending [data-key="${CSS.escape(key)}"]`);
+    if (sequel instanceof HTMLElement) sequel.click();
+    else if (key === "?") showHelp(play);
     else if (key === "Escape" && !play.pilot.busy) escape(play);
     else play.pilot.intend(() => interpret(play, key, { held, shifted }));
   };

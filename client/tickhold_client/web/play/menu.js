@@ -14,8 +14,7 @@ export function runHeader(play) {
     "header.run-header",
     {},
     h("h1", {}, game),
-    h("span.where", {}, h("bdi", {}, map), ` · ${mode}`),
-    badges,
+    h("span.where", {}, h("bdi", {}, map), ` · ${mode} `, badges),
     h(
       "div.buttons",
       {},
@@ -45,7 +44,7 @@ export function showMenu(play) {
   const { about } = play.run;
   const mine = play.owned && play.attached && !play.practice;
   const entries = [
-    { label: "Exit to main menu", choose: () => go("#/") },
+    { label: "Exit to main menu", choose: () => exit(play) },
     { label: "Help", choose: () => showHelp(play) },
     !play.practice && !about.private && { label: "Share a link", choose: () => shareRun(play) },
     mine && {
@@ -61,6 +60,13 @@ export function showMenu(play) {
     );
     await Promise.resolve(entry?.choose()).catch(report);
   });
+}
+
+/** @param {Play} play */
+function exit({ client }) {
+  // Before the menu closes, or a running world would tick once more.
+  client.leave().catch(report);
+  go("#/");
 }
 
 /** @param {Play} play */

@@ -85,7 +85,7 @@ export function goalsPanel(play) {
 /** @type {(play: Play) => Part} */
 export function logPanel(play) {
   // A screen reader could never keep up with a running clock.
-  const lines = h("div.lines", { role: "log", tabindex: 0, "aria-live": play.view.clock && "off" });
+  const lines = h("div", { role: "log", "aria-live": play.view.clock && "off" });
   /** @type {Message[]} */
   let waiting = [];
   play.on("patch", ({ events = [] }) => {
@@ -100,13 +100,12 @@ export function logPanel(play) {
   });
   const draw = () => {
     if (!waiting.length) return;
-    const atEnd = lines.scrollHeight - lines.scrollTop - lines.clientHeight < 8;
+
     for (const line of lines.querySelectorAll(".latest")) line.classList.remove("latest");
     lines.append(
       ...waiting.splice(0).map(({ kind, text }) => h("p.latest", { "data-kind": kind }, text)),
     );
     while (lines.childElementCount > LOG_LINES) lines.firstElementChild.remove();
-    if (atEnd) lines.scrollTop = lines.scrollHeight;
   };
-  return { element: panel("log", "Log", lines), draw };
+  return { element: panel("log", "Log", h("div.lines", { tabindex: 0 }, lines)), draw };
 }

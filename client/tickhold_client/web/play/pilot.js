@@ -132,7 +132,6 @@ export class Pilot {
       return this.move(play.offers.all.find(toGoal)?.key ?? "");
     }
     let way = plan();
-    if (!way) return play.say("There is no safe way there.");
     // A way that stops getting shorter is being spoilt by something that moves.
     for (let left = Infinity; way?.length && way.length < left; way = plan()) {
       const danger = play.addon.danger?.(play, beside(playerTile(play.view), way[0]));
@@ -143,6 +142,7 @@ export class Pilot {
       await play.offers.fresh();
       if (this.#queue.length || !play.acting) return;
     }
+    if (!way || way.length) play.say("There is no safe way there.");
   }
 
   /**

@@ -29,7 +29,8 @@ export function offerButton(play, offer, text = offer.label) {
   };
   const title = text !== offer.label && offer.label;
   const attributes = { onclick: () => play.pilot.intend(take), title, "aria-label": title };
-  return h("button", attributes, text, keycap(offer.key));
+  const main = offer.action.do === play.addon.mainAction;
+  return h(main ? "button.primary" : "button", attributes, text, keycap(offer.key));
 }
 
 /** @type {(play: Play) => Part} */

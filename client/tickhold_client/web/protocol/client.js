@@ -276,7 +276,7 @@ async function lastingRefusal(connection, t, fields) {
     await connection.request(t, fields);
     return null;
   } catch (error) {
-    if (error instanceof Refused && !PASSING.has(error.code)) return error;
+    if (error instanceof Refused && (error.reply.damaged || !PASSING.has(error.code))) return error;
     throw error;
   }
 }

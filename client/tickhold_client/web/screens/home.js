@@ -57,7 +57,7 @@ function continueCard({ catalogue }, run) {
 function gameCard({ client }, game) {
   const daily = game.daily?.attempted
     ? h("a.button", { href: route("scores", game.id, { daily: game.daily.date }) }, "Daily scores")
-    : h("button", { onclick: () => launchDaily(client, game).catch(report) }, "Daily challenge");
+    : h("button", { onclick: () => launchDaily(client, game).catch(report) }, "Daily");
   return h(
     "article.card.game",
     { "aria-label": game.name },

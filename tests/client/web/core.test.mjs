@@ -1,0 +1,185 @@
+// The page's modules that need no DOM. test_core.py runs this.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync, readdirSync } from "node:fs";
+import { test } from "node:test";
+import { isLoopback } from "../../../client/tickhold_client/web/account.js";
+import { findWay } from "../../../client/tickhold_client/web/play/travel.js";
+import { Client, backOff } from "../../../client/tickhold_client/web/protocol/client.js";
+import { merge } from "../../../client/tickhold_client/web/protocol/merge.js";
+import { Mirror } from "../../../client/tickhold_client/web/protocol/mirror.js";
+import { parseRoute, route } from "../../../client/tickhold_client/web/routes.js";
+import { printable } from "../../../client/tickhold_client/web/ui/text.js";
+
+const VECTORS = new URL("../../../protocol/vectors/", import.meta.url);
+const vector = (name) => JSON.parse(readFileSync(new URL(name, VECTORS), "utf8"));
+
+test("the merge patch vectors", () => {
+  const cases = vector("merge_patches.json");
+  assert.ok(cases.length);
+  for (const { name, view, diff, result } of cases) {
+    const before = structuredClone(view);
+    assert.deepEqual(merge(view, diff), result, name);
+    assert.deepEqual(view, before, name);
+  }
+});
+
+test("the recorded conversations", () => {
+  const names = readdirSync(new URL("conversations/", VECTORS));
+  assert.ok(names.length >= 3);
+  for (const name of names) {
+    const { messages, view } = vector(`conversations/${name}`);
+    let mirror;
+    for (const { message } of messages) {
+      if (message.t === "snapshot") mirror = new Mirror(message);
+      if (message.t === "patch") assert.equal(mirror.patch(message), "applied");
+    }
+    assert.deepEqual(mirror.view, view, name);
+  }
+});
+
+test("a key named __proto__ is only a key", () => {
+  const merged = merge({}, JSON.parse('{"__proto__": {"hp": 1}}'));
+  assert.equal(JSON.stringify(merged), '{"__proto__":{"hp":1}}');
+  assert.equal(merged.hp, undefined);
+});
+
+/** A server with one run. `faults` maps a request's type to what befalls the next such one. */
+function fakeServer() {
+  const server = { applied: [], requests: [], faults: {}, instance: "one", attachments: 0 };
+  const answer = (request, push) => {
+    const acts = server.applied.length;
+    if (request.t === "hello")
+      return { instance: server.instance, limits: { idle_seconds: 90, request_bytes: 500 } };
+    if (request.t === "login") return { name: "ada", token: request.token };
+    if (request.t === "new" || request.t === "resume") {
+      const attachment = `a${++server.attachments}`;
+      push({ t: "snapshot", run: "r", role: "player", seq: acts, acts, attachment, view: {} });
+    }
+    if (request.t !== "act") return {};
+    if (request.n !== acts + 1) return { t: "error", code: "stale", acts };
+    if (request.action.do === "cheat") return { t: "error", code: "illegal_action" };
+    server.applied.push(request.action.do);
+    return {};
+  };
+  server.dial = (listener) => {
+    server.cut = listener.closed;
+    const receive = (request) => {
+      server.requests.push(request);
+      const fault = server.faults[request.t];
+      delete server.faults[request.t];
+      if (fault === "swallow") return;
+      if (fault === "cut before") return listener.closed();
+      const reply = fault?.code ? { t: "error", ...fault } : answer(request, listener.message);
+      if (fault === "cut after") return listener.closed();
+      listener.message({ t: "ok", id: request.id, ...reply });
+    };
+    return { send: (request) => setImmediate(receive, request), close() {} };
+  };
+  return server;
+}
+
+async function playing(t) {
+  const server = fakeServer();
+  const client = new Client(server.dial, () => 0);
+  t.after(() => client.stop());
+  client.start();
+  await client.untilOnline();
+  await client.signIn("login", { token: "secret" });
+  await client.attach("new", { game: "g" });
+  return { server, client };
+}
+
+for (const fault of ["cut before", "cut after"]) {
+  test(`a move is made once if the connection is ${fault} it arrives`, async (t) => {
+    const { server, client } = await playing(t);
+    server.faults.act = fault;
+    await Promise.all(["one", "two", "three"].map((name) => client.act({ do: name })));
+    assert.deepEqual(server.applied, ["one", "two", "three"]);
+    assert.equal(server.requests.find(({ t }) => t === "resume").attachment, "a1");
+  });
+}
+
+test("a refused move does not use up a number", async (t) => {
+  const { server, client } = await playing(t);
+  const [refused, accepted] = [client.act({ do: "cheat" }), client.act({ do: "one" })];
+  await assert.rejects(refused, { code: "illegal_action" });
+  await accepted;
+  assert.deepEqual(server.applied, ["one"]);
+});
+
+test("a run taken over meanwhile is given up, with its move", async (t) => {
+  const { server, client } = await playing(t);
+  server.faults = { act: "cut before", resume: { code: "taken_over" } };
+  const detached = once(client, "detached");
+  await assert.rejects(client.act({ do: "one" }), { code: "not_attached" });
+  assert.equal((await detached)[0].detail.reason, "taken_over");
+  assert.deepEqual(server.applied, []);
+});
+
+test("a failing store is waited out", async (t) => {
+  const { server, client } = await playing(t);
+  server.faults = { act: "cut before", resume: { code: "storage" } };
+  await client.act({ do: "one" });
+  assert.deepEqual(server.applied, ["one"]);
+});
+
+test("a query is sent again, and a new run is not", async (t) => {
+  const { server, client } = await playing(t);
+  server.faults = { runs: "cut after", new: "cut after" };
+  await client.request("runs");
+  await assert.rejects(client.attach("new", { game: "g" }), /lost/);
+  await client.untilOnline();
+  const count = (type) => server.requests.filter(({ t }) => t === type).length;
+  assert.deepEqual([count("runs"), count("new")], [2, 2]);
+});
+
+test("another store at the same address is not told the token", async (t) => {
+  const { server, client } = await playing(t);
+  Object.assign(server, { instance: "two", requests: [] }).cut();
+  await client.untilOnline();
+  assert.ok(!JSON.stringify(server.requests).includes("secret"));
+});
+
+test("a request over the server's limit is refused without being sent", async (t) => {
+  const { client } = await playing(t);
+  await assert.rejects(client.attach("new", { map_text: "é".repeat(250) }), /500 bytes/);
+  assert.ok(client.online);
+});
+
+test("a server that falls silent is given up", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const { server, client } = await playing(t);
+  server.faults.ping = "swallow";
+  t.mock.timers.tick(10_000);
+  assert.ok(client.online);
+  t.mock.timers.tick(10_000);
+  assert.ok(!client.online);
+});
+
+test("the wait between tries doubles up to five seconds", (t) => {
+  t.mock.method(Math, "random", () => 0);
+  assert.deepEqual([0, 1, 2, 5, 5000].map(backOff), [200, 400, 800, 5000, 5000]);
+});
+
+test("a way goes around obstacles, and ends beside a goal that is one", () => {
+  const rows = [".#.", ".#$", "..."];
+  const ground = ([x, y]) => rows[y]?.[x] === ".";
+  assert.deepEqual(findWay([0, 0], [2, 1], ground), ["down", "down", "right", "right"]);
+  assert.equal(findWay([0, 0], [2, 0], ground), null);
+});
+
+test("addresses keep awkward ids, and broken ones still parse", () => {
+  const parsed = parseRoute(route("scores", "a/b?c", { map: "x&y", mode: undefined }));
+  assert.deepEqual(parsed, { screen: "scores", id: "a/b?c", query: { map: "x&y" } });
+  assert.equal(parseRoute("#/watch/%E0").id, "%E0");
+});
+
+test("only this machine's names count as loopback", () => {
+  assert.ok(["localhost", "127.0.0.1", "127.8.0.1", "[::1]"].every(isLoopback));
+  assert.ok(!["127.0.0.1.test", "localhost.test", "notlocalhost", "[::2]"].some(isLoopback));
+});
+
+test("controls and direction overrides are shown as escapes", () => {
+  assert.equal(printable("é\x1b[1m\u202eb"), "é\\u{1b}[1m\\u{202e}b");
+});

@@ -1,0 +1,249 @@
+"""Playing each game in the page."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.client.web.maps import dungeon
+from tests.support.browser import (
+    PHONE,
+    board_text,
+    button,
+    cell,
+    open_page,
+    press,
+    settle,
+    start_run,
+    stat,
+    visit,
+)
+
+UP, DOWN, LEFT, RIGHT = "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"
+# A Dungeon board shows this many tiles around what its file holds.
+MARGIN = 2
+# On this Sweeper floor the seeker starts at (10, 8), with a monster four tiles to the right. Seven
+# tiles up, the stair is on his right and the merchant four tiles to his left.
+SWEEPER_SEED = "1"
+RING = {"x": 0, "y": 0, "path": ["RIGHT"] * 4 + ["DOWN"] * 2 + ["LEFT"] * 4 + ["UP"] * 2}
+
+
+def hold(page, key, repeats):
+    for _ in range(1 + repeats):
+        page.keyboard.down(key)
+        settle(page)
+    page.keyboard.up(key)
+
+
+def start_dungeon(page, server, *rows):
+    start_run(page, server, "dungeon", map_file=dungeon(*rows).encode(), seed="1")
+
+
+def dungeon_cell(page, x, y):
+    return cell(page, x + MARGIN, y + MARGIN)
+
+
+def click(page, target, **how):
+    target.click(**how)
+    settle(page)
+
+
+def test_dungeon_is_won_by_keys_and_travel_with_crafting_on_the_way(page, server):
+    start_dungeon(page, server, "@ww$#>", "......")
+    press(page, RIGHT, "d")
+    expect(page.locator(".recipes")).to_contain_text("Missing: 1 treasure or 1 key")
+    press(page, "l")
+    click(page, button(page, "Build a shield"))
+    expect(page.get_by_role("region", name="Bag")).to_contain_text("Shield")
+    dungeon_cell(page, 5, 0).click()
+    expect(page.locator(".ending")).to_contain_text("Victory")
+    page.keyboard.press("r")
+    expect(page.locator(".ending")).to_be_hidden()
+    assert "@ww$#>" in board_text(page)
+
+
+def test_a_fatal_step_asks_first_and_enter_declines(page, server):
+    start_dungeon(page, server, "####", "#@Z#", "####", "...>")
+    dungeon_cell(page, 2, 1).hover()
+    expect(page.locator(".inspector")).to_contain_text("a fight costs")
+    press(page, RIGHT)
+    expect(page.get_by_role("dialog")).to_contain_text("would kill you")
+    press(page, "Enter")
+    expect(page.locator(".run")).to_have_attribute("data-seq", "0")
+    press(page, RIGHT, "y")
+    expect(page.locator(".ending")).to_contain_text("Defeat")
+
+
+def test_a_held_key_walks_to_a_wall_and_spends_no_more_turns_there(page, server):
+    start_dungeon(page, server, "@..#>")
+    hold(page, RIGHT, repeats=6)
+    assert "@#>" in board_text(page)
+    expect(page.locator(".run")).to_have_attribute("data-seq", "3")
+
+
+def test_travel_stops_short_of_an_enemy(page, server):
+    start_dungeon(page, server, "#########", "#@.....>#", "#########", "######M##", "#########")
+    click(page, dungeon_cell(page, 7, 1))
+    expect(page.locator(".inspector")).to_contain_text("Mercenary nearby")
+    assert "#...@..>#" in board_text(page)
+
+
+def test_a_large_map_scrolls_with_the_player(page, server):
+    start_dungeon(page, server, ">" + "." * 100 + "@")
+    expect(page.locator(".player")).to_be_in_viewport()
+    expect(dungeon_cell(page, 0, 0)).not_to_be_in_viewport()
+
+
+def test_sweeper_never_turns_an_ambush_into_a_fight_unasked(page, server):
+    start_run(page, server, "sweeper", seed=SWEEPER_SEED)
+    hold(page, RIGHT, repeats=3)
+    expect(stat(page, "Moves")).to_have_text("1")
+    press(page, RIGHT, RIGHT)
+    hold(page, RIGHT, repeats=3)
+    expect(cell(page, 14, 8)).to_have_text("E")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    hold(page, RIGHT, repeats=3)
+    expect(page.get_by_role("dialog")).to_contain_text("Fight the monster?")
+    press(page, "y")
+    expect(cell(page, 14, 8)).to_have_text("@")
+
+
+def test_sweeper_flags_by_key_cursor_and_mouse(page, server):
+    start_run(page, server, "sweeper", seed=SWEEPER_SEED, choose=["Blood Pact"])
+    press(page, f"Shift+{LEFT}", "f", RIGHT, RIGHT, "f")
+    click(page, cell(page, 0, 8), button="right")
+    assert board_text(page).splitlines()[8] == "F????????F@?F???????"
+    press(page, LEFT)
+    expect(page.locator(".inspector")).to_contain_text("cannot go that way")
+    expect(page.locator(".near")).to_have_count(9)
+    press(page, "T")
+    expect(stat(page, "Gold")).to_have_text("1")
+
+
+def test_sweeper_travels_to_the_stair_and_asks_before_climbing(page, server):
+    start_run(page, server, "sweeper", seed=SWEEPER_SEED)
+    press(page, *[UP] * 7, RIGHT, *[LEFT] * 4)
+    expect(page.get_by_role("region", name="For sale")).to_contain_text("Healing")
+    press(page, ">")
+    assert "@U" in board_text(page)
+    press(page, RIGHT, "Enter")
+    expect(stat(page, "Floor")).to_have_text("2")
+    press(page, "Escape")
+    button(page, "Abandon").click()
+    button(page, "Abandon").click()
+    expect(page.get_by_role("table", name="Score")).to_contain_text("1 × 100")  # noqa: RUF001
+    assert "?" not in board_text(page)
+
+
+def test_a_finger_inspects_first_and_flags_by_a_long_press(chromium, server):
+    with open_page(chromium, PHONE) as page:
+        start_run(page, server, "sweeper", seed=SWEEPER_SEED)
+        cell(page, 11, 8).tap()
+        expect(page.locator(".inspector")).to_contain_text("Dark")
+        expect(stat(page, "Moves")).to_have_text("0")
+        cell(page, 11, 8).tap()
+        expect(cell(page, 11, 8)).to_have_text("@")
+        button(page, "Move up").tap()
+        expect(cell(page, 11, 7)).to_have_text("@")
+        box = cell(page, 3, 3).bounding_box()
+        touch = {"type": "touchStart", "touchPoints": [{"x": box["x"] + 5, "y": box["y"] + 5}]}
+        page.context.new_cdp_session(page).send("Input.dispatchTouchEvent", touch)
+        expect(cell(page, 3, 3)).to_have_text("F")
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+def test_loop_is_walked_equipped_built_and_traded(page, server):
+    start_run(page, server, "loop", map_file=json.dumps({"path": RING}).encode(), seed="1")
+    press(page, ".")
+    expect(page.locator(".grid .player")).to_have_count(1)
+    click(page, button(page, "Speed 8"))
+    press(page, "Space")
+    shop = page.get_by_role("region", name="Castle shop")
+    expect(shop).to_be_visible()
+
+    press(page, "e", "1")
+    expect(page.locator(".slot.single .item")).to_have_count(1)
+
+    hand = page.get_by_role("region", name="Hand")
+    cards = int(hand.locator("h2 small").inner_text()[0])
+    click(page, hand.get_by_role("button").first)
+    click(page, page.locator(".target").first)
+    expect(hand.locator("h2 small")).to_have_text(f"{cards - 1} / 8")
+    press(page, hand.locator("kbd").first.inner_text(), "Tab", "Enter")
+    expect(hand.locator("h2 small")).to_have_text(f"{cards - 2} / 8")
+
+    gold = int(stat(page, "Gold").inner_text())
+    sale = page.get_by_role("region", name="Bag").get_by_role("button", name="Sell").first
+    price = int(sale.inner_text().split()[1])
+    click(page, sale)
+    click(page, shop.get_by_role("button", name="Buy health potion"))
+    expect(stat(page, "Gold")).to_have_text(str(gold + price - 10))
+
+    press(page, "Space", "g")
+    expect(shop).to_be_hidden()
+
+
+def test_help_stops_the_clock_and_explains_the_symbols(page, server):
+    start_run(page, server, "loop")
+    press(page, "Space", "?")
+    expect(page.get_by_role("dialog")).to_contain_text("Vampire castle")
+    expect(page.locator(".toggle")).to_contain_text("Play")
+    press(page, "Escape")
+    expect(page.locator(".toggle")).to_contain_text("Pause")
+
+
+def test_options_come_from_the_schema_and_unrank_the_run(page, server):
+    visit(page, server, "new/dungeon?map=maze")
+    expect(page.locator(".ranking")).to_contain_text("Ranked")
+    page.get_by_text("More choices").click()
+    page.get_by_role("spinbutton", name="Width").fill("9")
+    expect(page.locator(".ranking")).to_have_text("Unranked, because you changed an option.")
+    page.get_by_role("textbox", name="Start").fill("one")
+    button(page, "Start unranked").click()
+    expect(page.locator("form .notice")).to_contain_text("must be a list")
+    page.get_by_role("textbox", name="Start").fill("3, 1")
+    button(page, "Start unranked").click()
+    expect(dungeon_cell(page, 3, 1)).to_have_text("@")
+    assert len(board_text(page).splitlines()[0]) == 9 + 2 * MARGIN
+
+
+def test_a_locked_mode_says_how_to_open_it(page, server):
+    visit(page, server, "new/sweeper?mode=doom")
+    expect(page.get_by_role("radio", name="Doom")).to_be_disabled()
+    expect(page.get_by_role("radio", name="Normal").first).to_be_checked()
+    expect(page.locator(".unlock")).to_contain_text("Win a run")
+
+
+def test_a_map_file_reads_alike_in_any_encoding(page, server):
+    text = '{"name": "Café €"}\r\n'
+    plain = ["utf-8", "cp1252", "utf-16-le", "utf-16-be"]
+    marked = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+    files = [text.encode(name) for name in plain] + [
+        f"\ufeff{text}".encode(name) for name in marked
+    ]
+    visit(page, server)
+    decode = """async (files) => {
+        const { decodeFile } = await import("./ui/text.js");
+        return files.map((bytes) => decodeFile(Uint8Array.from(bytes)));
+    }"""
+    assert page.evaluate(decode, [list(file) for file in files]) == [text] * len(files)
+
+
+def test_a_map_files_warnings_are_shown_before_play(page, server):
+    start_run(page, server, "dungeon", map_file=dungeon("@.").encode("utf-16"))
+    expect(page.get_by_role("dialog", name="Before you play")).to_contain_text("exit")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b'{\n"a" 1}', "ine 2"), (b" " * 2**21, "bytes")],
+    ids=["broken", "large"],
+)
+def test_a_bad_map_file_keeps_the_form_and_names_the_cause(page, server, content, cause):
+    visit(page, server, "new/dungeon")
+    upload = {"name": "map.json", "mimeType": "text/plain", "buffer": content}
+    page.get_by_label("Or open a map file").set_input_files(upload)
+    button(page, "Start unranked").click()
+    expect(page.locator("form .notice")).to_contain_text(cause)
+    button(page, "Use a listed map").click()
+    expect(page.locator(".ranking")).to_contain_text("Ranked")

@@ -1,0 +1,183 @@
+"""Accounts, saved runs and lost connections."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.client.web.maps import dungeon
+from tests.support.browser import (
+    FAR_HOST,
+    board_text,
+    button,
+    open_page,
+    press,
+    run_id,
+    settle,
+    start_run,
+    visit,
+)
+from tests.support.server import ServerProcess
+from tests.support.wire import Wire
+
+CORRIDOR = dungeon("@......>")
+
+
+@pytest.fixture
+def page(chromium):
+    """A browser that holds no account yet."""
+    with open_page(chromium) as page:
+        yield page
+
+
+def hand_over(page, server, wire):
+    page.goto(f"{server.http_url}/#token={wire.token}")
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name).first
+
+
+def test_a_run_saved_over_tcp_continues_in_the_page_and_back(page, server):
+    with Wire(server).register() as wire:
+        run = wire.ok("new", game="dungeon", map_text=CORRIDOR)["run"]
+        wire.act("move", dir="right")
+        wire.ok("leave")
+        hand_over(page, server, wire)
+        link(page, "Continue").click()
+        settle(page)
+        assert "@.....>" in board_text(page)
+        assert "@......>" not in board_text(page)
+        press(page, "ArrowRight")
+        history = page.context.new_cdp_session(page).send("Page.getNavigationHistory")
+        assert [entry for entry in history["entries"] if wire.token in entry["url"]] == []
+
+        wire.ok("resume", run=run)
+        assert wire.view["entities"]["player"]["x"] == 2
+        expect(page.locator(".ending")).to_contain_text("played somewhere else")
+        button(page, "Play it here").click()
+        assert wire.until("detached")["reason"] == "taken_over"
+
+
+def test_a_link_replaces_another_account_only_if_agreed(page, server):
+    with Wire(server).register() as first, Wire(server).register() as second:
+        hand_over(page, server, first)
+        expect(page.locator("#account")).to_have_text(first.name)
+        page.goto(f"{server.http_url}/#token=wrong")
+        expect(page.locator(".toast")).to_contain_text("not valid")
+        hand_over(page, server, second)
+        expect(page.get_by_role("dialog")).to_contain_text(first.name)
+        assert second.token not in page.url
+        button(page, "Stay").click()
+        page.reload()
+        expect(page.locator("#account")).to_have_text(first.name)
+        hand_over(page, server, second)
+        button(page, "Switch").click()
+        expect(page.locator(".toast")).to_contain_text(second.name)
+        page.reload()
+        expect(page.locator("#account")).to_have_text(second.name)
+
+
+def test_exit_continue_reload_and_delete_need_no_sign_up(page, server):
+    start_run(page, server, "dungeon", map_file=CORRIDOR.encode())
+    press(page, "ArrowRight")
+    board = board_text(page)
+    press(page, "Escape")
+    button(page, "Exit to main menu").click()
+    link(page, "Continue").click()
+    settle(page)
+    page.reload()
+    settle(page)
+    assert board_text(page) == board
+    visit(page, server, "runs")
+    button(page, "Delete").click()
+    page.keyboard.press("y")
+    expect(page.locator(".rows li")).to_have_count(0)
+    page.reload()
+    expect(page.locator(".rows")).to_be_empty()
+
+
+@pytest.fixture
+def far_server(tmp_path):
+    settings = tmp_path / "settings.toml"
+    settings.write_text('allowed_origins = ["*"]')
+    with ServerProcess(tmp_path / "data", "--config", settings) as server:
+        yield server
+
+
+def test_a_password_for_another_machine_waits_for_a_warning(page, far_server):
+    server, sent = far_server, []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.goto(f"http://{FAR_HOST}:{server.http_port}/#/new/sweeper")
+    button(page, "Start").click()
+    page.get_by_role("textbox", name="Name").fill("Zoë")
+    page.get_by_label("Password").fill("open sesame")
+    button(page, "Create account").click()
+    warning = page.get_by_role("dialog", name="Send your password in clear?")
+    warning.get_by_role("button", name="Cancel").click()
+    button(page, "Create account").click()
+    expect(warning).to_be_visible()
+    assert sent
+    assert not any("sesame" in frame for frame in sent)
+    button(page, "Send it").click()
+    expect(page.locator(".run")).to_be_visible()
+
+    visit(page, server, "account")
+    page.get_by_role("textbox", name="Name").fill("Zoë")
+    page.get_by_label("Password").fill("open sesame")
+    button(page, "Log in").click()
+    link(page, "Zoë").click()
+    button(page, "Sign out").click()
+    page.keyboard.press("y")
+    expect(page.locator("#account")).to_have_text("Sign in")
+
+
+@pytest.mark.parametrize("lost", ["request", "reply"])
+def test_a_move_caught_in_a_lost_connection_is_made_once(page, server, lost):
+    cuts = []
+
+    def relay(near):
+        far = near.connect_to_server()
+        doomed = []
+
+        def cut():
+            cuts.append(lost)
+            near.close()
+            far.close()
+
+        def outward(text):
+            if json.loads(text)["t"] == "act" and not cuts:
+                doomed.append(text)
+                if lost == "request":
+                    return cut()
+            return far.send(text)
+
+        def inward(text):
+            if not doomed:
+                near.send(text)
+            elif not cuts:
+                cut()
+
+        near.on_message(outward)
+        far.on_message(inward)
+
+    page.route_web_socket("**/ws", relay)
+    start_run(page, server, "dungeon", map_file=CORRIDOR.encode())
+    press(page, "ArrowRight", "ArrowRight")
+    assert cuts == [lost]
+    expect(page.locator(".run")).to_have_attribute("data-seq", "2")
+    assert "..@....>" in board_text(page)
+
+
+def test_play_goes_on_after_the_server_is_killed(page, tmp_path):
+    with ServerProcess(tmp_path) as server:
+        start_run(page, server, "dungeon", map_file=CORRIDOR.encode())
+        run = run_id(page)
+        press(page, "ArrowRight")
+        server.kill()
+        expect(page.locator("#connection")).to_contain_text("Reconnecting")
+        server.start()
+        expect(page.locator("#connection")).to_be_empty()
+        press(page, "ArrowRight")
+        assert "..@....>" in board_text(page)
+        assert run_id(page) == run
