@@ -65,19 +65,23 @@ def load(key: str) -> Account | None:
 
 
 def store(key: str, account: Account) -> None:
+    """Make `account` the one in use. The one before is kept: its token may be its only key."""
     with _editing() as accounts:
+        if before := accounts.get(key):
+            accounts[f"{key}#{before.name}"] = before
+        accounts.pop(f"{key}#{account.name}", None)
         accounts[key] = account
+
+
+def others(key: str) -> list[Account]:
+    """The accounts that were in use on a server before the present one."""
+    return [account for filed, account in _read().items() if filed.startswith(f"{key}#")]
 
 
 def store_first(key: str, account: Account) -> Account:
     """Keep `account` unless another client has just stored one. Returns the one that is kept."""
     with _editing() as accounts:
         return accounts.setdefault(key, account)
-
-
-def forget(key: str) -> None:
-    with _editing() as accounts:
-        accounts.pop(key, None)
 
 
 def write_private(path: Path, content: bytes) -> None:

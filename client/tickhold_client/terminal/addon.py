@@ -64,8 +64,13 @@ class Table(Protocol):
         intro: Sequence[str | Text] = (),
         start: int = 0,
         columns: bool = False,
+        stay: bool = False,
     ) -> Choice | None:
-        """A dialog; None if it is dismissed. `columns` sets the groups side by side."""
+        """A dialog; None if it is dismissed. `columns` sets the groups side by side.
+
+        With `stay` it does not close on a choice, but waits to be asked again under the same
+        title, or for the handler to end. That keeps a shop from flickering between purchases.
+        """
 
     async def confirm(self, question: str, yes: str = "Yes", no: str = "No") -> bool:
         """Ask first. Only `y` or a deliberate choice agrees, never a held key."""
@@ -118,7 +123,7 @@ class GameAddon:
         """How a tile looks. Only tiles that are on screen are asked for."""
         scene = self.scene
         if entities := scene.at(point):
-            look = scene.look(entities[0]["kind"])
+            look = scene.entity_look(entities[0])
             return Cell(look.glyph, style(look.colour, bold=True))
         tile = scene.tile(point)
         look = scene.tile_look(tile)

@@ -1,6 +1,8 @@
 """The Textual application: gives the client's logic the screens that it asks for."""
 
 import asyncio
+import os
+import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import ClassVar, TypeVar
@@ -38,10 +40,15 @@ class TickholdApp(App[str]):
 
     def __init__(self, client: AsyncClient, script: Callable[[Ui], Awaitable[None]]) -> None:
         """`script` is the whole conversation with the user: the app ends when it does."""
-        super().__init__()
+        if not os.environ.get("NO_COLOR"):
+            # An empty value means "unset" by the convention, but not to Textual.
+            os.environ.pop("NO_COLOR", None)
+        # Told here, Textual drops colours. Told later, it turns them to black on black.
+        super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.client = client
         self._script = script
         self._menus = MenuScreen(self._status)
+        self._staying: ChoiceBox | None = None
         self._redraw_due = False
         self._drawn_at = 0.0
         self.ansi_theme_dark = theme.PALETTE
@@ -60,6 +67,9 @@ class TickholdApp(App[str]):
             await self._script(self)
         except (TickholdError, CredentialsError) as error:
             self.exit(str(error))
+        except Exception:
+            # Textual's own report would list local variables, which may hold a password.
+            self.exit(return_code=1, message=Text(traceback.format_exc()))
         else:
             self.exit()
 
@@ -100,8 +110,25 @@ class TickholdApp(App[str]):
         intro: Paragraphs = (),
         start: int = 0,
         columns: bool = False,
+        stay: bool = False,
     ) -> Choice | None:
-        return await self._ask(ChoiceBox(title, Selection(choices, start, columns), intro))
+        staying = self._staying if self._staying and self._staying.heading == title else None
+        box = staying or ChoiceBox(title)
+        answer, choice = box.ask(Selection(choices, start, columns), intro), None
+        if not staying:
+            self.push_screen(box)
+        try:
+            choice = await answer
+        finally:
+            if stay and choice:
+                self._staying = box
+            else:
+                self._remove(box)
+        return choice
+
+    def close_dialog(self) -> None:
+        if self._staying:
+            self._remove(self._staying)
 
     async def show(self, title: str, paragraphs: Paragraphs) -> None:
         await self._ask(PageBox(title, paragraphs))
@@ -135,5 +162,7 @@ class TickholdApp(App[str]):
 
     def _remove(self, screen: Screen[Result]) -> None:
         while self.is_running and screen in self.screen_stack[1:]:
+            if self.screen is self._staying:
+                self._staying = None
             self.pop_screen()
         self.redraw()

@@ -36,6 +36,8 @@ async def open_as_account(ui: Ui, client: AsyncClient) -> None:
         await ui.show("Browser", ["This server does not serve the browser client."])
         return
     intro = ["Your runs are the same there: leave one here, and continue it in the browser."]
+    if credentials.is_loopback(client.address):
+        intro.append("Keep this window open until the page has loaded.")
     if Address(urlsplit(address).hostname or "", tls=address.startswith("https")).in_clear:
         intro.append("The page is not encrypted, so others on the network could take the account.")
     choices = [Choice("Show the link", "show", key="l")]

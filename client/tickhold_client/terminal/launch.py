@@ -16,7 +16,9 @@ from tickhold_protocol.text import printable
 CLIENT_NAME = "tickhold-terminal"
 # Hanging up saves the run too, so quitting need not wait long for a server that is slow.
 LEAVE_SECONDS = 3
-_SIGNALS = [getattr(signal, name, signal.SIGTERM) for name in ("SIGTERM", "SIGHUP", "SIGINT")]
+_SIGNALS = [
+    each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGINT", "SIGQUIT")
+]
 
 
 def launch(

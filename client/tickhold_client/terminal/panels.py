@@ -27,15 +27,23 @@ def stats(scene: Scene, width: int, skip: Collection[str] = ()) -> Section:
     return Section("", gauges + flow(figures, width))
 
 
+def shown(value: object) -> str:
+    """Fractions go to one place, but a sliver of health is never shown as none."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{max(value, 0.1) if value > 0 else value:.1f}".removesuffix(".0")
+    return str(value)
+
+
 def gauge(label: str, value: float, most: float, width: int) -> Text:
-    numbers = f"{value}/{most}".rjust(2 * len(str(most)) + 1)
+    numbers = f"{shown(value)}/{shown(most)}".rjust(2 * len(shown(most)) + 1)
     length = max(3, width - len(label) - len(numbers) - 2)
     return line(label, " ", bar(value, most, length), " ", paint(numbers, bold=True))
 
 
 def figure(label: str, value: object, colour: str = "bright_white") -> Text:
-    shown = ("yes" if value else "no") if isinstance(value, bool) else value
-    return line(label, " ", paint(shown, colour, bold=True))
+    return line(label, " ", paint(shown(value), colour, bold=True))
 
 
 def goal(scene: Scene, width: int) -> Section:
@@ -98,14 +106,14 @@ def details(thing: Thing, skip: Iterable[str] = ()) -> str:
         if name in hidden or value is False or name.removeprefix("max_") in thing.keys() - {name}:
             continue
         label = "HP" if name == "hp" else name.replace("_", " ")
-        most = f"/{thing[f'max_{name}']}" if f"max_{name}" in thing else ""
-        notes.append(label if value is True else f"{label} {value}{most}")
+        most = f"/{shown(thing[f'max_{name}'])}" if f"max_{name}" in thing else ""
+        notes.append(label if value is True else f"{label} {shown(value)}{most}")
     return ", ".join(notes)
 
 
 def explain(scene: Scene, thing: Thing, notes: str | None = None) -> Text:
     """One line on an entity or item. `notes` stand in for its `details`."""
-    look = scene.look(thing["kind"])
+    look = scene.entity_look(thing)
     notes = details(thing) if notes is None else notes
     return line(
         paint(look.glyph, look.colour, bold=True),

@@ -105,6 +105,13 @@ class Scene:
     def look(self, kind: str) -> Look:
         return Look.read(self.kind(kind), kind.replace("_", " "), "?")
 
+    def entity_look(self, entity: Thing) -> Look:
+        """A kind's look, as changed by the legend's `states` that hold for this entity."""
+        entry = self.kind(entity["kind"])
+        for field, change in entry.get("states", {}).items():
+            entry = entry | change if entity.get(field) else entry
+        return Look.read(entry, entity["kind"].replace("_", " "), "?")
+
     def tile_look(self, character: str) -> Look:
         return Look.read(self.legend.get("tiles", {}).get(character, {}), "Ground", character)
 

@@ -59,7 +59,11 @@ class Ui(Protocol):
         intro: Paragraphs = (),
         start: int = 0,
         columns: bool = False,
+        stay: bool = False,
     ) -> Choice | None: ...
+
+    def close_dialog(self) -> None:
+        """Close the dialog that was told to stay, if it still does."""
 
     async def show(self, title: str, paragraphs: Paragraphs) -> None: ...
 

@@ -19,6 +19,7 @@ from tickhold_client import connect_async
 from tickhold_client.terminal.app import TickholdApp
 from tickhold_client.terminal.lobby import account, main_menu
 from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.screens.dialogs import ChoiceBox
 from tickhold_client.terminal.screens.menu import MenuScreen
 from tickhold_client.terminal.screens.run import RunScreen
 
@@ -55,7 +56,7 @@ class User:
 
     @property
     def screen(self):
-        """The text on screen. A dialog hides what is behind it."""
+        """The text on screen."""
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
     async def press(self, *keys):
@@ -87,14 +88,14 @@ class User:
 
     async def sees(self, text):
         """Wait for text, which may be wrapped over lines of a dialog."""
-        await self.until(lambda: text in self.screen or text in self._flowed())
+        await self.until(lambda: text in self.screen or text in self._dialog_text())
 
     async def until(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert self.app.is_running, f"The app has exited: {self.app.return_value}"
             assert time.monotonic() < deadline, f"Gave up waiting. The screen:\n{self.screen}"
-            await asyncio.sleep(0.002)
+            await asyncio.sleep(0.01)
 
     async def settle(self):
         """Wait until the client waits for the user, and has drawn what it knows."""
@@ -105,15 +106,18 @@ class User:
 
     def _is_waiting(self):
         screen = self.app.screen
-        if isinstance(screen, MenuScreen):
-            return screen.waiting
+        if isinstance(screen, MenuScreen | ChoiceBox):
+            return screen.is_mounted and screen.question.open
         if isinstance(screen, RunScreen):
             table = screen.table
             return screen.board.size.width and table.inputs.idle and not table.outcome.done()
         return screen.is_mounted
 
-    def _flowed(self):
-        return " ".join(self.screen.replace("│", " ").split())
+    def _dialog_text(self):
+        boxes = [box.content_region for box in self.app.screen.query("#box")]
+        rows = self.screen.splitlines()
+        parts = [row[box.x : box.right] for box in boxes for row in rows[box.y : box.bottom]]
+        return " ".join(" ".join(parts).split())
 
 
 @asynccontextmanager
@@ -130,17 +134,26 @@ async def terminal(server, script=main_menu.visit, size=(80, 24), home=None):
                 user = User(pilot)
                 await user.settle()
                 yield user
+            assert not app.return_code, "The client crashed: see its standard error."
 
 
 @asynccontextmanager
-async def playing(server, game, size=(80, 24), **fields):
-    """The client in a new run. `fields` are those of the request `new`."""
+async def playing(server, game, size=(80, 24), prepare=None, **fields):
+    """The client in a new run. `fields` are those of the request `new`.
+
+    `await prepare(client)` plays the run through the SDK first; the terminal then resumes it.
+    """
 
     async def script(ui, client):
         lobby = Lobby(ui, client)
         await account.sign_in(lobby)
         await lobby.load_games()
-        await lobby.enter({"t": "new", "game": game, **fields})
+        if prepare:
+            await client.new(game, paused=True, **fields)
+            await prepare(client)
+            await lobby.enter({"t": "resume", "run": client.run})
+        else:
+            await lobby.enter({"t": "new", "game": game, **fields})
         await main_menu.visit(ui, client)
 
     async with terminal(server, script, size) as user:

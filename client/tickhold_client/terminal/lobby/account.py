@@ -1,6 +1,7 @@
 """Getting into an account, and setting its password."""
 
 from contextlib import suppress
+from functools import partial
 
 from tickhold_client import AsyncClient, NameTaken, Refused, Unauthorized, credentials
 from tickhold_client.credentials import Account
@@ -61,11 +62,22 @@ async def _ask_who(lobby: Lobby, intro: Paragraphs) -> bool:
         Choice("Register", _register, "Make an account on this server.", refusal=closed),
         Choice("Log in", _log_in, "Use an account that has a password."),
     ]
-    menu = Menu("Welcome", choices, intro, start=bool(closed or intro), width=56, back="quit")
+    choices += [
+        Choice(f"Go back to {kept.name}", partial(_go_back, kept), "It was used here before.")
+        for kept in credentials.others(_key(lobby.client))
+    ]
+    back = "back" if lobby.client.name else "quit"
+    menu = Menu("Account", choices, intro, start=bool(closed or intro), width=56, back=back)
     while (answer := await lobby.ui.menu(menu)).key != "escape":
         if await answer.value(lobby):
             return True
     return False
+
+
+async def _go_back(kept: Account, lobby: Lobby) -> bool:
+    if problem := await _enter_account(lobby, "login", token=kept.token):
+        await lobby.ui.show("That did not work", [problem])
+    return not problem
 
 
 async def _register(lobby: Lobby) -> bool:
@@ -78,7 +90,9 @@ async def _register(lobby: Lobby) -> bool:
         name, password, again = values
         problem = _MISMATCH if password != again else ""
         if not problem and (not password or await _may_send_password(lobby)):
-            problem = await _enter_account(lobby, "register", name, password or None)
+            problem = await _enter_account(
+                lobby, "register", name=name.strip(), password=password or None
+            )
             if not problem:
                 return True
     return False
@@ -89,16 +103,16 @@ async def _log_in(lobby: Lobby) -> bool:
     while values := await _fill_in(lobby, "Log in", [Field("Name", name), secret], "", problem):
         name, password = values
         if await _may_send_password(lobby):
-            problem = await _enter_account(lobby, "login", name, password)
+            problem = await _enter_account(lobby, "login", name=name.strip(), password=password)
             if not problem:
                 return True
     return False
 
 
-async def _enter_account(lobby: Lobby, how: str, name: str, password: str | None) -> str:
+async def _enter_account(lobby: Lobby, how: str, **fields: str | None) -> str:
     """Returns what went wrong, if anything."""
     try:
-        reply = await lobby.client.request(how, name=name.strip(), password=password)
+        reply = await lobby.client.request(how, **fields)
     except Refused as error:
         return str(error)
     credentials.store(_key(lobby.client), Account(reply["name"], reply["token"]))
@@ -116,12 +130,7 @@ async def manage(lobby: Lobby) -> None:
 
 
 async def _switch(lobby: Lobby) -> None:
-    question = (
-        f"This computer will forget {lobby.client.name}'s token. Unless that account has a "
-        "password, you will lose the way back to it and its runs."
-    )
-    if await confirm(lobby.ui, question, "Go on", "Stay"):
-        await _ask_who(lobby, [])
+    await _ask_who(lobby, [f"You can come back to {lobby.client.name} from here later.", ""])
 
 
 async def _change_password(lobby: Lobby) -> None:

@@ -1,8 +1,8 @@
 """Keys, clicks and jobs, queued so that each is handled after the one before has its outcome."""
 
 import asyncio
-import time
 from collections import deque
+from time import monotonic
 from typing import NamedTuple
 
 from tickhold_client.terminal.parts import Job, Press
@@ -31,7 +31,7 @@ class Inputs:
         return bool(self._waiting)
 
     def press(self, key: str) -> None:
-        now = time.monotonic()
+        now = monotonic()
         (last_key, last_time), self._last = self._last, (key, now)
         repeated = key == last_key
         if repeated and self._waiting and now - self._waiting[0][0] > MAX_BACKLOG_SECONDS:
@@ -41,7 +41,7 @@ class Inputs:
         self._wake()
 
     def click(self, click: Click) -> None:
-        self._waiting.append((time.monotonic(), click))
+        self._waiting.append((monotonic(), click))
         self._wake()
 
     def add_job(self, job: Job) -> None:

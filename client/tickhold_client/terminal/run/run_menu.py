@@ -14,7 +14,7 @@ async def leave(table: "RunTable") -> None:
 
 async def open_menu(table: "RunTable") -> None:
     row = 0
-    while choice := await table.choose("Menu", choices := _choices(table), start=row):
+    while choice := await table.choose("Menu", choices := _choices(table), start=row, stay=True):
         row = choices.index(choice)
         match choice.value:
             case ("setting", name):

@@ -104,6 +104,14 @@ class RunTable:
             self.outcome.set_result(outcome)
 
     def _hear(self, push: Message) -> None:
+        try:
+            self._take(push)
+        except Exception as error:
+            # The SDK would only log it, and leave a screen that no longer follows the run.
+            if not self.outcome.done():
+                self.outcome.set_exception(error)
+
+    def _take(self, push: Message) -> None:
         if push["t"] == "detached" and push["run"] == self.snapshot["run"]:
             self.finish(push)
         elif push["t"] == "snapshot":
@@ -146,6 +154,7 @@ class RunTable:
     async def _serve(self) -> None:
         while True:
             await self.attempt(self._handle(await self.inputs.next()))
+            self.ui.close_dialog()
             if self._holding_clock:
                 self._holding_clock = False
                 await self.attempt(self.set_clock(paused=False))
@@ -218,9 +227,12 @@ class RunTable:
         intro: Paragraphs = (),
         start: int = 0,
         columns: bool = False,
+        stay: bool = False,
     ) -> Choice | None:
         await self._before_dialog()
-        return await self.ui.choose(title, choices, intro=intro, start=start, columns=columns)
+        return await self.ui.choose(
+            title, choices, intro=intro, start=start, columns=columns, stay=stay
+        )
 
     async def confirm(self, question: str, yes: str = "Yes", no: str = "No") -> bool:
         await self._before_dialog()
@@ -236,6 +248,7 @@ class RunTable:
         self.ui.redraw()
 
     async def point(self, cursor: Cursor) -> Point | None:
+        self.ui.close_dialog()
         await self.hold_clock()
         return await pointing.point(self, cursor)
 

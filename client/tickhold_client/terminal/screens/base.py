@@ -1,7 +1,8 @@
 """What all screens share: a widget of ready-made lines, and keys by simple names."""
 
+import asyncio
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from rich.text import Text
 from textual import events
@@ -44,6 +45,29 @@ class KeyScreen(Screen[Result]):
 
     def on_mouse_scroll_up(self) -> None:
         self.wheel(-1)
+
+
+class Question(Generic[Result]):
+    """Lets a screen stay up from one answer to the next. Keys typed between are for the next."""
+
+    def __init__(self, press: Callable[[str], None]) -> None:
+        self._press = press
+        self._answer: asyncio.Future[Result] | None = None
+        self.typed_ahead: list[str] = []
+
+    @property
+    def open(self) -> bool:
+        return self._answer is not None and not self._answer.done()
+
+    def ask(self) -> asyncio.Future[Result]:
+        self._answer = asyncio.get_running_loop().create_future()
+        while self.typed_ahead and self.open:
+            self._press(self.typed_ahead.pop(0))
+        return self._answer
+
+    def answer(self, result: Result) -> None:
+        if self._answer and self.open:
+            self._answer.set_result(result)
 
 
 class Lines(Widget):

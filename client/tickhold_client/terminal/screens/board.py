@@ -83,10 +83,9 @@ class Board(Widget):
         cell = self._table.addon.cell(point)
         fill, fill_style = cell.fill, cell.fill_style or cell.style
         marked = Style.null()
-        if mark and self.app.no_color:
-            marked = theme.PLAIN_MARK_STYLES[mark] if width == 1 else marked
+        if self.app.no_color and width > 1 and mark in theme.MARK_SIGNS:
             fill = theme.MARK_SIGNS[mark]
         elif mark:
-            marked = theme.MARK_STYLES[mark]
+            marked = (theme.PLAIN_MARK_STYLES if self.app.no_color else theme.MARK_STYLES)[mark]
         spots = [(cell.glyph, cell.style + marked), (fill, fill_style + marked)]
         return [(" ", fill_style + marked), *spots] if width == 3 else spots[:width]

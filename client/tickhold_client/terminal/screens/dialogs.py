@@ -1,5 +1,6 @@
 """Boxes over the current screen: a choice, a page to read, and fields to fill in."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -16,7 +17,7 @@ from tickhold_client.terminal.ink import hang, hint, paint, safe, wrap
 from tickhold_client.terminal.keys import DIRECTIONS
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.screens import theme
-from tickhold_client.terminal.screens.base import KeyScreen, Lines, Result
+from tickhold_client.terminal.screens.base import KeyScreen, Lines, Question
 from tickhold_client.terminal.selection import Selection
 from tickhold_client.terminal.ui import Field, Paragraphs
 
@@ -38,7 +39,7 @@ def _wrapped(paragraphs: Paragraphs, width: int) -> list[Text]:
     return [row for paragraph in paragraphs for row in wrap(paragraph, width)]
 
 
-class Box(KeyScreen[Result]):
+class Box(KeyScreen[None]):
     DEFAULT_CSS = _BOX_CSS.format("Box")
 
     def __init__(self, title: str, keys: str) -> None:
@@ -56,11 +57,6 @@ class Box(KeyScreen[Result]):
         self.box.styles.width = width + _FRAME_WIDTH
         self.box.styles.height = height + _FRAME_HEIGHT
 
-    def close(self, result: Result) -> None:
-        # Keys that were typed ahead may still arrive.
-        if self.is_active:
-            self.dismiss(result)
-
     def measure(self, room: int) -> tuple[int, int]:
         raise NotImplementedError
 
@@ -68,19 +64,33 @@ class Box(KeyScreen[Result]):
         raise NotImplementedError
 
 
-class ChoiceBox(Box[Choice | None]):
-    def __init__(self, title: str, selection: Selection, intro: Paragraphs) -> None:
+class ChoiceBox(Box):
+    def __init__(self, title: str) -> None:
         super().__init__(title, "Enter choose · Esc back")
-        self.selection = selection
-        self._intro = intro
+        self.heading = title
+        self.selection = Selection([])
+        self.question: Question[Choice | None] = Question(self.press)
+        self._intro: Paragraphs = ()
+
+    def ask(self, selection: Selection, intro: Paragraphs) -> asyncio.Future[Choice | None]:
+        self.selection, self._intro = selection, intro
+        answer = self.question.ask()
+        if self.is_mounted:
+            self.on_resize()
+            self.redraw()
+        return answer
 
     def press(self, key: str) -> None:
-        if key == "escape":
-            self.close(None)
+        if not self.question.open:
+            self.question.typed_ahead.append(key)
+        elif key == "escape":
+            self.question.answer(None)
         elif choice := self.selection.press(key):
-            self.close(choice)
-        else:
-            self.redraw()
+            self.question.answer(choice)
+        self.redraw()
+
+    def on_screen_suspend(self) -> None:
+        self.question.typed_ahead.clear()
 
     def measure(self, room: int) -> tuple[int, int]:
         width, height = self.selection.natural_size()
@@ -104,7 +114,7 @@ class ChoiceBox(Box[Choice | None]):
         return min(longest, 6) + bool(longest)
 
 
-class PageBox(Box[None]):
+class PageBox(Box):
     def __init__(self, title: str, paragraphs: Paragraphs) -> None:
         super().__init__(title, "Esc close")
         self._paragraphs = paragraphs
@@ -114,8 +124,8 @@ class PageBox(Box[None]):
         page = max(1, self.box.size.height - 1)
         moves = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "space": page}
         moves |= {"home": -self._top, "end": 10**9}
-        if key in ("escape", "enter", "q", "?", "tab"):
-            self.close(None)
+        if key in ("escape", "enter", "q", "?", "tab") and self.is_active:
+            self.dismiss()
         else:
             self._top += moves.get(DIRECTIONS.get(key, key), 0)
             self.redraw()

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from tickhold_client.terminal.ink import flow, hint, line, paint, spread, wrap
 from tickhold_client.terminal.keys import DIRECTIONS
 from tickhold_client.terminal.screens import theme
-from tickhold_client.terminal.screens.base import KeyScreen, Lines
+from tickhold_client.terminal.screens.base import KeyScreen, Lines, Question
 from tickhold_client.terminal.selection import Selection
 from tickhold_client.terminal.ui import Answer, Menu
 
@@ -25,13 +25,7 @@ class MenuScreen(KeyScreen[None]):
         self._status = status
         self.menu = Menu("", [])
         self.selection = Selection([])
-        self._answer: asyncio.Future[Answer] | None = None
-        # Keys typed while the next menu is on its way are meant for that menu.
-        self._typed_ahead: list[str] = []
-
-    @property
-    def waiting(self) -> bool:
-        return self._answer is not None and not self._answer.done()
+        self.question: Question[Answer] = Question(self.press)
 
     def compose(self) -> ComposeResult:
         yield Lines(self._title, classes="title")
@@ -41,21 +35,17 @@ class MenuScreen(KeyScreen[None]):
     async def ask(self, menu: Menu) -> Answer:
         self.menu = menu
         self.selection = Selection(menu.choices, menu.start)
-        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        self._answer = answer
-        while self._typed_ahead and self.waiting:
-            self.press(self._typed_ahead.pop(0))
+        answer = self.question.ask()
         self.redraw()
         await asyncio.wait([answer], timeout=menu.refresh_seconds)
-        if not answer.done():
-            self._reply("refresh")
+        self._reply("refresh")
         return answer.result()
 
     def press(self, key: str) -> None:
         own = {choice.key for choice in self.menu.choices}
         way = key if key in own or key in self.menu.keys else DIRECTIONS.get(key, key)
-        if not self.waiting:
-            self._typed_ahead.append(key)
+        if not self.question.open:
+            self.question.typed_ahead.append(key)
         elif way == "escape" or (way == "q" and way not in own):
             self._reply("escape")
         elif way in self.menu.keys or (self.menu.sideways and way in ("left", "right")):
@@ -65,12 +55,11 @@ class MenuScreen(KeyScreen[None]):
         self.redraw()
 
     def on_screen_suspend(self) -> None:
-        self._typed_ahead.clear()
+        self.question.typed_ahead.clear()
 
     def _reply(self, key: str) -> None:
-        if self._answer:
-            current = self.selection.current
-            self._answer.set_result(Answer(key, current and current.value, self.selection.index))
+        current = self.selection.current
+        self.question.answer(Answer(key, current and current.value, self.selection.index))
 
     def _title(self, width: int, height: int) -> list[Text]:
         name = paint("Tickhold", "bright_yellow", bold=True)

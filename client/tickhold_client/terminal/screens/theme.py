@@ -48,12 +48,13 @@ MARK_STYLES = {
     Mark.AREA: Style(bgcolor="#27406b"),
     Mark.DANGER: Style(bgcolor="#6b2328"),
 }
-# Without colour, a mark is a sign beside the glyph where there is room, and a style of type.
-MARK_SIGNS = {Mark.TARGET: "+", Mark.AREA: "'", Mark.DANGER: "!"}
+# Without colour, a mark is a sign beside the glyph where there is room, or else a style of type.
+# Targets can cover half of the map, where signs would drown it.
+MARK_SIGNS = {Mark.AREA: "'", Mark.DANGER: "<"}
 PLAIN_MARK_STYLES = {
     Mark.TARGET: Style(underline=True),
-    Mark.AREA: Style(underline=True, bold=True, italic=True),
-    Mark.DANGER: Style(underline=True, bold=True),
+    Mark.AREA: Style(reverse=True),
+    Mark.DANGER: Style(reverse=True, underline=True),
 }
 CURSOR_STYLE = Style(color="black", bgcolor="bright_yellow", bold=True)
 PLAIN_CURSOR_STYLE = Style(reverse=True, bold=True)

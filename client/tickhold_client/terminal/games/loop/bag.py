@@ -91,7 +91,9 @@ async def rummage(table: Table) -> None:
     row = 0
     while table.playing and (choices := _choices(table.scene)):
         intro = [line(*(piece for figure in _figures(table.scene) for piece in (figure, "   ")))]
-        choice = await table.choose("Bag and gear", choices, intro=intro, start=row, columns=True)
+        choice = await table.choose(
+            "Bag and gear", choices, intro=intro, start=row, columns=True, stay=True
+        )
         if choice is None or not await table.act(choice.value):
             return
         row = min(choices.index(choice), max(0, len(stacks(table.scene)) - 1))

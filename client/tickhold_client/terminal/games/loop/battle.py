@@ -55,5 +55,5 @@ def narrate(scene: Scene, events: Sequence[Message], round_number: int) -> list[
 def _blow(scene: Scene, hit: Message, times: int) -> Text:
     by, target = (scene.look(hit[role]).name.lower() for role in ("by", "target"))
     colour = "bright_red" if hit["target"] in _OURS else "bright_green"
-    damage = f"{hit['damage']}{'!' * bool(hit.get('critical'))}" + f"x{times}" * (times > 1)
+    damage = "+".join([f"{hit['damage']}{'!' * bool(hit.get('critical'))}"] * times)
     return line(f"{by}→{target} ", paint(damage, colour if hit["damage"] else "grey", bold=True))

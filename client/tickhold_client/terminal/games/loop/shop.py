@@ -20,7 +20,9 @@ async def visit(table: Table) -> None:
         scene = table.scene
         choices = [_depart(), _equip(scene), *_wares(scene), *_sales(scene)]
         title = f"Castle, after loop {scene.stats['loops']}"
-        choice = await table.choose(title, choices, intro=_purse(scene), start=row, columns=True)
+        choice = await table.choose(
+            title, choices, intro=_purse(scene), start=row, columns=True, stay=True
+        )
         if choice is None:
             return
         row = choices.index(choice)

@@ -39,7 +39,7 @@ def _nothing() -> Text:
 
 def _goal(scene: Scene, width: int) -> Section:
     goal = panels.goal(scene, width)
-    return goal if goal.lines else Section("Goal", [paint("Endless: last as long as you can")])
+    return goal if goal.lines else Section("Goal", [paint("Endless: stay alive")])
 
 
 def _hero(scene: Scene, width: int) -> list[Text]:

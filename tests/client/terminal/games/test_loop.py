@@ -1,0 +1,125 @@
+from tests.client.terminal.harness import pilot_test, playing
+from tests.client.terminal.worlds import held, ring, walk_until
+from tickhold_client.terminal.parts import Mark
+
+
+def phase(view):
+    return view["stats"]["phase"]
+
+
+@pilot_test
+async def test_the_clock_starts_paused_and_can_be_stepped_sped_up_and_run(server):
+    async with playing(server, "loop", seed="1") as user:
+        await user.sees("Press Space to start")
+        await user.press(".", "+", "+", "-")
+        assert user.scene.view["tick"] == 1
+        await user.sees("speed 2x")
+        await user.press("space")
+        await user.until(lambda: user.scene.view["tick"] > 1)
+
+
+@pilot_test
+async def test_a_battle_is_shown_round_by_round(server):
+    in_battle = walk_until(lambda view: phase(view) == "battle")
+    async with playing(server, "loop", seed="1", prepare=in_battle) as user:
+        await user.press(".")
+        await user.sees("Battle, round 1")
+        await user.sees("Slug ████░░ 8")
+        await user.sees("Round 1: slug→hero 4, hero→slug 4")
+
+
+@pilot_test
+async def test_a_card_shows_its_tiles_and_radius_and_is_built_where_the_cursor_is(server):
+    def has_tower(view):
+        return any(card["kind"] == "tower_card" for card in held(view, "hand"))
+
+    prepare = walk_until(has_tower, careful=True)
+    async with playing(server, "loop", map_text=ring(), seed="2", prepare=prepare) as user:
+        await user.press("c")
+        await user.choose("Tower")
+        await user.sees("Where does the tower go?")
+        marks, (x, y) = user.table.pointer.marks(), user.table.cursor
+        assert marks[x + 2, y] == marks[x + 1, y + 1] == Mark.AREA
+        assert marks.get((x + 2, y + 1)) != Mark.AREA
+        assert marks[4, 5] == Mark.TARGET
+        await user.click((5, 5))
+        await user.sees("Choose one of the marked tiles.")
+        await user.click((4, 5))
+        assert user.scene.at((4, 5))[0]["kind"] == "tower"
+
+
+@pilot_test
+async def test_gear_is_worn_and_taken_off(server):
+    prepare = walk_until(lambda view: any(i["kind"] == "sword" for i in held(view, "bag")))
+    async with playing(server, "loop", seed="3", prepare=prepare) as user:
+        await user.press("e")
+        assert [item["kind"] for item in user.scene.items("weapon")] == ["sword"]
+        assert "equip best" not in user.screen
+        await user.press("b")
+        await user.choose("Sword")
+        assert user.scene.items("weapon") == []
+
+
+@pilot_test
+async def test_the_shop_shows_prices_and_warns_before_pushing_an_item_out(server):
+    def is_rich(view):
+        return len(held(view, "bag")) == 16 and view["stats"]["gold"] >= 30
+
+    prepare = walk_until(is_rich, careful=True)
+    async with playing(server, "loop", map_text=ring(), seed="2", prepare=prepare) as user:
+        gold, oldest = user.scene.stats["gold"], user.scene.items("bag")[0]
+        await user.press("enter")
+        await user.sees("15g")
+        await user.choose("Staff")
+        await user.sees(f"pushes out its oldest item: {user.scene.look(oldest['kind']).name}")
+        await user.press("enter")
+        assert user.scene.stats["gold"] == gold
+        await user.press("enter", "y")
+        assert oldest not in user.scene.items("bag")
+        assert user.scene.items("bag")[-1]["kind"] == "staff"
+        await user.press("right", "enter")
+        assert len(user.scene.items("bag")) == 15
+
+
+@pilot_test
+async def test_the_shop_opens_on_arrival_unless_the_player_would_rather_not_stop(server):
+    async with playing(server, "loop", map_text=ring(), seed="2") as user:
+        await user.client.step(1000)
+        await user.sees("Castle, after loop 1")
+        await user.press("escape", "escape")
+        await user.choose("Don't stop at the castle")
+        await user.press("escape", ".")
+        assert phase(user.scene.view) != "castle"
+
+
+@pilot_test
+async def test_low_health_pauses(server):
+    async def prepare(client):
+        await walk_until(lambda view: view["stats"]["hp"] <= 32)(client)
+        # In armour he loses 1 HP a blow, so even a slow client pauses him in time.
+        items = client.view["items"]
+        await client.act("equip", item=next(i for i in items if items[i]["kind"] == "armour"))
+
+    async with playing(server, "loop", map_text=ring(8), seed="26", prepare=prepare) as user:
+        assert user.scene.stats["hp"] == 32
+        await user.press("space")
+        await user.sees("Low health!")
+        assert user.table.clock[0] is True
+
+
+@pilot_test
+async def test_the_end_screen_says_what_lost_the_run(server):
+    dead = walk_until(lambda view: view["status"] == "lost")
+    async with playing(server, "loop", map_text=ring(), seed="2", prepare=dead) as user:
+        await user.sees("D E F E A T")
+        await user.sees("Killed by a slug")
+
+
+@pilot_test
+async def test_a_dialog_stops_the_world_only_while_it_is_open(server):
+    async with playing(server, "loop", seed="1") as user:
+        await user.press("space", "x")
+        assert user.table.clock == (True, 1)
+        await user.sees("Inspect")
+        await user.press("escape")
+        assert user.table.clock == (False, 1)

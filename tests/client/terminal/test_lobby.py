@@ -1,0 +1,229 @@
+import stat
+from functools import partial
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+
+from tests.client.terminal.harness import pilot_test, playing, terminal
+from tests.client.terminal.worlds import ring
+from tickhold_client import Address, Unauthorized, connect_async, credentials
+from tickhold_client.terminal.lobby import watching
+
+HOSTILE = "[bold red]x[/] \x1b[2J\u202e"
+
+
+async def form(user, game):
+    await user.press("n")
+    await user.choose(game)
+
+
+@pilot_test
+async def test_exit_to_the_menu_and_continue_after_a_restart(server, tmp_path):
+    async with terminal(server, home=tmp_path) as user:
+        await form(user, "Loop")
+        await user.choose("Map ")
+        await user.choose("Millpond")
+        await user.choose("Start")
+        await user.press(".", ".")
+        view, name = user.scene.view, user.client.name
+        await user.press("escape")
+        await user.choose("Exit to main menu")
+        await user.sees("Continue  Loop, Millpond")
+    server.stop()
+    server.start()
+    async with terminal(server, home=tmp_path) as user:
+        await user.press("enter")
+        assert (user.client.name, user.scene.view) == (name, view)
+
+
+@pilot_test
+async def test_the_form_shows_locks_and_options_and_warns_of_an_unranked_run(server):
+    async with terminal(server) as user:
+        await form(user, "Sweeper")
+        await user.press("down", "right")
+        await user.sees("Doom (locked)")
+        await user.press("up", "enter")
+        assert user.client.run is None
+        await user.press("down", "left")
+        await user.choose("Second Wind")
+        await user.choose("Bomb")
+        assert "unranked" not in user.screen
+        await user.choose("Seed")
+        await user.type("abc")
+        await user.choose("Start (unranked)")
+        await user.sees("will be unranked, because you chose the seed")
+        await user.press("y")
+        assert user.client.snapshot["ranked"] is False
+        assert [item["kind"] for item in user.scene.items("treasures")] == ["bomb"]
+
+
+@pilot_test
+async def test_a_map_file_is_opened_and_its_faults_and_warnings_are_shown_as_text(server, tmp_path):
+    broken, untidy = tmp_path / "broken.json", tmp_path / "my map.json"
+    broken.write_text(ring()[:-20])
+    untidy.write_text(ring(entities=[{"type": HOSTILE, "x": 0, "y": 0}]), encoding="utf-16")
+    async with terminal(server) as user:
+        await form(user, "Loop")
+        await user.choose("Map file")
+        await user.type("absent.json")
+        await user.sees("absent.json does not exist.")
+        await user.type(str(broken))
+        await user.choose("Start")
+        await user.press("y")
+        await user.sees("That did not work")
+        await user.press("escape")
+        await user.choose("Map file")
+        await user.type(f"'{untidy}'")
+        await user.choose("Start")
+        await user.press("y")
+        await user.sees("Warnings")
+        await user.sees(r"[bold red]x[/] \u001b[2J\u202e")
+
+
+@pilot_test
+async def test_saved_runs_can_be_hidden_resumed_and_deleted(server):
+    async with playing(server, "sweeper") as user:
+        run = user.client.run
+        await user.press("q", "q", "r", "p")
+        await user.sees("private")
+        await user.press("enter")
+        assert (user.client.run, user.table.private) == (run, True)
+        await user.press("q", "q", "x", "y")
+        await user.sees("You have no runs yet.")
+
+
+@pilot_test
+async def test_watching_by_name_until_the_run_goes_private(server):
+    async with connect_async(server.address) as player:
+        await player.register("Åsa")
+        await player.new("dungeon")
+        async with terminal(server, partial(watching.visit, player="åSA")) as user:
+            await user.sees("Watching Åsa")
+            await user.sees("1 watching")
+            await player.act("wait")
+            await user.until(lambda: user.scene.view == player.view)
+            await player.privacy(player.run, True)
+            await user.sees("has made this run private")
+            await user.press("enter")
+            await user.sees("Being played now")
+            assert "Åsa" not in user.screen
+            assert user.client.name is None
+
+
+@pilot_test
+async def test_a_player_sees_the_audience_and_can_send_it_away(server):
+    async with playing(server, "dungeon") as user, connect_async(server.address) as spectator:
+        await spectator.watch(user.client.run)
+        await user.sees("1 watching")
+        await user.press("escape")
+        await user.choose("Private")
+        await spectator.wait_until(lambda: spectator.run is None)
+
+
+@pilot_test
+async def test_a_leaderboard_leads_to_a_replay_that_plays_steps_and_seeks(server):
+    async with connect_async(server.address) as player:
+        await player.register("Bea")
+        await player.new("loop", mode="survival", paused=True)
+        await player.step(20)
+        await player.abandon()
+        last = player.seq
+    async with terminal(server) as user:
+        await user.press("b")
+        await user.choose("Loop")
+        await user.press("m")
+        await user.choose("Bea")
+        await user.sees("Replay of Bea")
+        positions = []
+        for key in (".", ".", ",", "5", "right", "end", "home"):
+            await user.press(key)
+            positions.append(user.client.seq)
+        assert positions == [1, 2, 1, last // 2, last // 2 + 1, last, 0]
+        await user.press("9", "+", "space")
+        await user.sees("D E F E A T")
+        await user.sees("PAUSED")
+
+
+@pilot_test
+async def test_the_daily_has_one_attempt_and_its_own_board(server):
+    async with terminal(server) as user:
+        await user.press("t")
+        await user.choose("Sweeper")
+        await user.press("y")
+        run = user.client.run
+        await user.sees("daily")
+        await user.press("q", "q")
+        await user.choose("Sweeper")
+        assert user.client.run == run
+        await user.client.abandon()
+        await user.sees("D E F E A T")
+        assert "retry" not in user.screen
+        await user.press("q", "b")
+        await user.sees(f"{user.client.name} (you)")
+
+
+@pytest.mark.filterwarnings("ignore::tickhold_client.ClearTextWarning")
+@pilot_test
+async def test_elsewhere_one_registers_and_is_warned_before_a_password_goes_in_clear(
+    server, monkeypatch
+):
+    # The loopback server stands in for another machine.
+    monkeypatch.setattr(Address, "in_clear", True)
+    async with terminal(server) as user:
+        await user.choose("Register")
+        for text in ("Cleo", "secret", "secert"):
+            await user.type(text)
+        await user.sees("The two passwords differ.")
+        for text in ("Cleo", "secret", "secret"):
+            await user.type(text)
+        await user.sees("is not encrypted")
+        await user.press("enter")
+        assert user.client.name is None
+        for text in ("Cleo", "secret", "secret"):
+            await user.type(text)
+        await user.press("y")
+        await user.sees("Cleo on 127.0.0.1")
+        assert credentials.load(f"tcp://{server.address}").token == user.client.token
+
+
+@pilot_test
+async def test_a_password_opens_the_account_on_another_computer(server):
+    async with terminal(server) as user:
+        name = user.client.name
+        with pytest.raises(Unauthorized):
+            await user.client.login(name, "secret")
+        await user.press("p", "enter")
+        await user.type("secret")
+        await user.type("secret")
+        await user.sees("You can now log in")
+    async with terminal(server) as user:
+        picked = user.client.name
+        await user.press("p")
+        await user.choose("Use another account")
+        await user.choose("Log in")
+        await user.type(name)
+        await user.type("secret")
+        await user.sees(f"{name} on this computer")
+        await user.press("p")
+        await user.choose("Use another account")
+        await user.choose(f"Go back to {picked}")
+        assert user.client.name == picked
+
+
+@pilot_test
+async def test_the_browser_gets_the_token_through_a_private_file(server, tmp_path, monkeypatch):
+    arguments, browser = tmp_path / "arguments", tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$@" > {arguments}.new && mv {arguments}.new {arguments}')
+    browser.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(browser))
+    async with terminal(server) as user:
+        link = f"{server.http_url}/#token={user.client.token}"
+        await user.press("o", "o")
+        await user.until(arguments.exists)
+        assert user.client.token not in arguments.read_text()
+        page = Path(unquote(urlsplit(arguments.read_text().strip()).path))
+        assert f'url={link}"' in page.read_text()
+        assert stat.S_IMODE(page.stat().st_mode) == 0o600
+        await user.press("o", "l")
+        await user.sees(link)

@@ -1,0 +1,151 @@
+"""A run on screen, with no add-on's help."""
+
+import pytest
+
+from tests.client.terminal.harness import pilot_test, playing
+from tests.client.terminal.worlds import held, ring, walk_until
+from tickhold_client import connect_async
+from tickhold_client.terminal.addon import GameAddon
+
+CORRIDOR = """{"width": 4, "height": 2, "goal-condition": {"goal": "exit"}, "entities": [
+    {"type": "player", "x": 0, "y": 0}, {"type": "treasure", "x": 1, "y": 0},
+    {"type": "exit", "x": 3, "y": 0}]}"""
+
+
+@pytest.fixture(autouse=True)
+def no_addons(monkeypatch):
+    monkeypatch.setattr("tickhold_client.terminal.run.table.addon_for", lambda game: GameAddon)
+
+
+@pilot_test
+async def test_all_three_sets_of_keys_move_and_the_end_screen_offers_another_go(server):
+    async with playing(server, "dungeon", map_text=CORRIDOR) as user:
+        await user.sees("←↑↓→ move")
+        await user.press("right", "d")
+        await user.sees("Treasure")
+        await user.press("l")
+        await user.sees("V I C T O R Y")
+        await user.sees("r play again (unranked)")
+        await user.press("r")
+        assert (user.scene.over, user.scene.player) == (False, (0, 0))
+
+
+@pilot_test
+async def test_a_key_bound_action_with_targets_asks_where(server):
+    async with playing(server, "sweeper", seed="1") as user:
+        offer = next(o for o in await user.table.offers() if o["action"]["do"] == "flag")
+        await user.press(offer["key"], "tab")
+        where = user.table.cursor
+        await user.press("enter")
+        assert [entity["kind"] for entity in user.scene.at(where)] == ["flag"]
+
+
+@pilot_test
+async def test_any_action_can_be_picked_from_the_list(server):
+    prepare = walk_until(lambda view: held(view, "hand"))
+    async with playing(server, "loop", seed="1", prepare=prepare) as user:
+        cards = len(user.scene.items("hand"))
+        await user.press("enter")
+        await user.choose("Build a")
+        await user.press("enter")
+        assert len(user.scene.items("hand")) == cards - 1
+
+
+@pilot_test
+async def test_the_cursor_and_the_help_explain_glyphs(server):
+    async with playing(server, "dungeon", map_text=CORRIDOR) as user:
+        await user.press("x", "right")
+        await user.sees(f"Treasure: {user.scene.look('treasure').about[:20]}")
+        await user.press("escape", "?")
+        await user.sees("Keys")
+        await user.press("end")
+        last = list(user.scene.legend["kinds"])[-1]
+        await user.sees(user.scene.look(last).name)
+        assert user.scene.view["tick"] == 0
+
+
+@pilot_test
+async def test_a_large_map_scrolls_and_any_size_of_window_is_survived(server):
+    async with playing(server, "loop", map_text=ring(60), seed="1") as user:
+        await user.sees("more map ↓→")
+        await user.press("x")
+        user.table.pointer.at = (61, 61)
+        await user.press("left")
+        await user.sees("more map ←↑")
+        for keys in (["escape", "?"], ["escape", "escape"], ["escape"]):
+            await user.press(*keys)
+            for size in ((1, 1), (23, 7), (200, 60)):
+                await user.pilot.resize_terminal(*size)
+                await user.settle()
+        await user.pilot.resize_terminal(80, 24)
+        await user.sees("HP")
+        await user.sees("Esc menu")
+
+
+@pilot_test
+async def test_the_log_scrolls_back(server):
+    async with playing(server, "loop", map_text=ring(20), seed="1") as user:
+        await user.client.step(1000)
+        await user.sees("Loop 1 is done.")
+        await user.press("pageup")
+        assert "Loop 1 is done." not in user.screen
+        await user.press("pagedown")
+        await user.sees("Loop 1 is done.")
+
+
+@pilot_test
+async def test_travel_stops_at_a_key(server):
+    async with playing(server, "dungeon", map_text=CORRIDOR) as user:
+
+        def waits():
+            for count in range(100):
+                if count == 2:
+                    user.table.inputs.press("right")
+                yield {"do": "wait"}
+
+        results = []
+
+        async def go():
+            results.append(await user.table.travel(waits()))
+
+        user.table.soon(go)
+        await user.settle()
+        assert (results, user.scene.view["tick"], user.scene.player) == ([False], 3, (0, 0))
+
+
+@pilot_test
+async def test_a_run_taken_over_can_be_taken_back(server):
+    async with playing(server, "dungeon", map_text=CORRIDOR) as user:
+        await user.press("escape")
+        async with connect_async(server.address) as other:
+            await other.login(token=user.client.token)
+            await other.resume(user.client.run)
+            await other.act("move", dir="right")
+            await user.sees("being played somewhere else")
+            await user.choose("Play it here again")
+        assert user.scene.player == (1, 0)
+
+
+@pilot_test
+async def test_abandoning_asks_first(server):
+    async with playing(server, "dungeon", map_text=CORRIDOR) as user:
+        await user.press("q")
+        await user.choose("Abandon")
+        await user.press("enter")
+        assert not user.scene.over
+        await user.press("enter", "y")
+        await user.sees("D E F E A T")
+
+
+@pilot_test
+async def test_a_lost_connection_shows_and_the_move_in_flight_happens_once(server):
+    async with playing(server, "dungeon", map_text=CORRIDOR) as user:
+        await user.press("right")
+        server.kill()
+        user.table.soon(lambda: user.table.act({"do": "move", "dir": "right"}))
+        await user.sees("Connection lost")
+        await user.sees("OFFLINE")
+        server.start()
+        await user.sees("Connected again.")
+        await user.settle()
+        assert (user.scene.player, user.scene.view["tick"]) == ((2, 0), 2)

@@ -1,0 +1,73 @@
+import stat
+
+import pytest
+
+from tickhold_client import credentials
+from tickhold_client.credentials import Account, CredentialsError
+
+ANN, BOB = Account("ann", "token-a"), Account("bob", "token-b")
+
+
+@pytest.fixture(autouse=True)
+def file(tmp_path, monkeypatch):
+    monkeypatch.setenv("TICKHOLD_DATA", str(tmp_path / "data"))
+    return tmp_path / "data" / credentials.FILE_NAME
+
+
+def test_each_server_has_its_token_in_a_file_that_only_the_user_can_read(file):
+    credentials.store("one", ANN)
+    file.chmod(0o644)
+    credentials.store("two", BOB)
+    assert [credentials.load(key) for key in ("one", "two", "three")] == [ANN, BOB, None]
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
+def test_changing_accounts_loses_no_token():
+    credentials.store("server", ANN)
+    credentials.store("server", BOB)
+    assert (credentials.load("server"), credentials.others("server")) == (BOB, [ANN])
+    credentials.store("server", ANN)
+    assert (credentials.load("server"), credentials.others("server")) == (ANN, [BOB])
+
+
+def test_of_two_first_accounts_the_earlier_is_kept():
+    assert credentials.store_first("server", ANN) == ANN
+    assert credentials.store_first("server", BOB) == ANN
+
+
+@pytest.mark.parametrize(
+    ("address", "key"),
+    [
+        ("127.0.0.1:4001", "instance:abc"),
+        ("localhost", "instance:abc"),
+        ("tls://[::1]:4002", "instance:abc"),
+        ("Play.example", "tcp://play.example:8425"),
+        ("tls://play.example:8425", "tls://play.example:8425"),
+    ],
+)
+def test_only_a_server_on_this_machine_is_known_by_the_id_that_it_claims(address, key):
+    assert credentials.server_key(address, {"instance": "abc"}) == key
+
+
+def test_a_damaged_file_is_reported_and_left_alone(file):
+    credentials.store("server", ANN)
+    file.write_text(broken := file.read_text()[:-9])
+    with pytest.raises(CredentialsError, match="is damaged"):
+        credentials.store("other", BOB)
+    assert file.read_text() == broken
+
+
+def test_a_file_that_an_editor_saved_as_utf_16_still_reads(file):
+    credentials.store("server", ANN)
+    file.write_text(file.read_text(), encoding="utf-16", newline="\r\n")
+    assert credentials.load("server") == ANN
+
+
+@pytest.mark.parametrize(
+    ("login", "first"), [("ann.lee", "annlee"), ("$$", "player"), ("x" * 40, "x" * 19)]
+)
+def test_picked_names_are_valid_whatever_the_login_name(monkeypatch, login, first):
+    monkeypatch.setattr("getpass.getuser", lambda: login)
+    names = list(credentials.local_names())
+    assert names[0] == first
+    assert max(map(len, names)) <= 24
