@@ -1,7 +1,6 @@
 """The installed games, and the checks that stand between wire data and a game."""
 
-import operator
-from functools import cache, reduce
+from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
@@ -21,14 +20,17 @@ def game_entry_points() -> list[EntryPoint]:
 
 
 @cache
-def _any_action(game: type[Game]) -> Any:
-    return reduce(operator.or_, game.description.actions)
+def _actions_by_name(game: type[Game]) -> dict[str, type[Action]]:
+    return {str(kind.__struct_config__.tag): kind for kind in game.description.actions}
 
 
 def read_action(game: type[Game], fields: dict[str, Any]) -> Action:
-    if "do" not in fields:
-        raise RequestError(ErrorCode.BAD_REQUEST, "An action needs `do`, which names it.")
-    action: Action = _convert(fields, _any_action(game), "action")
+    name, known = fields.get("do"), _actions_by_name(game)
+    if not isinstance(name, str) or name not in known:
+        raise RequestError(
+            ErrorCode.BAD_REQUEST, f"An action's `do` must be one of: {', '.join(known)}."
+        )
+    action: Action = _convert(fields, known[name], "action")
     return action
 
 

@@ -1,5 +1,7 @@
 """A game turned into patches and into progress for the store. It knows no timer and no viewer."""
 
+from collections.abc import Callable
+
 from tickhold_protocol import View, diff, encode
 from tickhold_server.games import Action, Event, Game
 from tickhold_server.store.progress import Checkpoint, Ending, Progress
@@ -90,7 +92,9 @@ class Playthrough:
             journal.add(payload, now, tick, action)
         return payload
 
-    def checkpoint(self, journal: Journal, *, wanted: bool, ranked: bool) -> Checkpoint | None:
+    def checkpoint(
+        self, journal: Journal, *, wanted: bool, ranked: Callable[[], bool]
+    ) -> Checkpoint | None:
         """A snapshot, if the run has just ended or one is due and there is anything new in it."""
         run, result = self.run, self.result
         run.summary = self.game.summary()
@@ -100,8 +104,8 @@ class Playthrough:
             return None
         snapshot, ending = encode(self.game.snapshot()), None
         if result and just_ended:
-            ending = Ending("won" if result.won else "lost", result.score, ranked)
-            run.status, run.board = ending.status, run.board if ranked else None
+            ending = Ending("won" if result.won else "lost", result.score, ranked())
+            run.status, run.board = ending.status, run.board if ending.ranked else None
         version = self.game.description.snapshot_version
         return Checkpoint(version, snapshot, journal.checkpoint_seq, ending)
 

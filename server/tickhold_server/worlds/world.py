@@ -40,6 +40,8 @@ class World:
         self.entry = entry
         self.player: Viewer | None = None
         self.spectators: list[Viewer] = []
+        # Spectators who follow the stored recording, as all do in a cluster.
+        self._elsewhere = 0
         self.closing = False
         # Why the store refused it, after which it only waits to be replaced.
         self.stopped: StorageError | None = None
@@ -64,7 +66,7 @@ class World:
             acts=run.acts,
             view=self._play.view(),
         )
-        message["spectators"] = len(self.spectators)
+        message["spectators"] = len(self.spectators) + self._elsewhere
         if playing and self._journal:
             message["attachment"] = str(run.attachment)
         return message
@@ -123,8 +125,13 @@ class World:
             self._tell_audience()
         return None
 
+    def count_elsewhere(self, spectators: int) -> None:
+        if spectators != self._elsewhere:
+            self._elsewhere = spectators
+            self._tell_audience()
+
     def _tell_audience(self) -> None:
-        self._broadcast(encode({"t": "audience", "count": len(self.spectators)}))
+        self._broadcast(encode({"t": "audience", "count": len(self.spectators) + self._elsewhere}))
 
     def _broadcast(self, payload: bytes) -> None:
         if self.player:
@@ -197,7 +204,7 @@ class World:
         except Exception:
             self._fail()
             return
-        if journal and (still or journal.is_due(now)):
+        if journal and (still or self._elsewhere or journal.is_due(now)):
             self._services.saver.soon(self)
 
     # Saving and closing
@@ -259,18 +266,19 @@ class World:
         checkpoint, wanted = None, self._wants_checkpoint
         try:
             if not self._broken:
-                checkpoint = self._play.checkpoint(journal, wanted=wanted, ranked=self._ranked())
+                checkpoint = self._play.checkpoint(journal, wanted=wanted, ranked=self._ranked)
         except Exception:
             self._fail()
         self._wants_checkpoint, self._released = False, self.closing
-        return self._play.progress(journal, checkpoint, release=self.closing)
+        release = self.closing and not self._services.handing_over
+        return self._play.progress(journal, checkpoint, release=release)
 
     def begin(self) -> Progress:
         """The first write of a new run: its opening view and snapshot."""
         journal = self._journal
         assert journal
         journal.begin_chunk(0, self._play.view())
-        checkpoint = self._play.checkpoint(journal, wanted=True, ranked=self._ranked())
+        checkpoint = self._play.checkpoint(journal, wanted=True, ranked=self._ranked)
         return self._play.progress(journal, checkpoint, release=False)
 
     def progress_stored(self) -> None:
