@@ -7,6 +7,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
+from tickhold_server.logs import event
 from tickhold_server.net.hub import Hub
 from tickhold_server.store import StorageError, recordings
 
@@ -37,12 +38,16 @@ def repeat(clock: IReactorTime, seconds: float, chore: Chore) -> None:
     """Do a chore now, and again `seconds` after each time, even one that failed."""
 
     async def for_ever() -> None:
+        complaint = None
         while True:
             try:
                 if (doing := chore()) is not None:
                     await doing
+                complaint = None
             except StorageError as error:
-                log.warning("%s", error)
+                if str(error) != complaint:
+                    event(log, "store_failed", str(error), level=logging.WARNING)
+                complaint = str(error)
             except Exception:
                 log.exception("A chore failed")
             await deferLater(clock, seconds)

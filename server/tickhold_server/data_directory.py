@@ -3,12 +3,13 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from tickhold_server.errors import OperatorError
+from tickhold_server.settings import Settings
 
 ADDRESS_FILE = "server.json"
 
@@ -29,6 +30,11 @@ def claimed(path: Path) -> Iterator[None]:
     finally:
         withdraw(path)
         lock.release()
+
+
+def claimed_if_used(settings: Settings) -> AbstractContextManager[None]:
+    """A server on PostgreSQL keeps nothing on its own machine."""
+    return nullcontext() if settings.database else claimed(settings.data_directory)
 
 
 def announce(path: Path, urls: Mapping[str, str]) -> None:

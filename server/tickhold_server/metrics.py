@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
@@ -36,6 +36,7 @@ class Metrics:
         self.bytes_in = 0
         self.bytes_out = 0
         registry.register(self)
+        ProcessCollector(registry=registry)
 
     def collect(self) -> Iterator[CounterMetricFamily]:
         yield CounterMetricFamily("tickhold_ticks", "Ticks run by the ticker", self.ticks)

@@ -8,21 +8,21 @@ import signal
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
+from importlib.metadata import version
 from typing import Any
 
 from twisted.internet.defer import Deferred
 
 from tickhold_server import data_directory
 from tickhold_server.chores import start_chores
-from tickhold_server.errors import OperatorError
+from tickhold_server.logs import event
 from tickhold_server.net.hub import Hub
 from tickhold_server.net.listeners import Listeners
 from tickhold_server.net.passwords import Passwords
-from tickhold_server.settings import Settings
-from tickhold_server.store import StorageError, Store, ownership
-from tickhold_server.store.sqlite import FILE_NAME, SqliteDatabase
-from tickhold_server.worker import ThreadWorker
+from tickhold_server.settings import Settings, expanded
+from tickhold_server.store import Store, ownership
+from tickhold_server.store.opening import explained, open_database, whereabouts
+from tickhold_server.worker import FairWorker, ThreadWorker
 from tickhold_server.worlds.calendar import Calendar
 from tickhold_server.worlds.catalogue import Catalogue, installed_games
 from tickhold_server.worlds.host import Host
@@ -38,39 +38,47 @@ def serve(settings: Settings) -> int:
 
     # The reactor's timers follow wall time, which can jump.
     reactor.seconds = time.monotonic  # type: ignore[method-assign]
-    data = Path(settings.data).expanduser()
-    with data_directory.claimed(data):
-        hub = _assemble(reactor, settings, data)
+    with data_directory.claimed_if_used(settings):
+        hub = _assemble(reactor, settings)
         listeners = Listeners(reactor, hub)
-        hub.web_url = listeners.urls.get("http")
-        if hub.web_url and not settings.exit_when_idle:
+        # Behind a proxy, this server's own address is neither reachable nor a client's business.
+        if not settings.database and not settings.trusted_proxies:
+            hub.web_url = listeners.urls.get("http")
+        if "http" in listeners.urls and not settings.exit_when_idle:
             importlib.import_module("tickhold_server.net.websocket")
         _tune_process()
-        return _Lifetime(reactor, hub, listeners, data).run()
+        return _Lifetime(reactor, hub, listeners).run()
 
 
-def _assemble(reactor: Any, settings: Settings, data: Path) -> Hub:
+def _assemble(reactor: Any, settings: Settings) -> Hub:
     limits = settings.limits
     catalogue = Catalogue(installed_games())
     if settings.maps:
-        folder = Path(settings.maps).expanduser()
-        catalogue.add_maps(folder, map_limits(limits), limits.request_bytes)
-    try:
-        database = SqliteDatabase(data / FILE_NAME)
-        store = Store(database, ThreadWorker(reactor, "store"))
-        with database.transaction(write=True) as tx:
-            ownership.release_all(tx)
-    except StorageError as error:
-        raise OperatorError(f"Cannot open {data / FILE_NAME}. {error}") from error
+        catalogue.add_maps(expanded(settings.maps), map_limits(limits), limits.request_bytes)
     services = Services(
         clock=reactor,
         calendar=Calendar(),
-        store=store,
+        store=_open_store(reactor, settings),
         catalogue=catalogue,
-        builder=ThreadWorker(reactor, "builder"),
+        builder=FairWorker(reactor, "builder"),
         limits=limits,
     )
-    return Hub(settings, Host(services), Passwords(ThreadWorker(reactor, "passwords")))
+    host, gallery = Host(services), None
+    if settings.database:
+        from tickhold_server.clustering import join_cluster
+
+        gallery = join_cluster(reactor, settings.database, host)
+    return Hub(settings, host, Passwords(FairWorker(reactor, "passwords")), gallery)
+
+
+def _open_store(reactor: Any, settings: Settings) -> Store:
+    with explained(f"open {whereabouts(settings)}"):
+        database = open_database(settings)
+        store = Store(database, ThreadWorker(reactor, "store"))
+        with database.transaction(write=True) as tx:
+            if not tx.shared:
+                ownership.release_all(tx)
+    return store
 
 
 def _tune_process() -> None:
@@ -86,11 +94,11 @@ def _tune_process() -> None:
 
 
 class _Lifetime:
-    def __init__(self, reactor: Any, hub: Hub, listeners: Listeners, data: Path) -> None:
+    def __init__(self, reactor: Any, hub: Hub, listeners: Listeners) -> None:
         self._reactor = reactor
         self._hub = hub
         self._listeners = listeners
-        self._data = data
+        self._data = None if hub.settings.database else hub.settings.data_directory
         self._status = 0
 
     def run(self) -> int:
@@ -99,10 +107,14 @@ class _Lifetime:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, lambda *_: reactor.callFromThread(self.stop))
         start_chores(self._hub, self.stop)
-        data_directory.announce(self._data, self._listeners.urls)
+        if self._data:
+            data_directory.announce(self._data, self._listeners.urls)
+        server, store = self._hub.host.id, whereabouts(self._hub.settings)
+        event(log, "started", "Started", version=version("tickhold"), server=server, store=store)
         for url in self._listeners.urls.values():
             print(f"listening on {url}", flush=True)
         reactor.run(installSignalHandlers=False)
+        event(log, "stopped", "Stopped", status=self._status)
         return self._status
 
     def stop(self) -> None:
@@ -111,9 +123,11 @@ class _Lifetime:
 
     async def _stop(self) -> None:
         hub = self._hub
-        log.info("Stopping, with %d worlds to save", len(hub.host.worlds))
+        event(log, "stopping", "Saving every world", worlds=len(hub.host.worlds))
         self._listeners.close()
-        data_directory.withdraw(self._data)
+        if self._data:
+            data_directory.withdraw(self._data)
+        hub.services.handing_over = bool(hub.settings.database)
         failures = hub.services.saver.failures
         deadline = self._reactor.callLater(hub.settings.limits.shutdown_seconds, self._give_up)
         await hub.close_all()

@@ -1,16 +1,15 @@
-"""The server's settings. A flag beats a TICKHOLD_* variable, which beats the TOML file."""
+"""The server's settings, their defaults, and what each may be."""
 
-import difflib
-import tomllib
-from collections.abc import Mapping
+import ipaddress
+import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Literal
 
 import msgspec
 import platformdirs
 from msgspec import Meta, Struct
 
-from tickhold_protocol.text import decode_file, printable
+from tickhold_protocol.text import printable
 from tickhold_server.errors import OperatorError
 
 Positive = Annotated[int, Meta(ge=1, le=2**53 - 1)]
@@ -18,6 +17,11 @@ Seconds = Annotated[float, Meta(gt=0, le=10**9)]
 
 DEFAULT_TCP_PORT = 8425
 DEFAULT_HTTP_PORT = 8426
+
+# In a file of settings, these are relative to that file.
+PATHS = frozenset({"data", "maps", "tls_cert", "tls_key"})
+
+_ORIGIN = r"[a-z][a-z0-9+.-]*://[^\s/?#@*]+"
 
 
 class Limits(Struct, frozen=True, kw_only=True):
@@ -53,6 +57,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     listen: str | None = None
     http: str | None = None
     data: str = msgspec.field(default_factory=lambda: platformdirs.user_data_dir("tickhold"))
+    # A postgresql:// URL, which takes the place of the data directory. It may hold a password.
+    database: str | None = None
     maps: str | None = None
     tls_cert: str | None = None
     tls_key: str | None = None
@@ -60,7 +66,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     public_url: str | None = None
     # Origins of other people's pages that may open a WebSocket.
     allowed_origins: list[str] = []
-    # Addresses or networks of the proxies in front of this server.
+    # Addresses or networks of the proxies in front, which must speak the PROXY protocol.
     trusted_proxies: list[str] = []
     # Addresses or networks that may read /metrics.
     metrics_from: list[str] = msgspec.field(default_factory=lambda: ["127.0.0.0/8", "::1"])
@@ -68,7 +74,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     # How long a finished run's recording is kept. For ever if unset.
     recording_days: Annotated[float, Meta(gt=0, le=10**5)] | None = None
     exit_when_idle: Seconds | None = None
+    log_level: Literal["info", "warning", "error"] = "info"
     limits: Limits = Limits()
+
+    @property
+    def data_directory(self) -> Path:
+        return expanded(self.data)
 
     @property
     def tcp_address(self) -> str:
@@ -80,44 +91,58 @@ class Settings(Struct, frozen=True, kw_only=True):
         return self.http or (None if self.listen else f"127.0.0.1:{DEFAULT_HTTP_PORT}")
 
 
-def load_settings(
-    config: Path | None, environment: Mapping[str, str], flags: Mapping[str, Any]
-) -> Settings:
-    values = _read_file(config) if config else {}
-    limits = values.get("limits", {}) | _from_environment(Limits, "TICKHOLD_LIMITS_", environment)
-    values |= _from_environment(Settings, "TICKHOLD_", environment)
-    values |= {name: value for name, value in flags.items() if value is not None}
+def expanded(path: str) -> Path:
     try:
-        return msgspec.convert(values | {"limits": limits}, Settings, strict=False)
-    except msgspec.ValidationError as error:
-        raise OperatorError(f"A setting is wrong: {str(error).replace('$.', '')}.") from error
+        return Path(path).expanduser()
+    except RuntimeError as error:
+        raise OperatorError(f"Cannot find the home directory in {path}.") from error
 
 
-def _read_file(path: Path) -> dict[str, Any]:
+def split_address(address: str, default_port: int) -> tuple[str, int]:
+    """`HOST:PORT`, `[IPV6]:PORT`, `HOST`, or a port alone, which is on loopback."""
+    if address.isdecimal():
+        host, port = "", address
+    elif address.endswith("]") or (address.count(":") != 1 and "]:" not in address):
+        host, port = address, str(default_port)
+    else:
+        host, _, port = address.rpartition(":")
+    if "/" in address:
+        raise OperatorError(f"Cannot listen on {address}: write HOST:PORT, not a URL.")
+    if not (port.isascii() and port.isdecimal() and len(port) <= 5 and int(port) <= 65535):
+        raise OperatorError(f"Cannot listen on {address}: the port must be 0 to 65535.")
+    return host.strip("[]") or "127.0.0.1", int(port)
+
+
+def check_settings(settings: Settings) -> None:
+    """Refuse now what would otherwise fail at some client's request."""
+    split_address(settings.tcp_address, DEFAULT_TCP_PORT)
+    if settings.http_address:
+        split_address(settings.http_address, DEFAULT_HTTP_PORT)
+    if bool(settings.tls_cert) != bool(settings.tls_key):
+        raise OperatorError("TLS needs both a certificate and a key: tls_cert and tls_key.")
+    if settings.database and not settings.database.startswith(("postgresql://", "postgres://")):
+        raise OperatorError("`database` must begin with postgresql://. For SQLite, set `data`.")
+    if settings.public_url and not _is_web_address(settings.public_url):
+        raise _wrong("public_url", settings.public_url, "a URL like https://play.example.org")
+    for origin in settings.allowed_origins:
+        if not re.fullmatch(rf"\*|null|{_ORIGIN}/?", origin.lower()):
+            raise _wrong("allowed_origins", origin, "an origin like https://example.org, or *")
+    for name in ("trusted_proxies", "metrics_from"):
+        for network in getattr(settings, name):
+            _check_network(name, network)
+
+
+def _is_web_address(url: str) -> bool:
+    host = r"([^\s/?#@:\[\]]+|\[[0-9a-f:.]+\])"
+    return bool(re.fullmatch(rf"https?://{host}(:[0-9]{{1,5}})?(/[^\s?#]*)?", url.lower()))
+
+
+def _check_network(name: str, network: str) -> None:
     try:
-        values = tomllib.loads(decode_file(path.read_bytes()))
-    except OSError as error:
-        raise OperatorError(f"Cannot read the settings in {path}: {error.strerror}.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise OperatorError(f"{path} is not TOML: {error}.") from error
-    limits = values.get("limits", {})
-    if not isinstance(limits, dict):
-        raise OperatorError(f"{path}: `limits` must be a table, written [limits].")
-    known = [*Settings.__struct_fields__, *(f"limits.{name}" for name in Limits.__struct_fields__)]
-    for key in [*values, *(f"limits.{name}" for name in limits)]:
-        if key not in known:
-            nearest = difflib.get_close_matches(key, known, n=1, cutoff=0)[0]
-            raise OperatorError(
-                f"{path}: there is no setting `{printable(key, 60)}`. Did you mean `{nearest}`?"
-            )
-    return values
+        ipaddress.ip_network(network, strict=False)
+    except ValueError as error:
+        raise _wrong(name, network, "an address or a network like 10.0.0.0/24") from error
 
 
-def _from_environment(
-    kind: type[Struct], prefix: str, environment: Mapping[str, str]
-) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for field in msgspec.structs.fields(kind):
-        if text := environment.get(prefix + field.name.upper()):
-            values[field.name] = text.replace(",", " ").split() if field.type == list[str] else text
-    return values
+def _wrong(name: str, value: str, expected: str) -> OperatorError:
+    return OperatorError(f"In `{name}`, `{printable(value, 60)}` is not {expected}.")

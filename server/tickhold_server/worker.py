@@ -2,7 +2,9 @@
 
 import itertools
 import threading
+import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from queue import PriorityQueue
 from typing import Any, Protocol, TypeVar
 
@@ -10,7 +12,12 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorFromThreads
 from twisted.python.failure import Failure
 
+from tickhold_server.allowance import Allowance
+
 _T = TypeVar("_T")
+
+# The allowance of the connection whose request is being handled. A coroutine keeps its own.
+payer: ContextVar[Allowance | None] = ContextVar("payer", default=None)
 
 
 class Worker(Protocol):
@@ -24,13 +31,16 @@ class ThreadWorker:
     def __init__(self, reactor: IReactorFromThreads, name: str) -> None:
         self._reactor = reactor
         self._order = itertools.count()
-        self._jobs: PriorityQueue[tuple[bool, int, Callable[[], Any], Deferred[Any]]]
+        self._jobs: PriorityQueue[tuple[float, int, Callable[[], Any], Deferred[Any]]]
         self._jobs = PriorityQueue()
         threading.Thread(target=self._work, name=name, daemon=True).start()
 
     def run(self, job: Callable[[], _T], *, urgent: bool = False) -> Deferred[_T]:
+        return self._submit(job, rank=not urgent)
+
+    def _submit(self, job: Callable[[], _T], rank: float) -> Deferred[_T]:
         done: Deferred[_T] = Deferred()
-        self._jobs.put((not urgent, next(self._order), job, done))
+        self._jobs.put((rank, next(self._order), job, done))
         return done
 
     def _work(self) -> None:
@@ -42,3 +52,21 @@ class ThreadWorker:
             self._reactor.callFromThread(done.callback, job())
         except Exception:
             self._reactor.callFromThread(done.errback, Failure())
+
+
+class FairWorker(ThreadWorker):
+    """For jobs that may be done in any order: a connection that has had many waits longer."""
+
+    def run(self, job: Callable[[], _T], *, urgent: bool = False) -> Deferred[_T]:
+        allowance, now = payer.get(), time.monotonic()
+        if urgent or allowance is None:
+            return self._submit(job, rank=0 if urgent else now)
+
+        def paid_for() -> _T:
+            started = time.monotonic()
+            try:
+                return job()
+            finally:
+                allowance.spend(started, time.monotonic())
+
+        return self._submit(paid_for, rank=max(now, allowance.paid_at))

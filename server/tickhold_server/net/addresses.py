@@ -3,6 +3,7 @@
 import ipaddress
 import math
 from collections import OrderedDict
+from collections.abc import Iterable
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -24,6 +25,17 @@ def is_loopback(host: str) -> bool:
 def _parse(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
     address = ipaddress.ip_address(host)
     return getattr(address, "ipv4_mapped", None) or address
+
+
+class Networks:
+    """Addresses and networks from the settings."""
+
+    def __init__(self, written: Iterable[str]) -> None:
+        self._networks = [ipaddress.ip_network(each, strict=False) for each in written]
+
+    def __contains__(self, host: str) -> bool:
+        address = _parse(host)
+        return any(address in network for network in self._networks)
 
 
 class RateLimit:

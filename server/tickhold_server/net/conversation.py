@@ -1,21 +1,29 @@
 """One connection, on any transport: when its requests are read, and when it is closed."""
 
+import logging
+
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall
 
 from tickhold_protocol import ByeCode, FrameError, Message
 from tickhold_protocol.requests import request_id
 from tickhold_protocol.values import normalise
+from tickhold_server.logs import event
+from tickhold_server.allowance import Allowance
 from tickhold_server.net.answers import Answer
 from tickhold_server.net.caller import Caller
 from tickhold_server.net.hub import Hub
 from tickhold_server.net.link import Link
 from tickhold_server.net.outbox import Outbox
-from tickhold_server.net.turns import TURN_SECONDS, Allowance
+from tickhold_server.net.turns import TURN_SECONDS
+
+log = logging.getLogger(__name__)
 
 # How long a `bye` waits for the replies before it, and then for the peer to close.
 REPLY_GRACE_SECONDS = 3.0
 CLOSE_GRACE_SECONDS = 1.0
+# How long a connection that has stopped asking for much may still have to queue.
+_LONGEST_DEBT = 2.0
 
 
 class Conversation:
@@ -27,7 +35,7 @@ class Conversation:
         self._clock = clock = hub.services.clock
         self._outbox = Outbox(link, clock, limits.unread_bytes, self._proceed)
         self._caller = Caller(hub, self._outbox, peer, self._breathe)
-        self._allowance = Allowance(limits.connection_share, clock.seconds())
+        self._allowance = Allowance(limits.connection_share, _LONGEST_DEBT)
         self._heard_at = self._opened_at = clock.seconds()
         self._reading = True
         self._in_turn = self._queued = self._in_request = False
@@ -36,7 +44,7 @@ class Conversation:
         self._breathing: Deferred[None] | None = None
         self._farewell: Message | None = None
         self._saving_before_farewell = False
-        self._closed = False
+        self._closed = self._outlives_socket = False
         self._timer: IDelayedCall | None = None
         hub.members[self] = None
         link.set_limit(limits.request_bytes_before_hello)
@@ -55,9 +63,11 @@ class Conversation:
         """The link has new input."""
         self._proceed()
 
-    def _can_work(self) -> bool:
+    def _has_work(self) -> bool:
         if self._breathing:
             return self._caller.gone or self._outbox.behind_since is None
+        if not self._link.has_input:
+            return False
         return not (self._in_request or self._caller.gone or self._outbox.is_full)
 
     def _proceed(self) -> None:
@@ -66,8 +76,8 @@ class Conversation:
             return
         if self._farewell and not self._outbox.owes_replies and not self._saving_before_farewell:
             self._close()
-        if not self._queued and self._can_work() and (self._breathing or self._link.has_input()):
-            if self._allowance.left(self._clock.seconds()) > 0:
+        if not self._queued and self._has_work():
+            if self._allowance.debt(self._clock.seconds()) < TURN_SECONDS:
                 self._take_turn()
                 return
             self._queue()
@@ -75,7 +85,7 @@ class Conversation:
 
     def _queue(self) -> None:
         self._queued = True
-        self._hub.turns.wait(self._take_turn)
+        self._hub.turns.wait(self._take_turn, self._allowance.paid_at)
 
     def _take_turn(self) -> None:
         started = self._clock.seconds()
@@ -98,7 +108,7 @@ class Conversation:
 
     def _work(self) -> bool:
         """Serve requests, and say whether the turn ended before they did."""
-        while self._can_work():
+        while self._has_work():
             now = self._clock.seconds()
             if now >= self._turn_ends:
                 return True
@@ -111,12 +121,12 @@ class Conversation:
                 answer = Answer(self._caller, self._outbox, request_id(message), self._took_effect)
                 self._in_request = True
                 answer.start(message)
-            else:
-                break
         return False
 
     def _took_effect(self) -> None:
         self._in_request = False
+        if self._outlives_socket:
+            self._hub.release(self._caller.peer)
         if self._caller.greeted:
             self._link.set_limit(self._limits.request_bytes)
         self._proceed()
@@ -124,7 +134,7 @@ class Conversation:
     async def _breathe(self) -> None:
         behind = self._outbox.behind_since is not None
         if not self._in_turn or behind or self._clock.seconds() >= self._turn_ends:
-            self._breathing = breathing = Deferred()
+            self._breathing = breathing = Deferred[None]()
             if not self._in_turn and not self._queued:
                 self._queue()
             await breathing
@@ -134,8 +144,7 @@ class Conversation:
 
     def _regulate(self) -> None:
         """Leave the socket unread while input is waiting, so that the client feels it."""
-        held_up = self._is_held_up() or self._caller.gone
-        reading = self._closed or not (held_up and self._link.has_input())
+        reading = self._closed or not self._link.has_input
         if reading != self._reading:
             self._reading = reading
             outlet = self._link.outlet
@@ -159,6 +168,8 @@ class Conversation:
         if self._caller.gone:
             return
         self._hub.services.metrics.errors.labels(code).inc()
+        if code != ByeCode.SHUTDOWN:
+            event(log, "bye", "Sent a client away", code=code, peer=self._caller.peer)
         self._farewell = {"t": "bye", "code": code, "message": message}
         self._timer = self._clock.callLater(REPLY_GRACE_SECONDS, self._close)
         if stored := self._caller.hang_up():
@@ -173,9 +184,14 @@ class Conversation:
     def _close(self) -> None:
         if self._closed or not self._farewell:
             return
-        self._closed = self._reading = True
         self._outbox.push(self._farewell)
         self._link.close()
+        self.closing()
+
+    def closing(self) -> None:
+        """Either side has had its last word. A peer that will not take the rest is cut off."""
+        self._closed = self._reading = True
+        self._caller.hang_up()
         self._cancel_timer()
         self._timer = self._clock.callLater(CLOSE_GRACE_SECONDS, self._link.outlet.abort)
 
@@ -187,5 +203,10 @@ class Conversation:
         self._closed = True
         self._cancel_timer()
         self._caller.hang_up()
+        if self._in_request:
+            # It counts as a connection until its request is done. Otherwise asking for a large
+            # map and hanging up, again and again, would queue work without limit.
+            self._outlives_socket = True
+            self._hub.admit(self._caller.peer)
         self._proceed()
         self._hub.part(self)

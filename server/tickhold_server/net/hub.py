@@ -1,5 +1,6 @@
 """What all connections to one server share."""
 
+import resource
 from collections import Counter
 from typing import Protocol
 
@@ -14,6 +15,11 @@ from tickhold_server.store import accounts
 from tickhold_server.worlds.gallery import Gallery
 from tickhold_server.worlds.host import Host
 
+# Kept from clients for the store's own files, and for telling the next few that there is no room.
+SPARE_FILES = 64
+# A sweep that comes this long after the last finds a server that was not listening.
+_STALL_SECONDS = 3.0
+
 
 class Member(Protocol):
     """A conversation, as the hub sees it."""
@@ -27,15 +33,17 @@ class Member(Protocol):
 
 
 class Hub:
-    def __init__(self, settings: Settings, host: Host, passwords: Passwords) -> None:
+    def __init__(
+        self, settings: Settings, host: Host, passwords: Passwords, gallery: Gallery | None = None
+    ) -> None:
         services, limits = host.services, settings.limits
         clock = services.clock
         self.settings = settings
         self.host = host
         self.services = services
-        self.gallery = Gallery(host)
+        self.gallery = gallery or Gallery(host)
         self.passwords = passwords
-        self.turns = Turns(clock)
+        self.turns = Turns(clock, has_company=lambda: len(self.members) > 1)
         self.registrations = RateLimit(
             clock, limits.registrations_per_hour, 3600, "Too many accounts from your address."
         )
@@ -51,6 +59,7 @@ class Hub:
         self._sockets: Counter[str] = Counter()
         self._socket_count = 0
         self._last_sweep = clock.seconds()
+        self._stalled = False
         self._revocations: int | None = None
         self._when_empty: list[Deferred[None]] = []
         services.metrics.connections.set_function(lambda: len(self.members))
@@ -64,7 +73,7 @@ class Hub:
         limits, key = self.settings.limits, address_key(peer)
         self._sockets[key] += 1
         self._socket_count += 1
-        if self._socket_count > limits.connections:
+        if self._socket_count > min(limits.connections, _files_for_clients()):
             return "The server has as many connections as it takes."
         if self._sockets[key] > limits.connections_per_address and not self.is_exempt(peer):
             return "There are too many connections from your address."
@@ -88,8 +97,11 @@ class Hub:
         """Check every deadline. One timer for all is cheaper than resetting one each request."""
         now = self.services.clock.seconds()
         elapsed, self._last_sweep = now - self._last_sweep, now
-        for member in list(self.members):
-            member.check_deadlines(now, elapsed)
+        # What clients sent during a stall is read before anybody is called silent.
+        self._stalled = elapsed > _STALL_SECONDS and not self._stalled
+        if not self._stalled:
+            for member in list(self.members):
+                member.check_deadlines(now, elapsed)
 
     async def enforce_revocations(self) -> None:
         """Close connections whose token was revoked, be it here or by another process."""
@@ -112,3 +124,8 @@ class Hub:
         if self.members:
             self._when_empty.append(empty := Deferred[None]())
             await empty
+
+
+def _files_for_clients() -> float:
+    files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return float("inf") if files == resource.RLIM_INFINITY else max(files - SPARE_FILES, files / 2)

@@ -1,7 +1,6 @@
 """The HTTP routes: the browser client, /healthz and /metrics."""
 
 import importlib.util
-import ipaddress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from twisted.python.failure import Failure
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET, Request, Site
 
+from tickhold_server.net.addresses import Networks
 from tickhold_server.net.hub import Hub
 from tickhold_server.store import accounts
 
@@ -41,8 +41,9 @@ class Pages(Resource):
     isLeaf = True
 
     def __init__(self, hub: Hub) -> None:
-        super().__init__()
+        Resource.__init__(self)
         self._hub = hub
+        self._metrics_from = Networks(hub.settings.metrics_from)
         self._files = _browser_client()
         self._health_checks: list[Request] = []
 
@@ -68,9 +69,7 @@ class Pages(Resource):
         # An HTTP proxy on this machine would make every visitor look local.
         if any(map(request.getHeader, ("Forwarded", "X-Forwarded-For", "X-Real-IP"))):
             return False
-        peer = ipaddress.ip_address(request.getClientAddress().host)
-        networks = self._hub.settings.metrics_from
-        return any(peer in ipaddress.ip_network(each, strict=False) for each in networks)
+        return request.getClientAddress().host in self._metrics_from
 
     def _check_health(self, request: Request) -> None:
         """Requests that come together share one question to the store."""
@@ -112,4 +111,4 @@ class _QuietSite(Site):
 
 
 def site(hub: Hub) -> Site:
-    return _QuietSite(Pages(hub), timeout=None, reactor=hub.services.clock)
+    return _QuietSite(Pages(hub), timeout=None, reactor=hub.services.clock)  # type: ignore[no-untyped-call]

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tickhold_server.store import notices, runs
 from tickhold_server.store.database import Transaction
 from tickhold_server.store.notices import LIVING_SERVERS, NOW
-from tickhold_server.store.runs import Page
+from tickhold_server.store.runs import Page, Run
 
 # Long enough for a stopped server's players to come back elsewhere while their spectators wait.
 ALIVE_SECONDS = 10
@@ -26,6 +26,9 @@ class Sighting(Struct, frozen=True):
     live: bool
     # By server.
     spectators: dict[str, int]
+
+    def spectators_apart_from(self, server: str) -> int:
+        return sum(self.spectators.values()) - self.spectators.get(server, 0)
 
 
 def heartbeat(tx: Transaction, server: str) -> None:
@@ -63,6 +66,11 @@ def sight(tx: Transaction, run_ids: list[str]) -> dict[str, Sighting]:
         run: Sighting(seq, fence, opened_seq, private, live, audiences.get(run, {}))
         for run, seq, fence, opened_seq, private, live in rows
     }
+
+
+def being_played(tx: Transaction, run_id: str) -> tuple[Run, Sighting] | None:
+    sighting = sight(tx, [run_id]).get(run_id) if runs.is_id(run_id) else None
+    return (runs.find(tx, run_id), sighting) if sighting and sighting.live else None
 
 
 def live(

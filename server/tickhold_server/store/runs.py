@@ -55,13 +55,17 @@ _COLUMNS = ", ".join(
 _SELECT = f"SELECT {_COLUMNS} FROM runs r JOIN accounts a ON a.id = r.account"
 
 
+def is_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None
+
+
 def no_such_run() -> RequestError:
     """The one answer for a run that is missing and for one that is hidden."""
     return RequestError(ErrorCode.NOT_FOUND, "There is no such run.")
 
 
 def find(tx: Transaction, run_id: str) -> Run:
-    row = tx.row(f"{_SELECT} WHERE r.id = ?", run_id) if _ID.fullmatch(run_id) else None
+    row = tx.row(f"{_SELECT} WHERE r.id = ?", run_id) if is_id(run_id) else None
     if row is None:
         raise no_such_run()
     return Run(*row)
@@ -69,7 +73,7 @@ def find(tx: Transaction, run_id: str) -> Run:
 
 def lock_own(tx: Transaction, run_id: str, account: str) -> Run:
     """One of the account's runs, held still until the commit."""
-    if not _ID.fullmatch(run_id) or not tx.row(
+    if not is_id(run_id) or not tx.row(
         f"SELECT 1 FROM runs WHERE id = ? AND account = ?{tx.for_update}", run_id, account
     ):
         raise no_such_run()

@@ -29,7 +29,7 @@ class Gallery:
     async def watch(self, run_id: str, viewer: Viewer) -> None:
         world = self._host.worlds.get(run_id)
         if not world or world.practice or not world.player or not self._may_see(viewer, world.run):
-            raise RequestError(ErrorCode.NOT_FOUND, "No such run is being played.")
+            raise not_being_played()
         if world.player is viewer:
             raise RequestError(ErrorCode.ILLEGAL_ACTION, "You are playing this run.")
         world.admit(viewer)
@@ -81,6 +81,10 @@ class Gallery:
         others = [each for each in self._replays.pop(replay.run.id, ()) if each is not replay]
         if others:
             self._replays[replay.run.id] = others
+
+
+def not_being_played() -> RequestError:
+    return RequestError(ErrorCode.NOT_FOUND, "No such run is being played.")
 
 
 def _is_owner(viewer: Viewer, run: Run) -> bool:

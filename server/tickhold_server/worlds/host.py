@@ -12,6 +12,7 @@ from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.errors import DetachReason
 from tickhold_protocol.text import printable
 from tickhold_server.games import Game
+from tickhold_server.logs import event
 from tickhold_server.store import StorageError, ownership, runs
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.ownership import Quota, Save
@@ -74,6 +75,7 @@ class Host:
                 world.drop(DetachReason.FAILED)
                 raise
             world.progress_stored()
+            event(log, "run_started", "Run started", run=run.id, game=run.game, player=run.player)
         return world, list(game.warnings)
 
     async def resume(
@@ -115,6 +117,7 @@ class Host:
             store.write(ownership.release, run.id, run.fence).addErrback(lambda failure: None)
             raise
         self._replace(save, entry, game, player)
+        event(log, "run_resumed", "Run resumed", run=run.id, game=run.game, player=run.player)
         if cause is None:
             return []
         return ["The last moves before a crash no longer fit the rules, so the run is from before."]
@@ -141,6 +144,7 @@ class Host:
             old.drop(DetachReason.TAKEN_OVER)
         journal = Journal(run.seq, save.checkpoint_seq, self.services.clock.seconds())
         world = self._open(Playthrough(run, game, journal, paused=True), entry)
+        world.count_elsewhere(save.spectators)
         world.spectators = [each for each in spectators if each is not player]
         for spectator in list(world.spectators):
             spectator.moved_to(world)
@@ -178,12 +182,17 @@ class Host:
     async def _reload(self, world: World) -> None:
         save = await self.services.store.read(ownership.load, world.run.id)
         if save.run.fence != world.run.fence:
-            world.drop(DetachReason.TAKEN_OVER)
+            self.give_way(world)
             return
         entry, game, _ = await self._reopen(save)
         if world.player:
             save.run.attachment = world.run.attachment
             self._replace(save, entry, game, world.player)
+
+    def give_way(self, world: World) -> None:
+        """Close a world whose run another server has taken."""
+        event(log, "taken_over", "Another server took a run", run=world.run.id)
+        world.drop(DetachReason.TAKEN_OVER)
 
     async def delete(self, run_id: str, account: Account) -> None:
         async with self.holding(run_id):
@@ -201,6 +210,9 @@ class Host:
         finally:
             if not lock.locked and self._locks.get(run_id) is lock:
                 del self._locks[run_id]
+
+    def is_held(self, run_id: str) -> bool:
+        return run_id in self._locks
 
     async def _open_world(self, run_id: str) -> World | None:
         """The run's world, after waiting out one that is being saved and closed."""

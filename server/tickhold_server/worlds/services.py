@@ -31,6 +31,9 @@ class Services:
         # the reactor.
         self.builder = builder
         self.limits = limits
+        # Set as a server in a cluster stops. Its runs stay live for their spectators while the
+        # players come back on another server.
+        self.handing_over = False
         self.metrics = Metrics()
         self.ticker = Ticker(clock, self.metrics)
         self.saver = Saver(store, clock, calendar, self.metrics)

@@ -11,6 +11,8 @@ from tickhold_server.store import StorageError, recordings
 from tickhold_server.store.recordings import Chunk
 from tickhold_server.worlds.services import Services
 
+_DAMAGE = (zlib.error, ValueError, TypeError, msgpack.UnpackException)
+
 
 class Frame(NamedTuple):
     milliseconds: int
@@ -30,13 +32,10 @@ class Tape:
             self.acts: int
             self.view: View
             self.acts, self.view = reader.unpack()
-            self.frames: deque[Frame] = deque()
-            while reader.tell() < len(data):
-                milliseconds, acted, start = reader.unpack(), reader.unpack(), reader.tell()
-                reader.skip()
-                self.frames.append(Frame(milliseconds, acted, data[start : reader.tell()]))
-        except (zlib.error, ValueError, TypeError, msgpack.UnpackException) as error:
-            raise StorageError("this run's recording is damaged", damaged=True) from error
+        except _DAMAGE as error:
+            raise _damaged() from error
+        self.frames: deque[Frame] = deque()
+        self.extend(data[reader.tell() :])
         self.seq = chunk.first_seq
         while self.seq < seq and self.frames:
             self.advance()
@@ -45,6 +44,18 @@ class Tape:
     async def open(cls, services: Services, run_id: str, seq: int) -> Self:
         chunk = await services.store.read(recordings.chunk_at, run_id, seq)
         return await services.builder.run(lambda: cls(chunk, seq))
+
+    def extend(self, data: bytes) -> None:
+        """Add recorded patches that follow those at hand."""
+        reader = msgpack.Unpacker(max_buffer_size=0)
+        reader.feed(data)
+        try:
+            while reader.tell() < len(data):
+                milliseconds, acted, start = reader.unpack(), reader.unpack(), reader.tell()
+                reader.skip()
+                self.frames.append(Frame(milliseconds, acted, data[start : reader.tell()]))
+        except _DAMAGE as error:
+            raise _damaged() from error
 
     def advance(self) -> bytes:
         """Move past the next patch, and return it."""
@@ -65,6 +76,10 @@ class Tape:
             message = msgpack.unpackb(self.frames[0].payload)
             message["diff"] = diff(self.view, apply(following.view, message["diff"]))
             self.frames[0] = self.frames[0]._replace(payload=encode(message))
+
+
+def _damaged() -> StorageError:
+    return StorageError("this run's recording is damaged", damaged=True)
 
 
 def _merge_into(view: View, patch: View) -> None:

@@ -1,13 +1,17 @@
 """Greeting, and becoming somebody."""
 
+import logging
 from importlib.metadata import version
 
 from tickhold_protocol import PROTOCOL, ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Hello, Login, Password, Ping, Register
+from tickhold_server.logs import event
 from tickhold_server.net.addresses import address_key
 from tickhold_server.net.caller import Caller
 from tickhold_server.store import accounts
 from tickhold_server.store.accounts import NAME_LENGTH, Account
+
+log = logging.getLogger(__name__)
 
 _SERVER = f"tickhold {version('tickhold')}"
 
@@ -59,6 +63,7 @@ async def register(caller: Caller, request: Register) -> Message:
     account, token = await services.store.write(
         accounts.register, request.name, hashed, services.calendar.now()
     )
+    event(log, "registered", "Account registered", player=account.name, peer=caller.peer)
     return _become(caller, account, token)
 
 
@@ -95,6 +100,9 @@ async def _check_password(caller: Caller, name: str, hashed: str | None, attempt
     key = f"{address_key(caller.peer)} {accounts.name_key(name[: 4 * NAME_LENGTH])}"
     hub.wrong_passwords.spend(key)
     if not await hub.passwords.matches(hashed, attempt):
+        # A name that is no account's may be a password, typed in the wrong field.
+        player = name if hashed else None
+        event(log, "wrong_password", "Wrong password", player=player, peer=caller.peer)
         raise RequestError(ErrorCode.UNAUTHORIZED, "The name or the password is wrong.")
     hub.wrong_passwords.refund(key)
 
@@ -102,4 +110,5 @@ async def _check_password(caller: Caller, name: str, hashed: str | None, attempt
 def _become(caller: Caller, account: Account, token: str) -> Message:
     caller.leave()
     caller.account, caller.token = account, token
+    event(log, "logged_in", "Logged in", player=account.name, peer=caller.peer)
     return {"name": account.name, "token": token}

@@ -1,0 +1,121 @@
+"""`tickhold-server account`."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import click
+
+from tickhold_protocol.text import printable
+from tickhold_server.commands.options import existing_database, store_options, with_settings
+from tickhold_server.errors import OperatorError
+from tickhold_server.net.passwords import HASHER
+from tickhold_server.settings import Settings
+from tickhold_server.store import Transaction, accounts, moderation, schema
+from tickhold_server.store.accounts import Account
+from tickhold_server.store.opening import explained, whereabouts
+from tickhold_server.worlds.calendar import rfc3339
+
+
+@click.group()
+@store_options
+def account() -> None:
+    """Manage accounts, even while serving."""
+
+
+@contextmanager
+def _transaction(settings: Settings, *, write: bool) -> Iterator[Transaction]:
+    """It never migrates, since a server of an older release may be using the store."""
+    with (
+        explained(f"use {whereabouts(settings)}"),
+        closing(existing_database(settings)) as database,
+        database.transaction(write=write) as tx,
+    ):
+        if schema.stored_version(tx) < len(schema.MIGRATIONS):
+            raise OperatorError(
+                "The store is empty or from an older release. Start a server on it."
+            )
+        yield tx
+
+
+def _named(tx: Transaction, name: str) -> Account:
+    found = accounts.by_name(tx, name)
+    if found is None:
+        raise OperatorError(f"There is no account named {printable(name, 60)}.")
+    return found[0]
+
+
+@account.command("list")
+@with_settings
+def list_accounts(settings: Settings) -> None:
+    """Show every account, oldest first."""
+    with _transaction(settings, write=False) as tx:
+        standings = moderation.standings(tx)
+    row = "{:<24}  {:<10}  {:>6}  {:>12}  {}".format
+    click.echo(row("NAME", "CREATED", "RUNS", "BYTES", "STATE"))
+    for each in standings:
+        created, state = rfc3339(each.created_at)[:10], "banned" if each.banned else "active"
+        click.echo(row(printable(each.name), created, each.runs, each.bytes, state))
+
+
+@account.command()
+@click.argument("name")
+@with_settings
+def reset_password(settings: Settings, name: str) -> None:
+    """Print a new random password, and revoke all tokens."""
+    password = secrets.token_hex(10)
+    hashed = HASHER.hash(password)
+    with _transaction(settings, write=True) as tx:
+        moderation.reset_password(tx, _named(tx, name).id, hashed)
+    click.echo(password)
+
+
+@account.command()
+@click.argument("name")
+@with_settings
+def revoke(settings: Settings, name: str) -> None:
+    """Revoke all tokens, which logs the account out."""
+    with _transaction(settings, write=True) as tx:
+        chosen = _named(tx, name)
+        count = accounts.revoke_tokens(tx, chosen.id)
+        found = accounts.by_name(tx, name)
+    click.echo(f"Revoked the tokens of {chosen.name} ({count}).")
+    if found and found[1] is None:
+        click.echo("It has no password, so nobody can log in until `account reset-password`.")
+
+
+@account.command()
+@click.argument("name")
+@with_settings
+def ban(settings: Settings, name: str) -> None:
+    """Shut an account out and hide its scores."""
+    with _transaction(settings, write=True) as tx:
+        chosen = _named(tx, name)
+        moderation.set_banned(tx, chosen.id, True)
+    click.echo(f"Banned {chosen.name}.")
+
+
+@account.command()
+@click.argument("name")
+@with_settings
+def unban(settings: Settings, name: str) -> None:
+    """Lift a ban."""
+    with _transaction(settings, write=True) as tx:
+        chosen = _named(tx, name)
+        moderation.set_banned(tx, chosen.id, False)
+    click.echo(f"Lifted the ban on {chosen.name}.")
+
+
+@account.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@with_settings
+def delete(settings: Settings, name: str, yes: bool) -> None:
+    """Remove an account with its runs and scores, for good."""
+    with _transaction(settings, write=False) as tx:
+        chosen = _named(tx, name)
+    if not yes:
+        click.confirm(f"Delete {chosen.name} with all runs and scores, for good?", abort=True)
+    with _transaction(settings, write=True) as tx:
+        count = moderation.delete_account(tx, chosen.id)
+    click.echo(f"Deleted {chosen.name} (runs: {count}).")
