@@ -41,8 +41,9 @@ async def test_a_held_key_stops_before_the_dark_and_no_repeat_starts_a_fight(sta
             await user.sees(text)
         await tap(user, "right", "right")
         await user.sees("A fight costs 1 to 10 HP")
-        await user.press("right", "right", "right", "enter")
-        assert user.scene.tile((3, 0)) == "E"
+        tick = user.scene.view["tick"]
+        await user.press("right", "right", "right", *["enter"] * 5)
+        assert user.scene.view["tick"] == tick
         await tap(user, "right", "y")
         assert user.scene.player == (3, 0)
 
@@ -162,6 +163,7 @@ async def test_bomb_pact_and_rope_keys(stage):
     async with stage("armed") as user:
         await tap(user, "B", "T", "t", "b")
         await user.sees("spent until the next floor")
+        await user.sees("Bomb (spent)")
         assert (user.scene.stats["monsters"], user.scene.stats["gold"]) == (0, 2)
         await user.press("z")
         await hold(user, "t")
@@ -174,5 +176,5 @@ async def test_bomb_pact_and_rope_keys(stage):
 async def test_the_end_shows_the_whole_floor_and_the_score_sheet(stage):
     async with stage("top") as user:
         await tap(user, "right", "y")
-        for text in ("V I C T O R Y", "1,251", "30 x 5 +150", "1 x 1000 +1,000", "@1E 1 0"):
+        for text in ("V I C T O R Y", "1,251", "30 x 5   +150", "1 x 1000 +1,000", "@1E 1 0"):
             await user.sees(text)

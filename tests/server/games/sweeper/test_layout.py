@@ -8,7 +8,7 @@ from tickhold_server.games import Dice
 from tickhold_server.games.grid import around, beside
 from tickhold_server.games.sweeper.doom import EVENTS
 from tickhold_server.games.sweeper.floor import TILES
-from tickhold_server.games.sweeper.layout import first_start, lay_out
+from tickhold_server.games.sweeper.layout import first_start, lay_out, make_floor
 
 
 def steps_from(start, rows, dead_ends):
@@ -23,7 +23,7 @@ def steps_from(start, rows, dead_ends):
     return steps
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@settings(max_examples=400)
 @given(
     seed=st.integers(0, 2**32).map(str),
     level=st.integers(1, 8),
@@ -73,3 +73,20 @@ def test_a_layout_depends_on_the_seed_and_mode_but_not_on_play():
     assert second_floor("", treasures=["rope"]) == plain
     assert second_floor(">>", seed="other") != plain
     assert second_floor(">>", mode="doom") != plain
+
+
+def test_a_seed_keeps_its_floors_since_saves_and_shared_seeds_rely_on_them():
+    floor = make_floor("pinned", "doom", 4, (3, 3))
+    assert floor.doom == ["swarm", "brutal"]
+    assert floor.truth == [
+        ".E..M.E.....E..E.EEt",
+        "....E.E.E..E.....EE.",
+        "..t.....EEEtEE..Ep.$",
+        "E...pEEEUE..E.E.....",
+        "t.p...EE.E..E.TtE.E.",
+        "$EEEE..Eg.E..$E.E.$.",
+        "...$E....E.E..E..Et.",
+        ".....EG......EEEEEE.",
+        "....E..g..E........E",
+        ".EE..E..EPEEEE.E.E.E",
+    ]

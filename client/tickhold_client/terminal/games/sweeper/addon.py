@@ -96,10 +96,14 @@ class Addon(GameAddon):
             Key("space", "sweep", self._sweep_here, "Flag or explore what your number settles"),
             *self._flag_keys(),
             Key("f", "cursor", self.inspect, "Flag, sweep or travel to any tile"),
+            # In place of the list of actions, from which a held Enter could pick a fight.
+            Key("enter", "cursor", self.inspect, "The same as f", offered=False),
             *_either_case(
                 Key("u", "stair", way_out, "Travel to the stair", self._sees(STAIR, ULTIMATE))
             ),
-            *_either_case(Key("m", "merchant", merchant, "Travel to him", self._sees(MERCHANT))),
+            *_either_case(
+                Key("m", "merchant", merchant, "Travel to the merchant", self._sees(MERCHANT))
+            ),
             *_either_case(Key("b", "bomb", self._bomb, "Set off the Bomb", ready)),
             *_either_case(Key("t", "pact", self._pact, "Trade HP for gold", "blood_pact" in held)),
             *_either_case(Key("r", "rope", self._rope, "Skip this floor", "rope" in held)),

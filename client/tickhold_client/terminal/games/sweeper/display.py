@@ -1,5 +1,7 @@
 """How Sweeper looks: its tiles, its side panel and its score sheet."""
 
+from collections import Counter
+
 from rich.style import Style
 from rich.text import Text
 
@@ -45,7 +47,18 @@ def _spent(colour: str) -> Style:
 
 def sections(floor: Floor, width: int) -> list[Section]:
     doom = [_doom(floor.scene, event, width) for event in floor.doom.values()]
-    return [_vitals(floor, width), *doom, panels.slot(floor.scene, "treasures", width)]
+    return [_vitals(floor, width), *doom, _treasures(floor.scene, width)]
+
+
+def _treasures(scene: Scene, width: int) -> Section:
+    held = Counter((item["kind"], item.get("ready", True)) for item in scene.items("treasures"))
+    names = [
+        paint(scene.look(kind).name + f" x{count}" * (count > 1), "bright_cyan")
+        if ready
+        else paint(f"{scene.look(kind).name} (spent)", "grey")
+        for (kind, ready), count in held.items()
+    ]
+    return Section("Treasures", flow(names, width, " · "))
 
 
 def _vitals(floor: Floor, width: int) -> Section:
@@ -80,7 +93,7 @@ def wares(scene: Scene, width: int) -> Section | None:
         spread(scene.look(item["kind"]).name, paint(f"{item['price']} gold", "yellow"), width)
         for item in scene.items("shop")
     ]
-    return Section("For sale (m to trade)", lines) if lines else None
+    return Section("For sale (M to trade)", lines) if lines else None
 
 
 def describe(floor: Floor, tile: Point) -> list[Text]:
