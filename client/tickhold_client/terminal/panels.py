@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable
 
 from rich.text import Text
 
-from tickhold_client.terminal.ink import bar, flow, line, paint, spread
+from tickhold_client.terminal.ink import bar, flow, line, paint, spread, wrap
 from tickhold_client.terminal.parts import Section
 from tickhold_client.terminal.scene import Scene, Thing
 
+_LEAST_GOAL_WIDTH = 12
 _PLACEMENT = frozenset({"id", "kind", "x", "y", "slot", "order"})
 
 
@@ -59,8 +60,11 @@ def goal(scene: Scene, width: int) -> Section:
         indent = " " * (path.count(".") - folded)
         box = paint("[x]", "bright_green") if node.get("met") else paint("[ ]", "grey")
         progress = f"{node['have']}/{node['need']}" if "have" in node and "need" in node else ""
-        text = line(indent, box, " ", str(node.get("text", "")))
+        room = width - len(indent) - len("[x] ") - len(progress) - bool(progress)
+        first, *rest = wrap(str(node.get("text", "")), max(_LEAST_GOAL_WIDTH, room))
+        text = line(indent, box, " ", first)
         lines.append(spread(text, paint(progress, bold=True), width) if progress else text)
+        lines += [line(indent, "    ", row) for row in rest]
     return Section(f"Goal: {str(root.get('text', '')).lower()}" if folded else "Goal", lines)
 
 

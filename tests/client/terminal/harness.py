@@ -86,6 +86,12 @@ class User:
         await self.pilot.click(self.run_screen.board, offset, button=button)
         await self.settle()
 
+    async def click_text(self, text):
+        await self.sees(text)
+        y, row = next((y, row) for y, row in enumerate(self.screen.splitlines()) if text in row)
+        await self.pilot.click(offset=(row.index(text), y))
+        await self.settle()
+
     async def sees(self, text):
         """Wait for text, which may be wrapped over lines of a dialog."""
         await self.until(lambda: text in self.screen or text in self._dialog_text())

@@ -94,6 +94,15 @@ async def test_saved_runs_can_be_hidden_resumed_and_deleted(server):
 
 
 @pilot_test
+async def test_rows_and_key_hints_can_be_clicked(server):
+    async with terminal(server) as user:
+        await user.click_text("Saved runs")
+        await user.sees("You have no runs yet.")
+        await user.click_text("Esc back")
+        await user.sees("New game")
+
+
+@pilot_test
 async def test_watching_by_name_until_the_run_goes_private(server):
     async with connect_async(server.address) as player:
         await player.register("Åsa")

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from tickhold_client.terminal.addon import Table
-from tickhold_client.terminal.ink import key_name, line, paint
+from tickhold_client.terminal.ink import cell, key_name, line, paint
 from tickhold_client.terminal.keys import ARROWS
 from tickhold_client.terminal.parts import Choice, Cursor, Key
 from tickhold_client.terminal.scene import STEPS
 from tickhold_protocol import Message
+
+_LABEL_WIDTH = 24
 
 
 async def take(table: Table, offers: Sequence[Message]) -> bool:
@@ -58,7 +60,7 @@ def keys(table: Table) -> list[Key]:
 
 def _common_label(labels: Sequence[str]) -> str:
     first = labels[0] if len(labels) == 1 else labels[0].partition(" ")[0] + "…"
-    return first[:1].lower() + first[1:24]
+    return cell(first[:1].lower() + first[1:], _LABEL_WIDTH).plain.rstrip()
 
 
 async def _choose(table: Table, offers: Sequence[Message]) -> Message | None:

@@ -138,6 +138,8 @@ class RunTable:
             self.log.add([paint("Connected again.", "bright_green")])
             if self.playback:
                 self.playback.paused = True
+            if self.clock and (self.playing or self.playback):
+                self.say("Press Space to go on.")
 
     async def _poll_offers(self) -> None:
         while await self._changed.wait():

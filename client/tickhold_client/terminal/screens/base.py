@@ -94,7 +94,11 @@ class Lines(Widget):
         base = self.rich_style
         if y >= len(self._lines):
             return Strip.blank(self.size.width, base)
-        strip = Strip(line(safe(self._lines[y])).render(self.app.console))
+        text = line(safe(self._lines[y]))
+        if text.cell_len > self.size.width:
+            text.rstrip()
+            text.truncate(self.size.width, overflow="ellipsis")
+        strip = Strip(text.render(self.app.console))
         return strip.apply_style(base).adjust_cell_length(self.size.width, base)
 
     def on_resize(self) -> None:

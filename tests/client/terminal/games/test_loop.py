@@ -86,10 +86,13 @@ async def test_the_shop_opens_on_arrival_unless_the_player_would_rather_not_stop
     async with playing(server, "loop", map_text=ring(), seed="2") as user:
         await user.client.step(1000)
         await user.sees("Castle, after loop 1")
-        await user.press("escape", "escape")
+        await user.press("e", "escape", "escape")
         await user.choose("Don't stop at the castle")
-        await user.press("escape", ".")
-        assert phase(user.scene.view) != "castle"
+        await user.press("escape")
+        await user.client.act("depart")
+        await user.client.step(1000)
+        await user.settle()
+        assert (user.scene.stats["loops"], phase(user.scene.view)) == (2, "walking")
 
 
 @pilot_test
