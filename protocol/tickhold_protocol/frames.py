@@ -1,19 +1,27 @@
 """Messages as bytes: msgpack or JSON, and the length prefix that delimits them on a stream."""
 
 from collections.abc import Sized
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import msgpack
 import msgspec
 
 from tickhold_protocol.errors import ByeCode, FrameError
-from tickhold_protocol.values import Message
+from tickhold_protocol.values import NO_BIN_OR_EXT, Message
 
 HEADER_BYTES = 4
+
+_UNREADABLE = (
+    *(ValueError, TypeError, OverflowError, RecursionError),
+    *(msgpack.UnpackException, msgspec.DecodeError),
+)
 
 _Container = TypeVar("_Container", bound=Sized)
 
 encode = msgspec.msgpack.Encoder().encode
+_skim = msgspec.msgpack.Decoder(msgspec.Raw).decode
+# Too short to ask for memory worth mentioning.
+_HARMLESS_BYTES = 256
 
 
 def frame(payload: bytes) -> bytes:
@@ -24,10 +32,14 @@ def frame(payload: bytes) -> bytes:
 def decode(payload: bytes, max_values: int | None = None) -> Message:
     """Read one msgpack message, giving up once it has held `max_values` values."""
     try:
+        if len(payload) > _HARMLESS_BYTES:
+            # msgpack makes room for all that an array claims to hold, and at every level of
+            # nesting. This proves the claims first, and builds nothing.
+            _skim(payload)
         if max_values is None or len(payload) <= max_values:
-            return _as_message(msgpack.unpackb(payload))
+            return _as_message(msgpack.unpackb(payload, ext_hook=_refuse_ext, max_ext_len=0))
         return _as_message(_unpack_counting(payload, max_values))
-    except (ValueError, TypeError, OverflowError, msgpack.UnpackException) as error:
+    except _UNREADABLE as error:
         cause = str(error)[:80] or type(error).__name__
         raise FrameError(f"The frame is not one msgpack message: {cause}.") from error
 
@@ -63,7 +75,13 @@ def _unpack_counting(payload: bytes, max_values: int) -> Any:
         object_hook=count,
         max_array_len=max_values,
         max_map_len=max_values,
+        ext_hook=_refuse_ext,
+        max_ext_len=0,
     )
+
+
+def _refuse_ext(code: int, data: bytes) -> NoReturn:
+    raise FrameError(NO_BIN_OR_EXT)
 
 
 def _too_many(max_values: int) -> FrameError:

@@ -12,6 +12,7 @@ from tickhold_protocol.requests import Hello, read_request
 from tickhold_server.net.caller import Caller, Stored
 from tickhold_server.net.handlers import HANDLERS
 from tickhold_server.net.outbox import Outbox
+from tickhold_server.worker import payer
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +40,10 @@ class Answer:
         except Exception as error:
             outcome = Failure(error)
         if isinstance(outcome, Coroutine):
-            Deferred.fromCoroutine(outcome).addBoth(self._took_effect)
+            before = payer.set(self._caller.job_allowance)
+            handled = Deferred.fromCoroutine(outcome)
+            payer.reset(before)
+            handled.addBoth(self._took_effect)
         else:
             self._took_effect(outcome)
 

@@ -7,11 +7,15 @@ from twisted.internet.defer import Deferred
 
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.errors import DetachReason
+from tickhold_server.allowance import Allowance
 from tickhold_server.net.hub import Hub
 from tickhold_server.net.outbox import Outbox
 from tickhold_server.store.accounts import Account
 from tickhold_server.worlds.stage import Stage
 from tickhold_server.worlds.world import World
+
+# Longer than it takes to build the largest map for every connection of one address.
+_LONGEST_JOB_DEBT = 60.0
 
 
 class Stored(NamedTuple):
@@ -30,6 +34,8 @@ class Caller:
         self.peer = peer
         # Awaited within long work: returns at once unless the turn is over or the client behind.
         self.breathe = breathe
+        # For building maps and hashing passwords, which are done off the reactor.
+        self.job_allowance = Allowance(hub.settings.limits.connection_share, _LONGEST_JOB_DEBT)
         self.greeted = False
         self.gone = False
         self.account: Account | None = None

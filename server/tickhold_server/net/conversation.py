@@ -8,8 +8,8 @@ from twisted.internet.interfaces import IDelayedCall
 from tickhold_protocol import ByeCode, FrameError, Message
 from tickhold_protocol.requests import request_id
 from tickhold_protocol.values import normalise
-from tickhold_server.logs import event
 from tickhold_server.allowance import Allowance
+from tickhold_server.logs import event
 from tickhold_server.net.answers import Answer
 from tickhold_server.net.caller import Caller
 from tickhold_server.net.hub import Hub

@@ -14,6 +14,8 @@ from tickhold_server.net.pages import site
 MAX_HEAD_BYTES = 32 * 1024
 # For a page to be fetched, once it has been asked for.
 RESPONSE_SECONDS = 60
+# For a connection that is one too many to say what it wants, and so in which words to refuse it.
+REFUSAL_SECONDS = 2
 
 _WEBSOCKET = re.compile(rb"GET /ws[ ?]")
 
@@ -57,9 +59,8 @@ class HttpDoor(Protocol):
         hub = self._hub
         self._peer = self.transport.getPeer().host
         self._refusal = hub.admit(self._peer)
-        self._deadline = hub.services.clock.callLater(
-            hub.settings.limits.hello_seconds, self.transport.abortConnection
-        )
+        seconds = REFUSAL_SECONDS if self._refusal else hub.settings.limits.hello_seconds
+        self._deadline = hub.services.clock.callLater(seconds, self.transport.abortConnection)
 
     def dataReceived(self, data: bytes) -> None:
         if self._answered:

@@ -8,17 +8,22 @@ from tickhold_server.net.outlet import Outlet
 
 class Link(Protocol):
     outlet: Outlet
+    # Whether anything has arrived that `read` has yet to look at.
+    has_input: bool
 
     def set_limit(self, request_bytes: int) -> None: ...
 
-    def has_input(self) -> bool:
-        """Whether anything has arrived that `read` has not returned."""
-
     def read(self) -> Message | None:
-        """The next whole message, if there is one. Raises `FrameError`."""
+        """Read on a little, and return the next message if that ends one. Raises `FrameError`."""
 
     def send(self, payload: bytes) -> None:
         """Send a message that is encoded as msgpack."""
+
+    def encode(self, message: Message) -> bytes:
+        """A message in this link's own format, for one that is too large to encode twice."""
+
+    def send_encoded(self, payload: bytes) -> None:
+        """Send what `encode` made."""
 
     def close(self) -> None:
         """Close politely, and discard all further input."""

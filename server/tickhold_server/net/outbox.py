@@ -61,9 +61,9 @@ class Outbox:
     def refresh(self) -> None:
         self._owes_snapshot = self.behind_since is not None
         if not self._owes_snapshot and (snapshot := self.take_snapshot()):
-            payload = encode(snapshot)
+            payload = self._link.encode(snapshot)
             self._snapshot_bytes = len(payload)
-            self._link.send(payload)
+            self._link.send_encoded(payload)
 
     def push(self, message: Message) -> None:
         """Send what no snapshot could stand in for."""

@@ -1,46 +1,48 @@
 """Sharing the reactor among connections that ask for more than their share."""
 
-from collections import deque
+import heapq
+import itertools
 from collections.abc import Callable
 
 from twisted.internet.interfaces import IReactorTime
 
 # The longest that one connection is served at a stretch, give or take a request.
 TURN_SECONDS = 0.002
+# A request cannot be cut short. After a long one the queue rests this many times as long, since
+# another player's action takes several rounds of the reactor and must not meet one in each.
+_REST_FACTOR = 3
+# Anything longer is the machine's doing, not a request's.
+_LONGEST_OVERRUN = 0.025
 
 
 class Turns:
     """One waiting connection is served in each round of the reactor, after everything else."""
 
-    def __init__(self, clock: IReactorTime) -> None:
+    def __init__(self, clock: IReactorTime, has_company: Callable[[], bool]) -> None:
         self._clock = clock
-        self._waiting: deque[Callable[[], None]] = deque()
+        self._has_company = has_company
+        self._waiting: list[tuple[float, int, Callable[[], None]]] = []
+        self._order = itertools.count()
+        self._scheduled = False
+        self._rest_until = 0.0
 
-    def wait(self, turn: Callable[[], None]) -> None:
-        self._waiting.append(turn)
-        if len(self._waiting) == 1:
-            self._clock.callLater(0, self._next)
+    def wait(self, turn: Callable[[], None], paid_at: float) -> None:
+        """Whoever's debt is paid off first is served first."""
+        heapq.heappush(self._waiting, (paid_at, next(self._order), turn))
+        self._schedule()
+
+    def _schedule(self) -> None:
+        if self._waiting and not self._scheduled:
+            self._scheduled = True
+            self._clock.callLater(max(0.0, self._rest_until - self._clock.seconds()), self._next)
 
     def _next(self) -> None:
-        turn = self._waiting.popleft()
-        if self._waiting:
-            self._clock.callLater(0, self._next)
-        turn()
-
-
-class Allowance:
-    """The time that a connection may use without queueing. It refills at `share` of real time."""
-
-    __slots__ = ("_left", "_share", "_updated")
-
-    def __init__(self, share: float, now: float) -> None:
-        self._share = share
-        self._left = TURN_SECONDS
-        self._updated = now
-
-    def left(self, now: float) -> float:
-        return min(TURN_SECONDS, self._left + (now - self._updated) * self._share)
-
-    def spend(self, started: float, now: float) -> None:
-        self._left = max(-TURN_SECONDS, self.left(started) - (now - started))
-        self._updated = now
+        started = self._clock.seconds()
+        try:
+            heapq.heappop(self._waiting)[2]()
+        finally:
+            now = self._clock.seconds()
+            overrun = min(now - started - 2 * TURN_SECONDS, _LONGEST_OVERRUN)
+            self._rest_until = now + overrun * _REST_FACTOR if self._has_company() else now
+            self._scheduled = False
+            self._schedule()

@@ -1,6 +1,5 @@
 """Messages over WebSocket, as msgpack or JSON."""
 
-from collections import deque
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,7 +9,7 @@ from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 
-from tickhold_protocol import FrameError, Message, decode
+from tickhold_protocol import FrameError, Message, decode, encode
 from tickhold_protocol.frames import decode_json, too_large
 from tickhold_server.net.conversation import Conversation
 from tickhold_server.net.hub import Hub
@@ -29,9 +28,9 @@ class WebSocketLink(WebSocketServerProtocol):  # type: ignore[misc]
         self._refusal = refusal
         self._json = False
         self._limit = 0
-        # Whole messages with their size, or the fault that ends the input.
-        self._inbox: deque[bytes | FrameError] = deque()
+        self.has_input = False
         self._message = bytearray()
+        self._whole = False
         self._taking_input = True
         self._conversation: Conversation | None = None
 
@@ -72,45 +71,85 @@ class WebSocketLink(WebSocketServerProtocol):  # type: ignore[misc]
 
     def dataReceived(self, data: bytes) -> None:
         self._hub.services.metrics.bytes_in += len(data)
-        super().dataReceived(data)
-        if self._conversation:
+        if self._taking_input:
+            super().dataReceived(data)
+        if self._taking_input and self._conversation:
+            self.has_input = True
             self._conversation.received()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._stop()
         super().connectionLost(reason)
         if self._conversation:
             self._conversation.lost()
+
+    def _stop(self) -> None:
+        # The link is part of a cycle, and a megabyte of input should not wait for the collector.
+        self.data = b""
+        self._message.clear()
+        self._taking_input = self.has_input = False
+
+    # Reading. Autobahn would parse all that arrives at once, which for ten thousand empty frames
+    # stalls everybody. So it parses only in `read`, within the connection's turn.
+
+    def consumeData(self) -> None:
+        if self.state == self.STATE_CONNECTING:
+            super().consumeData()
+
+    def set_limit(self, request_bytes: int) -> None:
+        self._limit = request_bytes
+
+    def read(self) -> Message | None:
+        # A frame takes two steps: its header and its payload.
+        for _ in range(2):
+            if self.has_input and not self._whole:
+                self.has_input = bool(self.processData()) and self._taking_input
+        if not self._whole:
+            return None
+        payload, self._whole = bytes(self._message), False
+        self._message.clear()
+        read = decode_json if self._json else decode
+        return read(payload, self._hub.settings.limits.request_values)
 
     # Autobahn's own limit closes without a `bye` and binds what we send too, so messages are
     # gathered here.
 
     def onMessageBegin(self, isBinary: bool) -> None:
-        self._message.clear()
         if isBinary == self._json:
-            self._refuse(FrameError(f"Messages must be {'text' if self._json else 'binary'}."))
+            raise FrameError(f"Messages must be {'text' if self._json else 'binary'}.")
 
     def onMessageFrameBegin(self, length: int) -> None:
-        # Messages not yet read may include the `hello` that raises the limit; `read` checks again.
-        limit = self._hub.settings.limits.request_bytes if self._inbox else self._limit
-        if (size := len(self._message) + length) > limit:
-            self._refuse(too_large(size, limit))
+        if (size := len(self._message) + length) > self._limit:
+            raise too_large(size, self._limit)
 
     def onMessageFrameData(self, payload: bytes) -> None:
-        if self._taking_input:
-            self._message += payload
+        self._message += payload
 
     def onMessageFrameEnd(self) -> None:
         pass
 
     def onMessageEnd(self) -> None:
-        if self._taking_input:
-            self._inbox.append(bytes(self._message))
-        self._message.clear()
+        self._whole = True
 
-    def _refuse(self, fault: FrameError) -> None:
-        if self._taking_input:
-            self._inbox.append(fault)
-        self._taking_input = False
+    def _protocol_violation(self, reason: str) -> bool:
+        raise FrameError(f"This is no valid WebSocket frame: {reason}.")
+
+    # Writing
+
+    def send(self, payload: bytes) -> None:
+        self.send_encoded(self.encode(msgspec.msgpack.decode(payload)) if self._json else payload)
+
+    def encode(self, message: Message) -> bytes:
+        if not self._json:
+            return encode(message)
+        # A legend is kept as msgpack.
+        packed = [key for key, value in message.items() if isinstance(value, msgspec.Raw)]
+        unpacked = {key: msgspec.msgpack.decode(message[key]) for key in packed}
+        return msgspec.json.encode(message | unpacked)
+
+    def send_encoded(self, payload: bytes) -> None:
+        if self.state == self.STATE_OPEN:
+            self.sendMessage(payload, isBinary=not self._json)
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
         self.outlet.write(data)
@@ -120,44 +159,30 @@ class WebSocketLink(WebSocketServerProtocol):  # type: ignore[misc]
         if self.outlet.backlog < self._hub.settings.limits.unread_bytes:
             super().sendPong(payload)
 
-    def _closeConnection(self, abort: bool = False) -> None:
-        self.outlet.close()
-
-    def set_limit(self, request_bytes: int) -> None:
-        self._limit = request_bytes
-
-    def has_input(self) -> bool:
-        return bool(self._inbox)
-
-    def read(self) -> Message | None:
-        if not self._inbox:
-            return None
-        payload = self._inbox.popleft()
-        if isinstance(payload, FrameError):
-            raise payload
-        if len(payload) > self._limit:
-            raise too_large(len(payload), self._limit)
-        read = decode_json if self._json else decode
-        return read(payload, self._hub.settings.limits.request_values)
-
-    def send(self, payload: bytes) -> None:
-        if self.state != self.STATE_OPEN:
-            return
-        if self._json:
-            payload = msgspec.json.encode(msgspec.msgpack.decode(payload))
-        self.sendMessage(payload, isBinary=not self._json)
+    # Closing
 
     def close(self) -> None:
-        self._taking_input = False
-        self.outlet.resume_reading()
+        self._stop()
         if self.state == self.STATE_OPEN:
             self.sendClose(self.CLOSE_STATUS_CODE_NORMAL)
+        self.outlet.finish()
+
+    def _closeConnection(self, abort: bool = False) -> None:
+        """The peer has sent a close frame, or a handshake that was refused."""
+        self._stop()
+        self.outlet.close()
+        if self._conversation:
+            self._conversation.closing()
 
 
 def websocket_factory(hub: Hub) -> WebSocketServerFactory:
     factory = WebSocketServerFactory(server="Tickhold", reactor=hub.services.clock)
-    # Origins are checked above, and the deadlines are those of any other connection.
+    # Origins and text are checked above, and the deadlines are those of any other connection.
     factory.setProtocolOptions(
-        webStatus=False, allowNullOrigin=True, openHandshakeTimeout=0, closeHandshakeTimeout=0
+        webStatus=False,
+        allowNullOrigin=True,
+        utf8validateIncoming=False,
+        openHandshakeTimeout=0,
+        closeHandshakeTimeout=0,
     )
     return factory
