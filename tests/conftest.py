@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.postgres import Postgres
 from tests.support.server import ServerProcess
 
 settings.register_profile(
@@ -26,3 +27,9 @@ def server(tmp_path_factory):
     with ServerProcess(tmp_path_factory.mktemp("server")) as process:
         yield process
     assert "Traceback" not in process.log()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as running:
+        yield running

@@ -1,0 +1,238 @@
+"""Every test here runs on SQLite and on PostgreSQL."""
+
+import zlib
+
+import pytest
+
+from tests.server.store.shelf import BOARD, Shelf, news
+from tickhold_protocol import RequestError
+from tickhold_server.errors import OperatorError
+from tickhold_server.store import (
+    StorageError,
+    accounts,
+    moderation,
+    ownership,
+    recordings,
+    runs,
+    schema,
+    scores,
+)
+from tickhold_server.store.ownership import Quota
+from tickhold_server.store.progress import Checkpoint
+
+
+def best(shelf):
+    return [(row.player, row.score) for row in shelf.read(scores.top, BOARD.id, 10)]
+
+
+class TestTransactions:
+    def test_an_exception_undoes_everything(self, shelf):
+        def register_twice(tx):
+            accounts.register(tx, "ada", None, 1)
+            accounts.register(tx, "ADA", None, 2)
+
+        assert shelf.refusal(register_twice) == "name_taken"
+        assert shelf.read(accounts.by_name, "ada") is None
+
+    def test_a_failed_statement_is_a_storage_error_and_the_next_works(self, shelf):
+        with pytest.raises(StorageError, match="nowhere"):
+            shelf.write(lambda tx: tx.change("DELETE FROM nowhere"))
+        assert shelf.account().name == "ada"
+
+    def test_a_read_sees_one_moment(self, shelf, engine, open_on):
+        other = Shelf(open_on(engine))
+        with shelf.database.transaction(write=False) as tx:
+            assert accounts.by_name(tx, "ada") is None
+            other.account("ada")
+            assert accounts.by_name(tx, "ada") is None
+        assert shelf.read(accounts.by_name, "ada")
+
+    @pytest.mark.parametrize("text", ["a\0b", "\1\3\1\2\0\1", "'; --? $1 %s \\", "Ünï 🙂", ""])
+    def test_any_text_comes_back_as_it_went_in(self, shelf, text):
+        run = shelf.start(shelf.account(), seed=text, map_name=text)
+        shelf.store(news(run, 1, summary=text))
+        found = shelf.find(run)
+        assert (found.seed, found.map_name, found.summary) == (text, text, text)
+
+
+class TestSchema:
+    def test_opening_again_keeps_the_identity(self, shelf):
+        assert shelf.write(schema.migrate) == shelf.identity
+
+    def test_a_newer_store_is_refused(self, shelf):
+        shelf.write(lambda tx: tx.change("UPDATE store SET schema_version = 999"))
+        with pytest.raises(OperatorError, match="newer release"):
+            shelf.write(schema.migrate)
+
+    def test_a_migration_is_all_or_nothing(self, shelf, monkeypatch):
+        released, step = list(schema.MIGRATIONS), "ALTER TABLE accounts ADD COLUMN hat TEXT"
+        monkeypatch.setattr(schema, "MIGRATIONS", [*released, f"{step};\nnonsense"])
+        with pytest.raises(StorageError):
+            shelf.write(schema.migrate)
+        monkeypatch.setattr(schema, "MIGRATIONS", [*released, step])
+        shelf.write(schema.migrate)
+        assert shelf.read(schema.stored_version) == len(released) + 1
+
+
+class TestAccounts:
+    def test_a_token_logs_in_and_is_not_stored(self, shelf):
+        account, token = shelf.register("Ada")
+        assert shelf.read(accounts.by_token, token) == account
+        assert token not in repr(shelf.contents())
+        assert shelf.refusal(accounts.by_token, "\0") == "unauthorized"
+
+    def test_only_the_newest_tokens_are_kept(self, shelf, monkeypatch):
+        monkeypatch.setattr(accounts, "TOKENS_PER_ACCOUNT", 2)
+        account, first = shelf.register("ada")
+        later = {shelf.write(accounts.issue_token, account.id, None, shelf.now()) for _ in "ab"}
+        assert shelf.read(accounts.revoked_among, {first, *later}) == {first}
+
+    def test_changing_a_password_revokes_the_other_tokens(self, shelf):
+        account, kept = shelf.register("ada", "old")
+        other = shelf.write(accounts.issue_token, account.id, "old", shelf.now())
+        shelf.write(accounts.set_password, account.id, "old", "new", kept)
+        assert shelf.read(accounts.revoked_among, {kept, other}) == {other}
+        assert shelf.read(accounts.revocations) == 1
+        assert shelf.refusal(accounts.issue_token, account.id, "old", 1) == "unauthorized"
+
+    def test_a_ban_hides_scores_until_it_is_lifted(self, shelf):
+        account, token = shelf.register("ada")
+        shelf.finish(account, 5)
+        shelf.write(moderation.set_banned, account.id, True)
+        assert (best(shelf), shelf.read(accounts.revoked_among, {token})) == ([], {token})
+        shelf.write(moderation.set_banned, account.id, False)
+        assert (best(shelf), shelf.read(accounts.by_token, token)) == ([("ada", 5)], account)
+
+    def test_deleting_an_account_leaves_nothing_of_it(self, shelf):
+        account = shelf.account()
+        shelf.finish(account, 5)
+        shelf.store(news(shelf.start(account, daily="2030-01-01"), 1))
+        [standing] = shelf.read(moderation.standings)
+        assert (standing.name, standing.runs, type(standing.bytes)) == ("ada", 2, int)
+        assert shelf.write(moderation.delete_account, account.id) == 2
+        assert {table for table, rows in shelf.contents().items() if rows} == {"store", "boards"}
+
+
+class TestProgress:
+    def test_a_save_is_its_checkpoint_and_the_journal_since(self, shelf):
+        run = shelf.start(shelf.account())
+        shelf.store(news(run, 2, checkpoint=Checkpoint(7, b"two", 0, None)))
+        shelf.store(news(run, 3, from_seq=2))
+        shelf.store(news(run, 2**40, from_seq=3, journal=b"\0\xff"))
+        save = shelf.read(ownership.load, run.id)
+        assert (save.version, zlib.decompress(save.data), save.checkpoint_seq) == (7, b"two", 2)
+        assert (save.journal, save.run.seq) == (b"j3\0\xff", 2**40)
+
+    def test_an_old_fence_or_a_gap_is_refused_alone(self, shelf):
+        account = shelf.account()
+        taken, gapped, deleted, *good = (shelf.start(account) for _ in range(70))
+        shelf.claim(taken, "there")
+        shelf.write(runs.delete, deleted.id, account.id)
+        ending = Checkpoint(1, b"stale", 0, None)
+        stale = [news(taken, 1, checkpoint=ending, release=True), news(gapped, 2, from_seq=1)]
+        before = shelf.read(ownership.load, taken.id)
+        refused = shelf.store(*stale, news(deleted, 1), *(news(run, 1) for run in good))
+        assert refused == {taken.id, gapped.id, deleted.id}
+        assert shelf.read(ownership.load, taken.id) == before
+        assert [shelf.find(run).seq for run in (gapped, *good)] == [0] + [1] * len(good)
+
+    def test_the_owner_keeps_its_fence_and_an_old_owner_cannot_release(self, shelf):
+        run = shelf.start(shelf.account())
+        assert shelf.claim(run, "here", held_fence=1).fence == 1
+        assert shelf.claim(run, "there").run.fence == 2
+        shelf.write(ownership.release, run.id, 1)
+        assert shelf.find(run).owner == "there"
+
+    def test_an_attachment_is_good_until_a_later_one_plays(self, shelf):
+        run = shelf.start(shelf.account())
+        run = shelf.claim(run, "there", attachment="1").run
+        run = shelf.claim(run, "here", attachment="1").run
+        shelf.store(news(run, 1, played_by=run.attachment))
+        with pytest.raises(RequestError, match="played elsewhere"):
+            shelf.claim(run, "there", attachment="1")
+
+    def test_a_journal_that_no_longer_replays_is_kept_once(self, shelf):
+        run = shelf.start(shelf.account())
+        shelf.store(news(run, 1))
+        for _ in range(2):
+            shelf.write(ownership.keep_unreplayed, shelf.read(ownership.load, run.id), "why")
+        assert [row[-1] for row in shelf.contents()["unreplayed"]] == [b"j1"]
+
+
+class TestRuns:
+    @pytest.mark.parametrize("quota", [Quota(1, 2**40), Quota(9, 1)])
+    def test_quotas(self, shelf, quota):
+        account = shelf.account()
+        shelf.start(account, quota)
+        with pytest.raises(RequestError) as refused:
+            shelf.start(account, quota)
+        assert refused.value.code == "limit"
+
+    def test_a_daily_attempt_outlives_its_run(self, shelf):
+        account = shelf.account()
+        shelf.write(runs.delete, shelf.start(account, daily="2030-01-01").id, account.id)
+        assert shelf.read(accounts.dailies_attempted, account.id, "2030-01-01") == {"tally"}
+        with pytest.raises(RequestError, match="today's attempt"):
+            shelf.start(account, daily="2030-01-01")
+
+    def test_pages_go_from_the_last_played(self, shelf):
+        account = shelf.account()
+        one, two, three = (shelf.start(account) for _ in range(3))
+        shelf.store(news(one, 1))
+        first = shelf.read(runs.of_account, account.id, None, 2)
+        second = shelf.read(runs.of_account, account.id, first.next, 2)
+        assert [run.id for run in first.runs + second.runs] == [one.id, three.id, two.id]
+        assert second.next is None
+
+    def test_live_runs_are_open_public_and_not_todays_daily(self, shelf):
+        account = shelf.account()
+        shown = [shelf.start(account), shelf.start(account, daily="2030-01-01")]
+        shelf.start(account, daily="2030-01-02")
+        shelf.write(runs.set_private, shelf.start(account).id, account.id, True)
+        shelf.store(news(shelf.start(account), 1, release=True))
+        page = shelf.read(runs.live, "2030-01-02", None, 10)
+        assert [run.id for run in page.runs] == [run.id for run in reversed(shown)]
+
+    def test_only_its_account_may_change_a_run(self, shelf):
+        run, stranger = shelf.start(shelf.account()), shelf.account("bob")
+        assert shelf.refusal(runs.delete, run.id, stranger.id) == "not_found"
+        assert shelf.refusal(runs.set_private, run.id, stranger.id, True) == "not_found"
+
+
+class TestRecordings:
+    def test_a_seq_leads_to_its_chunk(self, shelf):
+        run = shelf.start(shelf.account())
+        shelf.store(news(run, 1))
+        shelf.store(news(run, 2, from_seq=1, checkpoint=Checkpoint(1, b"", 0, None)))
+        shelf.store(news(run, 3, from_seq=2))
+        shelf.store(news(run, 5, from_seq=3))
+        closed, still_open = (shelf.read(recordings.chunk_at, run.id, seq) for seq in (1, 2))
+        assert (closed.first_seq, zlib.decompress(closed.data)) == (0, b"r1r2")
+        assert (still_open.first_seq, still_open.data) == (2, b"r3r5")
+        after = [shelf.read(recordings.patches_after, run.id, seq) for seq in (2, 3, 4, 5)]
+        assert after == [b"", b"r5", b"", b""]
+
+    def test_only_finished_runs_expire_and_their_scores_stay(self, shelf):
+        account = shelf.account()
+        ended, playing = shelf.finish(account, 5), shelf.start(account)
+        assert [shelf.write(recordings.expire, shelf.now()) for _ in "ab"] == [True, False]
+        assert shelf.refusal(recordings.chunk_at, ended.id, 0) == "not_found"
+        assert shelf.read(recordings.chunk_at, playing.id, 0).first_seq == 0
+        assert best(shelf) == [("ada", 5)]
+
+
+class TestScores:
+    def test_each_players_best_with_the_earlier_winning_a_tie(self, shelf):
+        ada, bob, cy = (shelf.account(name) for name in ("ada", "bob", "cy"))
+        for account, score in [(bob, 7), (ada, 3), (ada, 7), (bob, 7), (cy, 2**50), (cy, 1)]:
+            shelf.finish(account, score)
+        shelf.finish(ada, 99, ranked=False)
+        assert best(shelf) == [("cy", 2**50), ("bob", 7), ("ada", 7)]
+        assert shelf.read(scores.boards, "tally", "") == [BOARD]
+
+    def test_deleting_the_best_brings_back_the_next_and_keeps_the_win(self, shelf):
+        account = shelf.account()
+        shelf.finish(account, 3, "lost")
+        shelf.write(runs.delete, shelf.finish(account, 9).id, account.id)
+        assert best(shelf) == [("ada", 3)]
+        assert shelf.read(accounts.wins, account.id) == {("tally", "easy")}

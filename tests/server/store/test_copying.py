@@ -1,0 +1,78 @@
+import pytest
+
+from tests.server.store.shelf import Shelf, news
+from tickhold_server.errors import OperatorError
+from tickhold_server.store import StorageError, cluster, ownership, schema
+from tickhold_server.store.copying import copy_store
+
+
+@pytest.fixture
+def target(engine, open_on):
+    """A database of the other engine."""
+    return open_on("postgresql" if engine == "sqlite" else "sqlite")
+
+
+def fill(shelf):
+    account = shelf.account()
+    shelf.finish(account, 5)
+    run = shelf.start(account, daily="2030-01-01", seed="a\0\1b")
+    for seq in range(150):
+        shelf.store(news(run, seq + 1, from_seq=seq))
+    shelf.write(ownership.keep_unreplayed, shelf.read(ownership.load, run.id), "why")
+    return run
+
+
+def test_every_table_is_either_copied_or_left_on_purpose(open_on):
+    tables = Shelf(open_on("sqlite")).read(
+        lambda tx: tx.rows("SELECT name FROM sqlite_master WHERE type = 'table'")
+    )
+    assert {name for (name,) in tables} == {*schema.LASTING_TABLES, *schema.PASSING_TABLES}
+
+
+def test_a_copy_has_every_row_and_no_owners(shelf, target):
+    run = fill(shelf)
+    counts = copy_store(shelf.database, target)
+    assert all(counts.values())
+    shelf.write(ownership.release, run.id, run.fence)
+    assert Shelf(target).contents() == shelf.contents()
+
+
+def test_a_store_that_nobody_joined_gives_way(shelf, target):
+    Shelf(target)
+    copy_store(shelf.database, target)
+    assert Shelf(target).identity == shelf.identity
+
+
+def test_a_store_with_accounts_is_left_alone(shelf, target):
+    taken = Shelf(target)
+    taken.account("bob")
+    before = taken.contents()
+    with pytest.raises(OperatorError, match="already has accounts"):
+        copy_store(shelf.database, target)
+    assert taken.contents() == before
+
+
+def test_a_store_that_is_being_served_is_left_alone(open_on):
+    served = Shelf(open_on("postgresql"))
+    served.write(cluster.heartbeat, "server")
+    with pytest.raises(OperatorError, match="in use"):
+        copy_store(Shelf(open_on("sqlite")).database, served.database)
+
+
+def test_a_copy_that_fails_leaves_nothing(shelf, target):
+    fill(shelf)
+    shelf.write(lambda tx: tx.change("ALTER TABLE bests ADD COLUMN surprise TEXT"))
+    with pytest.raises(StorageError):
+        copy_store(shelf.database, target)
+    with target.transaction(write=False) as tx:
+        assert schema.stored_version(tx) == 0
+
+
+def test_a_later_release_copies_an_old_store_as_it_is(shelf, target, monkeypatch):
+    fill(shelf)
+    released = list(schema.MIGRATIONS)
+    monkeypatch.setattr(schema, "MIGRATIONS", [*released, "ALTER TABLE wins ADD COLUMN hat TEXT"])
+    copy_store(shelf.database, target)
+    with target.transaction(write=False) as tx:
+        assert schema.stored_version(tx) == len(released)
+    assert [row[1:] for row in Shelf(target).contents()["wins"]] == [("tally", "easy", None)]
