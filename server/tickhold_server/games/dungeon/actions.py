@@ -34,13 +34,16 @@ class Rewind(Action, frozen=True):
     ticks: int
 
 
+def _maze_option(title: str, description: str) -> Meta:
+    return Meta(title=title, description=description, extra_json_schema={"maps": ["maze"]})
+
+
+_Side = Annotated[int, Meta(ge=3)]
+
+
 class DungeonOptions(Options, frozen=True):
     wire_chains: Annotated[bool, Meta(description="Let a live wire power the next wire.")] = False
-    width: Annotated[int, Meta(ge=3, description="The maze's width.")] = MAZE_SIDE
-    height: Annotated[int, Meta(ge=3, description="The maze's height.")] = MAZE_SIDE
-    start: Annotated[
-        Tile | None, Meta(description="The maze's entrance, as [x, y]; by default top left.")
-    ] = None
-    end: Annotated[
-        Tile | None, Meta(description="The maze's exit, as [x, y]; by default bottom right.")
-    ] = None
+    width: Annotated[_Side, _maze_option("Maze width", "With its border.")] = MAZE_SIDE
+    height: Annotated[_Side, _maze_option("Maze height", "With its border.")] = MAZE_SIDE
+    start: Annotated[Tile | None, _maze_option("Maze start", "[x, y]; by default top left.")] = None
+    end: Annotated[Tile | None, _maze_option("Maze end", "[x, y]; by default bottom right.")] = None

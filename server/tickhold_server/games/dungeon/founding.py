@@ -35,6 +35,7 @@ def found_world(plan: Plan, setup: Setup) -> World:
         hunted=bool(creatures or board.counts["zombie_toast_spawner"]),
         wire_chains=setup.options.wire_chains,
         treasures=board.counts["treasure"],
+        hint=setup.map.about,
     )
     world = World(
         premise=premise,

@@ -59,6 +59,7 @@ class Dungeon(Game):
             *("mercenary", "spider", "zombie_toast", "swamp_tile", "wire", "enemies"),
         ),
         daily_map=_MAZE.id,
+        menu_order=2,
     )
 
     def __init__(self, world: World) -> None:

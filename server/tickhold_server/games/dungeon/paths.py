@@ -5,6 +5,9 @@ from heapq import heappop, heappush
 from tickhold_server.games.dungeon.board import Board
 from tickhold_server.games.dungeon.pieces import Spot
 
+# Open tiles that the search has not reached are 0.
+_CLOSED, _PORTAL = 1, 2
+
 
 class Paths:
     """Dijkstra's search, outward from the player and only as far as anyone has asked.
@@ -16,8 +19,11 @@ class Paths:
     def __init__(self, board: Board, goal: Spot) -> None:
         self._board = board
         self._goal = goal
-        self._closed = board.solid.copy()
-        self._closed[goal] = True
+        # One byte a tile says all that the inner loop has to know, most of the time.
+        self._marks = board.solid.copy()
+        self._marks[goal] = _CLOSED
+        for portal in board.portals:
+            self._marks[portal] = _PORTAL
         self._costs = {goal: 0}
         # The tiles whose neighbours are yet to be seen, by cost, and those costs as a heap.
         self._layers = {0: [goal]}
@@ -38,19 +44,17 @@ class Paths:
         return list(self._costs)
 
     def _search(self, until: Spot | None) -> None:
-        board, closed, costs = self._board, self._closed, self._costs
-        layers, order = self._layers, self._order
-        steps, portals, swamps = board.layout.steps, board.portals, board.swamps
+        marks, costs, layers, order = self._marks, self._costs, self._layers, self._order
+        steps, swamps, origin = self._board.layout.steps, self._board.swamps, self._board.origin
         while order and until not in costs:
             cost = heappop(order)
             for here in layers.pop(cost):
                 for step in steps:
                     there = here + step
-                    if portals and there in portals:
-                        there = board.origin(here, step)
-                    if closed[there]:
+                    mark = marks[there]
+                    if mark and (mark == _CLOSED or marks[there := origin(here, step)]):
                         continue
-                    closed[there] = True
+                    marks[there] = _CLOSED
                     costs[there] = total = cost + (swamps.get(there, 1) if swamps else 1)
                     if total in layers:
                         layers[total].append(there)

@@ -13,7 +13,7 @@ from tickhold_server.games.dungeon.objectives import Standing
 from tickhold_server.games.dungeon.pieces import DOORS, Creature, Item, Spot, Thing
 from tickhold_server.games.dungeon.walking import plan_step
 from tickhold_server.games.dungeon.world import World
-from tickhold_server.games.goals import goal_view
+from tickhold_server.games.goals import Goal, conditions, goal_view
 from tickhold_server.games.grid import map_view
 
 Fields = dict[str, Any]
@@ -24,7 +24,7 @@ class Viewer:
         self._world = world
         self._things: dict[str, Fields] = {}
         # Each slow-changing part of the view, and what it was made from.
-        self._parts: View = {}
+        self._parts: View = {"hint": world.premise.hint} if world.premise.hint else {}
         self._sources: dict[str, object] = {}
         # Here rather than in the first view, because a run starts off the host's main thread.
         self._redraw_things()
@@ -39,7 +39,7 @@ class Viewer:
         if self._is_stale("recipes", (player.bag, bool(world.population("zombie_toast")))):
             parts["recipes"] = {kind: _recipe(world, kind) for kind in RECIPES}
         if self._is_stale("goal", standing := Standing.of(world)):
-            parts["goal"] = goal_view(world.premise.goal, standing.judge)
+            parts["goal"] = _goal(world.premise.goal, standing)
         return {
             "tick": world.tick,
             "entities": self._entities(),
@@ -140,6 +140,15 @@ def _foreseen_step(world: World, creature: Creature) -> Spot | None:
         return None
     way = next_on_circle(world.board, creature)
     return way[0] if way and creature.stuck_until <= world.tick + 1 else creature.spot
+
+
+def _goal(goal: Goal | None, standing: Standing) -> dict[str, Fields]:
+    """The tree, with each condition named so that a program need not read its text."""
+    nodes = goal_view(goal, standing.judge)
+    leaves = (node for node in nodes.values() if "op" not in node)
+    for node, condition in zip(leaves, conditions(goal), strict=True):
+        node["kind"] = condition.kind
+    return nodes
 
 
 def _item(item: Item) -> Fields:

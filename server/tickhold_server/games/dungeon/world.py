@@ -24,6 +24,8 @@ class Premise(NamedTuple):
     hunted: bool
     wire_chains: bool
     treasures: int
+    # What the map says about itself.
+    hint: str
 
 
 class Moment(NamedTuple):

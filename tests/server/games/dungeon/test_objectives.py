@@ -22,6 +22,7 @@ def test_or_needs_only_one():
 def test_goals_never_latch():
     play = drawn("@O_.\n..>", goal=both("boulders", "exit"))
     assert play.go("R").view["goal"]["0.0"] == {
+        "kind": "boulders",
         "text": "Press every switch",
         "met": True,
         "have": 1,

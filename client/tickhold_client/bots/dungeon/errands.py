@@ -1,0 +1,91 @@
+"""Where the bot should go next, given what the goal still lacks."""
+
+from collections.abc import Iterator
+
+from tickhold_client.bots import Stuck
+from tickhold_client.bots.dungeon.chart import Chart, Step, Tile, beside, reach_of, tile_of
+from tickhold_protocol import View
+
+WEAPONS = ("sword", "bow", "anduril")
+
+_OUT_OF_REACH = {
+    "exit": "no exit can be reached by walking and unlocking doors",
+    "treasure": "the remaining treasure cannot be reached or carried",
+    "enemies": "the remaining enemies are out of reach or too strong",
+    "boulders": "the goal needs boulders pushed, which this bot does not do",
+}
+
+
+def wanted(view: View, path: str = "0") -> list[str]:
+    """The conditions worth working on now. An exit counts only once the rest is met."""
+    goal = view["goal"]
+    node = goal[path]
+    if node["met"] or "op" not in node:
+        return [] if node["met"] else [node["kind"]]
+    parts = [child for child in goal if child.rpartition(".")[0] == path]
+    kinds = list(dict.fromkeys(kind for part in parts for kind in wanted(view, part)))
+    if node["op"] == "or":
+        return kinds
+    chores = [part for part in parts if "exit" not in wanted(view, part)]
+    return [kind for part in chores for kind in wanted(view, part)] or kinds
+
+
+def next_errand(chart: Chart, kinds: list[str]) -> list[Step]:
+    """The walk to the nearest thing that helps. An empty one means waiting here."""
+    for goals in (_targets(chart, kinds), *_ways_in(chart)):
+        if goals and (route := chart.route(goals)) is not None:
+            return route
+    if "enemies" in kinds and any("next" in enemy for enemy in chart.enemies):
+        # A spider inside a wall comes out again.
+        return []
+    raise stuck(kinds)
+
+
+def stuck(kinds: list[str]) -> Stuck:
+    reasons = "; ".join(_OUT_OF_REACH[kind] for kind in dict.fromkeys(kinds))
+    return Stuck(f"Stuck: {reasons}.")
+
+
+def _targets(chart: Chart, kinds: list[str]) -> set[Tile]:
+    tiles = chart.tiles("exit") if "exit" in kinds else set()
+    if "treasure" in kinds:
+        tiles |= _pickups(chart, "treasure")
+    if "enemies" in kinds:
+        tiles |= _quarry(chart)
+    return tiles
+
+
+def _pickups(chart: Chart, *kinds: str) -> set[Tile]:
+    """Where items are to be had. One underfoot is picked up only by stepping off and on."""
+    tiles = chart.tiles(*kinds) if chart.has_room else set()
+    if chart.player in tiles:
+        return (tiles | {step.to for step in chart.steps(chart.player)}) - {chart.player}
+    return tiles
+
+
+def _quarry(chart: Chart) -> set[Tile]:
+    """Enemies that can be beaten, spawners, and what would help with either."""
+    tiles = _pickups(chart, "health_potion", "armour", "shield", "midnight_armour")
+    for enemy in chart.enemies:
+        if not enemy.get("fatal"):
+            tiles.update(reach_of(enemy) if "next" in enemy else [tile_of(enemy)])
+    spawners = chart.tiles("zombie_toast_spawner")
+    if spawners and chart.bag.keys().isdisjoint(WEAPONS):
+        return tiles | _pickups(chart, *WEAPONS, "wood", "arrow")
+    return tiles | {tile for spawner in spawners for tile in beside(spawner)}
+
+
+def _ways_in(chart: Chart) -> Iterator[set[Tile]]:
+    """What might open more of the map, the best first."""
+    doors = chart.shut_doors()
+    if not doors:
+        return
+    if "sun_stone" not in chart.bag:
+        yield _pickups(chart, "sun_stone")
+    yield {tile_of(door) for door in doors if chart.can_open(door)}
+    if "key" not in chart.bag and chart.has_room:
+        # A key whose door is not yet within reach would keep him from taking the right one.
+        within_reach = chart.bordering()
+        useful = {door["key"] for door in doors if "key" in door and tile_of(door) in within_reach}
+        keys = {tile_of(key) for key in chart.all("key") if key.get("key") in useful}
+        yield keys - {chart.player}

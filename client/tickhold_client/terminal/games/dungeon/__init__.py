@@ -1,0 +1,5 @@
+"""Dungeon in the terminal."""
+
+from tickhold_client.terminal.games.dungeon.addon import Addon
+
+__all__ = ["Addon"]

@@ -1,0 +1,175 @@
+"""Dungeon's keys and clicks, and which drawing goes where."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
+from typing import ClassVar, NamedTuple
+
+from rich.text import Text
+
+from tickhold_client.bots.dungeon.chart import tile_of
+from tickhold_client.terminal import panels
+from tickhold_client.terminal.addon import GameAddon, Table
+from tickhold_client.terminal.games.dungeon import inspection, side
+from tickhold_client.terminal.games.dungeon.looks import LOGIC_TAGS, Looks
+from tickhold_client.terminal.games.dungeon.travel import chart_of, steps_to
+from tickhold_client.terminal.ink import paint
+from tickhold_client.terminal.parts import Cell, Cursor, Key, Mark, Section
+from tickhold_client.terminal.scene import STEPS, Point, step
+from tickhold_protocol import Message
+
+
+class Shortcut(NamedTuple):
+    """A key that the server suggests for an action whenever that is legal."""
+
+    label: str
+    about: str
+    # What to say when it is not.
+    refusal: str
+
+
+_NO_TURNER = "That takes a time turner, and enough past to go back to."
+_SHORTCUTS = {
+    "b": Shortcut("bribe", "Bribe the nearest hunter", "Nobody within 2 tiles can be paid off."),
+    "c": Shortcut("control", "Use the sceptre", "That takes a sceptre, and a hunter within 2."),
+    "f": Shortcut("break", "Break a spawner", "That takes a weapon, and a spawner beside you."),
+    "p": Shortcut("heal", "Drink a health potion", "You have no health potion."),
+    "n": Shortcut("invincible", "Drink for invincibility", "You have no such potion, or no need."),
+    "v": Shortcut("vanish", "Drink for invisibility", "You have no invisibility potion."),
+    "o": Shortcut("bomb", "Place a bomb", "You have no bomb."),
+    "z": Shortcut("rewind", "Rewind 1 tick", _NO_TURNER),
+    "Z": Shortcut("rewind 5", "Rewind 5 ticks", _NO_TURNER),
+}
+_EVENT_COLOURS = {
+    "battle": "bright_red",
+    "explosion": "bright_red",
+    "spawn": "yellow",
+    "wears_off": "yellow",
+    "loot": "bright_green",
+    "revive": "bright_green",
+    "rewind": "bright_cyan",
+}
+
+
+class Addon(GameAddon):
+    move_label = "move"
+    settings: ClassVar = {"spider_steps": ("Mark where spiders step next", True)}
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._looks: Looks | None = None
+
+    @property
+    def looks(self) -> Looks:
+        if self._looks is None or self._looks.scene is not self.scene:
+            self._looks = Looks(self.scene)
+        return self._looks
+
+    def cell(self, point: Point) -> Cell:
+        things = self.scene.at(point)
+        return self.looks.cell(things) if things else super().cell(point)
+
+    def marks(self) -> Mapping[Point, Mark]:
+        if self.scene.over or not self.table.setting("spider_steps"):
+            return {}
+        coming = (each["next"] for each in self.scene.entities if "next" in each and each["cost"])
+        return dict.fromkeys(map(tuple, coming), Mark.DANGER)
+
+    def sections(self, width: int) -> list[Section]:
+        scene = self.scene
+        return [
+            side.stats(scene, width),
+            panels.goal(scene, width),
+            side.nearby(self.looks, width),
+            side.bag(self.looks, width),
+            side.recipes(scene, width),
+            side.hint(scene, width),
+        ]
+
+    def ending(self, width: int) -> list[Section]:
+        return [panels.goal(self.scene, width), side.stats(self.scene, width)]
+
+    def describe(self, point: Point) -> list[Text]:
+        lines = [inspection.explain(self.looks, thing) for thing in self.scene.at(point)]
+        return lines or super().describe(point)
+
+    def narrate(self, events: Sequence[Message]) -> list[Text]:
+        return [paint(event["text"], _EVENT_COLOURS.get(event["kind"], "")) for event in events]
+
+    def tips(self) -> list[str]:
+        signs = ", ".join(f"{sign} {name.upper()}" for name, sign in LOGIC_TAGS.items())
+        return [
+            "Click a tile, or choose it with g, to walk there. The walk pushes nothing, and stops "
+            "when an enemy is near. A step into a fatal fight asks first.",
+            "The character after a key or door is its number, and after a portal its pair. After "
+            f"a bulb, switch door or bomb it is the logic: {signs}. A live wire is ; and a boulder "
+            "on a switch O_. Inspecting any of them says more, and marks what belongs with it.",
+        ]
+
+    def keys(self) -> list[Key]:
+        legal = {offer.get("key") for offer in self.table.known_offers}
+        keys = [
+            Key(key, each.label, partial(self._shortcut, key), each.about, offered=key in legal)
+            for key, each in _SHORTCUTS.items()
+        ]
+        for kind, recipe in self.scene.view["recipes"].items():
+            name, key = self.scene.look(kind).name.lower(), self.scene.kind(kind)["build_key"]
+            build = partial(self.table.act, {"do": "build", "kind": kind})
+            keys.append(Key(key, name, build, f"Build: {name}", offered=not recipe["missing"]))
+        return [
+            *keys,
+            Key("space", "wait", partial(self.table.act, {"do": "wait"}), "Let a tick pass"),
+            Key("g", "go", self._choose_destination, "Walk to a tile"),
+            Key("r", "recipes", self._recipes, "What can be built, and what is missing"),
+        ]
+
+    async def move(self, direction: str) -> None:
+        if direction in self.scene.view["fatal_moves"]:
+            self.table.drop_keys()
+            ring = any(item["kind"] == "one_ring" for item in self.scene.items("bag"))
+            outcome = "kill you, and use up the Ring" if ring else "kill you"
+            question = f"That fight would {outcome}. Step into it?"
+            if not await self.table.confirm(question, "Fight", "Stay"):
+                return
+        await self.table.act({"do": "move", "dir": direction})
+
+    async def click(self, point: Point, button: int) -> None:
+        if button != 1 or point == self.scene.player:
+            self.table.say(self.describe(point)[0])
+            return
+        # One step is a deliberate move: it may push a boulder or start a fight.
+        if way := next((way for way in STEPS if step(point, way, -1) == self.scene.player), None):
+            await self.move(way)
+        else:
+            await self.table.travel(steps_to(self.table, point))
+
+    async def inspect(self) -> None:
+        await self.table.point(Cursor(prompt="Inspect", marks=self._related))
+
+    def _related(self, point: Point) -> dict[Point, Mark]:
+        things = self.scene.at(point)
+        return {tile: Mark.AREA for each in things for tile in inspection.related(self.scene, each)}
+
+    async def _shortcut(self, key: str) -> None:
+        if offered := [offer for offer in await self.table.offers() if offer.get("key") == key]:
+            await self.table.take_offer(offered)
+        else:
+            self.table.say(_SHORTCUTS[key].refusal)
+
+    async def _recipes(self) -> None:
+        if choice := await self.table.choose("Recipes", side.recipe_choices(self.scene)):
+            await self.table.act({"do": "build", "kind": choice.value})
+
+    async def _choose_destination(self) -> None:
+        chart = chart_of(self.scene)
+
+        @lru_cache(maxsize=1)
+        def route(point: Point) -> dict[Point, Mark]:
+            return {step.to: Mark.AREA for step in chart.route({point}) or ()}
+
+        places = chart.having("item") + chart.all("exit", "door", "time_travelling_portal")
+        stops = [tile_of(place) for place in places]
+        cursor = Cursor(
+            prompt="Walk where?", verb="walk", stops=stops, marks=route, choose_keys=["g"]
+        )
+        if point := await self.table.point(cursor):
+            await self.table.travel(steps_to(self.table, point))

@@ -1,0 +1,65 @@
+"""Walking to a chosen tile, a step at a time, and knowing when to stop."""
+
+from collections.abc import Iterator
+
+from tickhold_client.bots.dungeon.chart import Chart, Entity, Step, reach_of, tile_of
+from tickhold_client.terminal.addon import Table
+from tickhold_client.terminal.scene import Point, Scene
+from tickhold_protocol import Message
+
+# Steps from his next tile. A hunter who has come this near can still be bribed, or run from.
+_WARY = 3
+
+
+def chart_of(scene: Scene) -> Chart:
+    return Chart(scene.view, scene.legend)
+
+
+def steps_to(table: Table, goal: Point) -> Iterator[Message]:
+    """The moves to a tile. The route is found again only if the world has changed it."""
+    route: list[Step] | None = None
+    hp, started = table.scene.stats["hp"], False
+    while (chart := chart_of(table.scene)).player != goal:
+        if table.scene.stats["hp"] < hp:
+            return
+        if not route or not _still_leads(chart, route[0]):
+            route = chart.route({goal})
+        if not route:
+            table.say("There is no way to walk there.")
+            return
+        if enemy := _danger(chart, route[0], wary=started):
+            table.say(f"You stop: {table.scene.look(enemy['kind']).name.lower()} nearby.")
+            return
+        started = True
+        step = route.pop(0)
+        yield {"do": "move", "dir": step.direction}
+        if table.scene.player != step.to:
+            return
+
+
+def _still_leads(chart: Chart, step: Step) -> bool:
+    return step in chart.steps(chart.player) and chart.is_free(step.to)
+
+
+def _danger(chart: Chart, step: Step, *, wary: bool) -> Entity | None:
+    """An enemy who could be met on the next tile, or, once under way, one who could soon be.
+
+    A spider shows its next step, so it is a danger only if that crosses his. Others are judged
+    by the way that they would have to walk: one behind a wall stops nobody.
+    """
+    stats = chart.view["stats"]
+    # Under a potion every fight shows as free, but on its last tick he should be warned.
+    last_tick = max(stats["invincible"], stats["invisible"]) == 1
+    near = _within(chart, step.to, _WARY if wary else 1)
+    for enemy in chart.enemies:
+        met = step.to in reach_of(enemy) if "next" in enemy else tile_of(enemy) in near
+        if met and (enemy["cost"] or last_tick):
+            return enemy
+    return None
+
+
+def _within(chart: Chart, tile: Point, steps: int) -> set[Point]:
+    found = {tile}
+    for _ in range(steps):
+        found |= {step.to for each in found for step in chart.steps(each) if chart.is_free(step.to)}
+    return found
