@@ -33,6 +33,7 @@ class Goal(TypedDict):
     op: NotRequired[Literal["and", "or"]]
     have: NotRequired[int]
     need: NotRequired[int]
+    kind: NotRequired[str]
 
 
 class Pace(TypedDict):
