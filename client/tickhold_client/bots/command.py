@@ -144,6 +144,7 @@ class _Table:
 
     def play_all(self, seeds: list[str | None], choices: Message) -> list[Outcome]:
         outcomes: list[Outcome] = []
+        wins = 0
         with click.progressbar(
             length=len(seeds),
             label=self._game,
@@ -156,12 +157,12 @@ class _Table:
 
             def show(view: View) -> None:
                 if view["tick"] % 20 == 0:
-                    wins = sum(outcome.status == "won" for outcome in outcomes)
                     bar.update(0, f"{wins} won, tick {view['tick']:,}")
 
             for seed in seeds:
                 self._start(seed=seed, **choices)
                 outcome = runner.play(self._client, self._bot, self.pace, self._max_ticks, show)
                 outcomes.append(replace(outcome, seed=outcome.seed or seed))
-                bar.update(1)
+                wins += outcome.status == "won"
+                bar.update(1, f"{wins} won")
         return outcomes
