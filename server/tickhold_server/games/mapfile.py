@@ -3,6 +3,7 @@
 import difflib
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
@@ -30,7 +31,7 @@ def plain(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _short_plain(name: str) -> str:
-    return "".join(filter(str.isalnum, name)).lower()
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name))).lower()
 
 
 def quoted(value: object) -> str:
@@ -43,7 +44,7 @@ def quoted(value: object) -> str:
 def suggestion(name: str, known: Iterable[str]) -> str:
     """` The nearest known name is "x".`, to end a message about an unknown name."""
     by_plain = {plain(each): each for each in known}
-    nearest = difflib.get_close_matches(plain(name), by_plain, n=1, cutoff=0)
+    nearest = difflib.get_close_matches(plain(name), by_plain, n=1, cutoff=0.3)
     return f' The nearest known name is "{by_plain[nearest[0]]}".' if nearest else ""
 
 

@@ -104,4 +104,6 @@ def _flat_schema(options: type) -> dict[str, Any]:
     schema = msgspec.json.schema(options)
     definitions = schema["$defs"]
     top: dict[str, Any] = definitions.pop(schema["$ref"].rpartition("/")[2])
+    # These two come from the class, and speak to programmers.
+    top = {key: value for key, value in top.items() if key not in ("title", "description")}
     return top | {"$defs": definitions} if definitions else top

@@ -38,6 +38,7 @@ def test_dice_are_even():
     [
         '\ufeff{"Hero_X": 3, "url": "a//b,]"}',
         '{\r\n"herox": "3",\r\n"url": "a//b,]",\r\n}\r\n',
+        '{"\uff48ero x": "+3", "URL": "a//b,]"}',
         '// note\r{"heroX": 3.0, /* old: 2, */ "url": "a//b,]"}',
     ],
 )

@@ -84,6 +84,12 @@ def test_some_requests_need_an_account(rig):
     assert client.ok("live")["runs"] == client.ok("scores", game="tally")["scores"] == []
 
 
+def test_a_games_options_are_a_flat_schema_without_programmers_notes(rig):
+    schema = rig.connect().ok("games")["games"][0]["options"]
+    assert list(schema["properties"]) == ["hat", "head_start"]
+    assert not schema.keys() & {"$ref", "title", "description"}
+
+
 def test_nil_is_absent_and_a_whole_float_is_an_integer(rig):
     client = rig.player("tally", mode=None, paused=True, options={"hat": None})
     client.ok("act", action={"do": "add", "amount": 2.0}, n=1.0, run=None)
