@@ -11,7 +11,7 @@ from tickhold_client.terminal import browser, ink, panels
 from tickhold_client.terminal.addon import GameAddon
 from tickhold_client.terminal.games import addon_for
 from tickhold_client.terminal.lobby.options import read_options
-from tickhold_client.terminal.lobby.setup import read_map_file
+from tickhold_client.terminal.lobby.setup import Setup, read_map_file
 from tickhold_client.terminal.parts import Choice, Cursor, Section
 from tickhold_client.terminal.run import display, inputs
 from tickhold_client.terminal.run.pointer import Pointer
@@ -129,6 +129,16 @@ def test_options_are_read_from_a_schema():
     for text in ("2", "4.5", "many"):
         with pytest.raises(ValueError, match="Side must be a whole number from 3 up to 9"):
             side.parse(text)
+
+
+def test_an_option_counts_only_on_the_maps_that_it_is_for():
+    size = {"type": "integer", "default": 5, "maps": ["maze"]}
+    listed = {"modes": [{"id": "easy"}], "maps": [{"id": "maze"}, {"id": "hall"}]}
+    setup = Setup({"id": "game", **listed, "options": {"properties": {"size": size}}})
+    setup.values["size"] = 9
+    assert (setup.request()["options"], setup.why_unranked()) == ({"size": 9}, "you changed size")
+    setup.map = "hall"
+    assert (setup.options, setup.request()["options"], setup.why_unranked()) == ([], None, "")
 
 
 def test_a_map_file_that_is_too_large_or_no_file_is_refused(tmp_path):

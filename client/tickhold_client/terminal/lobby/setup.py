@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tickhold_client.terminal.lobby.options import read_options
+from tickhold_client.terminal.lobby.options import Option, read_options
 from tickhold_protocol import Message
 from tickhold_protocol.text import decode_file
 
@@ -14,14 +14,20 @@ _BYTES_PER_CHARACTER = 4
 class Setup:
     def __init__(self, game: Message) -> None:
         self.game = game
-        self.options = read_options(game.get("options", {}))
+        self._all_options = read_options(game.get("options", {}))
         self.mode: str = game["modes"][0]["id"]
         self.map: str = game["maps"][0]["id"]
         # The name and text of a map file, which stands in for `map`.
         self.file: tuple[str, str] | None = None
-        self.values: dict[str, Any] = {option.name: option.default for option in self.options}
+        self.values: dict[str, Any] = {option.name: option.default for option in self._all_options}
         self.seed = ""
         self.private = False
+
+    @property
+    def options(self) -> list[Option]:
+        """Those that apply to the chosen map."""
+        place = None if self.file else self.map
+        return [each for each in self._all_options if place in each.schema.get("maps", [place])]
 
     def request(self) -> Message:
         place = {"map_text": self.file[1]} if self.file else {"map": self.map}
