@@ -24,7 +24,7 @@ _FLAGS = [
 _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`Violated ${event.violatedDirective}: ${event.blockedURI}`))"""
 # Chromium logs this itself, at each try while a server is down.
-_NO_SERVER = re.compile(r"WebSocket connection to .* failed")
+_NO_SERVER = re.compile(r"WebSocket connection to .* failed|.*net::ERR_CONNECTION_(RESET|REFUSED)")
 
 
 # Not for the session: while Playwright runs, no other test could start an asyncio loop.
@@ -53,7 +53,7 @@ def open_page(chromium, device=DESKTOP):
         context.on("console", logged)
         context.on("weberror", lambda failure: problems.append(failure.error.stack))
         yield context.new_page()
-    assert not problems
+    assert not problems, problems
 
 
 @pytest.fixture

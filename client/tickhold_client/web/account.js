@@ -60,7 +60,9 @@ export async function adoptAccount(client, token) {
     await refusalOfToken(client, held.token);
     const agreed = await confirm({
       title: `Switch to ${offered}?`,
-      text: `This browser is signed in as ${held.name}. Without a password, there is no way back into that account.`,
+      text:
+        `This browser is signed in as ${held.name}. Without a password, there is no way back ` +
+        "into that account.",
       yes: "Switch",
       no: `Stay ${held.name}`,
       danger: true,
@@ -114,7 +116,9 @@ export async function maySendPassword() {
   if (location.protocol === "https:" || isLoopback(location.hostname)) return true;
   return confirm({
     title: "Send your password in clear?",
-    text: `The connection to ${location.host} is not encrypted, so anyone on the way can read it. Never send one that you use elsewhere.`,
+    text:
+      `The connection to ${location.host} is not encrypted, so anyone on the way can read ` +
+      "it. Never send one that you use elsewhere.",
     yes: "Send it",
     danger: true,
   });

@@ -32,7 +32,9 @@ export async function launch(client, setup) {
 export async function launchDaily(client, game) {
   const agreed = await confirm({
     title: `Today's ${game.name}`,
-    text: `Everybody gets the same world on ${game.daily.date}, and one attempt. Finish before midnight UTC to be ranked. Abandoning or deleting the run gives no second try.`,
+    text:
+      `Everybody gets the same world on ${game.daily.date}, and one attempt. Finish before ` +
+      "midnight UTC to be ranked. Abandoning or deleting the run gives no second try.",
     yes: "Start",
   });
   if (agreed) await launch(client, { game: game.id, daily: true });

@@ -7,7 +7,8 @@ __all__ = ["chromium", "node"]
 
 
 @pytest.fixture(scope="module")
-def loaded_page(chromium):
+def loaded_page(chromium, server):
+    """It asks for the server so as to be closed before it."""
     with open_page(chromium) as page:
         yield page
 

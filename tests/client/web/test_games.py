@@ -174,10 +174,11 @@ def test_loop_is_walked_equipped_built_and_traded(page, server):
 
     gold = int(stat(page, "Gold").inner_text())
     sale = page.get_by_role("region", name="Bag").get_by_role("button", name="Sell").first
-    price = int(sale.inner_text().split()[1])
-    click(page, sale)
+    while sale.count():
+        gold += int(sale.inner_text().split()[1])
+        click(page, sale)
     click(page, shop.get_by_role("button", name="Buy health potion"))
-    expect(stat(page, "Gold")).to_have_text(str(gold + price - 10))
+    expect(stat(page, "Gold")).to_have_text(str(gold - 10))
 
     press(page, "Space", "g")
     expect(shop).to_be_hidden()
@@ -198,6 +199,10 @@ def test_options_come_from_the_schema_and_unrank_the_run(page, server):
     page.get_by_text("More choices").click()
     page.get_by_role("spinbutton", name="Width").fill("9")
     expect(page.locator(".ranking")).to_have_text("Unranked, because you changed an option.")
+    page.get_by_role("radio", name="First steps").check()
+    expect(page.get_by_role("spinbutton", name="Width")).to_be_hidden()
+    expect(page.locator(".ranking")).to_contain_text("Ranked")
+    page.get_by_role("radio", name="The maze").check()
     page.get_by_role("textbox", name="Start").fill("one")
     button(page, "Start unranked").click()
     expect(page.locator("form .notice")).to_contain_text("must be a list")

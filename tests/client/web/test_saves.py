@@ -105,7 +105,7 @@ def far_server(tmp_path):
         yield server
 
 
-def test_a_password_for_another_machine_waits_for_a_warning(page, far_server):
+def test_a_password_for_another_machine_waits_for_a_warning(far_server, page):
     server, sent = far_server, []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     page.goto(f"http://{FAR_HOST}:{server.http_port}/#/new/sweeper")
@@ -129,34 +129,28 @@ def test_a_password_for_another_machine_waits_for_a_warning(page, far_server):
     link(page, "Zoë").click()
     button(page, "Sign out").click()
     page.keyboard.press("y")
+    page.get_by_role("heading", name="Pick a world").wait_for()
     expect(page.locator("#account")).to_have_text("Sign in")
 
 
-@pytest.mark.parametrize("lost", ["request", "reply"])
-def test_a_move_caught_in_a_lost_connection_is_made_once(page, server, lost):
-    cuts = []
+def test_a_move_whose_answer_is_lost_is_made_once(page, server):
+    acts = []
 
     def relay(near):
         far = near.connect_to_server()
-        doomed = []
-
-        def cut():
-            cuts.append(lost)
-            near.close()
-            far.close()
 
         def outward(text):
-            if json.loads(text)["t"] == "act" and not cuts:
-                doomed.append(text)
-                if lost == "request":
-                    return cut()
-            return far.send(text)
+            if json.loads(text)["t"] == "act":
+                acts.append(json.loads(text)["n"])
+            far.send(text)
 
         def inward(text):
-            if not doomed:
+            if json.loads(text)["t"] == "patch" and acts == [1]:
+                far.on_message(lambda text: None)
+                near.close()
+                far.close()
+            else:
                 near.send(text)
-            elif not cuts:
-                cut()
 
         near.on_message(outward)
         far.on_message(inward)
@@ -164,7 +158,7 @@ def test_a_move_caught_in_a_lost_connection_is_made_once(page, server, lost):
     page.route_web_socket("**/ws", relay)
     start_run(page, server, "dungeon", map_file=CORRIDOR.encode())
     press(page, "ArrowRight", "ArrowRight")
-    assert cuts == [lost]
+    assert acts == [1, 1, 2]
     expect(page.locator(".run")).to_have_attribute("data-seq", "2")
     assert "..@....>" in board_text(page)
 

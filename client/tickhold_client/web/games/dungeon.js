@@ -62,7 +62,9 @@ export const dungeon = {
   ground({ view, legend }, goal) {
     /** @param {Entity} entity */
     const inTheWay = (entity) => {
-      const wanted = same(tileOf(entity), goal) && kindLook(legend, entity.kind).item;
+      // Only one key can be carried, so which one is for the player to say.
+      const welcome = entity.kind !== "key" || same(tileOf(entity), goal);
+      const wanted = welcome && kindLook(legend, entity.kind).item;
       return !(HARMLESS.has(entity.kind) || entity.open || entity.ally || wanted);
     };
     const blocked = new Set(
@@ -117,18 +119,17 @@ function recipes(play) {
   /** @param {[string, Message]} recipe */
   const build = ([kind, { needs, missing }]) => {
     const look = kindLook(play.legend, kind);
-    const untouched = `${missing}` === `${needs}`;
+
     const state = missing.length ? `Missing: ${missing.join("; ")}` : "Ready to build";
     return h(
       "li.item",
-      { title: look.about },
+      { title: `${look.about} Takes ${needs.join("; ")}.` },
       glyph(look),
       h(
         "span.name",
         {},
         look.name,
-        h("small.about", {}, needs.join("; ")),
-        !untouched && h("small.about.missing", {}, state),
+        h(missing.length ? "small.about" : "small.about.ready", {}, state),
       ),
     );
   };

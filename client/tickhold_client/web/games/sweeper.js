@@ -39,7 +39,9 @@ export const sweeper = {
       U: "bright_white",
     },
   },
-  hint: "A number counts the monsters around it. Flag with Shift + arrow, a right click or a long press.",
+  hint:
+    "A number counts the monsters around it. Flag with Shift + arrow, a right click or a " +
+    "long press.",
   keys: { ">": goingTo("U*", "stair"), m: goingTo("M", "merchant") },
   ignoresCase: true,
   explainedSlots: ["doom", "shop", "treasures"],

@@ -73,7 +73,9 @@ export class Board {
         this.#grid,
         rows.map((row) => h("div", {}, row)),
       );
+      this.element.style.setProperty("--columns", width);
       this.element.style.setProperty("--aspect", `${width} / ${height}`);
+      this.element.style.setProperty("--least-height", `${height * CELL_PIXELS.least}px`);
     }
     const { offsetWidth, offsetHeight } = this.element;
     const fitting = Math.floor(Math.min(offsetWidth / width, offsetHeight / height));

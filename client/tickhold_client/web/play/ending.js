@@ -35,11 +35,14 @@ export function ending(play) {
  * @param {string} reason
  */
 function detachedCard(play, reason) {
+  const otherwise = play.practice
+    ? "A practice run ends with its connection."
+    : "This run is no longer available.";
   const again = play.owned ? "Play it here" : "Try again";
   return h(
     "section.ending",
     { role: "alert" },
-    h("h2", {}, WHY_DETACHED[reason] ?? "This run is no longer available."),
+    h("h2", {}, WHY_DETACHED[reason] ?? otherwise),
     h(
       "div.buttons",
       {},

@@ -126,6 +126,6 @@ function steer(play, direction, { held, shifted }) {
     return patches === 1 ? play.clock.step() : play.clock.skip(patches ?? 0);
   }
   if (shifted && addon.shiftedMove) return !held && addon.shiftedMove.press(play, direction);
-  if (cursor.tile) cursor.point(null);
+  cursor.point(null);
   return play.pilot.move(direction, held);
 }

@@ -89,7 +89,9 @@ async function togglePrivacy(play) {
 async function abandon({ client, run }) {
   const agreed = await confirm({
     title: "Abandon this run?",
-    text: "It ends as a loss, with the score that it has now. To carry on later, exit to the main menu instead.",
+    text:
+      "It ends as a loss, with the score that it has now. To carry on later, exit to the " +
+      "main menu instead.",
     yes: "Abandon",
     danger: true,
   });

@@ -79,7 +79,11 @@ export function goalsPanel(play) {
     goals.sort(([one], [other]) => one.localeCompare(other, "en", { numeric: true }));
     reconcile(list, goals, build);
   };
-  return { element: panel("goals", "Goal", list), draw };
+  const { game, map } = play.run.about;
+  const advice = play.catalogue
+    .find(game)
+    ?.maps.find((/** @type {Message} */ { id }) => id === map)?.about;
+  return { element: panel("goals", "Goal", list, advice && h("p", {}, advice)), draw };
 }
 
 /** @type {(play: Play) => Part} */

@@ -64,7 +64,7 @@ export function slotsPanel(play) {
  * @param {Play} play
  * @param {string} slot
  */
-function stacks({ view, offers }, slot) {
+function stacks({ view, legend, offers }, slot) {
   /** @type {Map<string, Message>} */
   const rows = new Map();
   for (const [id, { order, ...item }] of itemsIn(view, slot)) {
@@ -73,7 +73,9 @@ function stacks({ view, offers }, slot) {
     const row = rows.get(likeness) ?? { id, item, count: 0, offers: own };
     rows.set(likeness, { ...row, count: row.count + 1 });
   }
-  return [...rows.values()];
+  // By age, selling one of several would slide another kind under the pointer.
+  const kinds = Object.keys(legend.kinds);
+  return [...rows.values()].sort((a, b) => kinds.indexOf(a.item.kind) - kinds.indexOf(b.item.kind));
 }
 
 /**

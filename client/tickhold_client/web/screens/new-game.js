@@ -27,12 +27,14 @@ export async function newGameScreen({ client, catalogue, id, query }) {
   const start = h("button.primary", { autofocus: true });
 
   const chosenFile = () => file.files[0];
+  const chosenMap = () => (chosenFile() ? undefined : maps.querySelector(":checked")?.value);
+  const applies = (/** @type {Message} */ option) => option.maps?.includes(chosenMap()) ?? true;
   const setup = () => {
-    const changes = options.map(({ name, changed }) => [name, changed()]);
+    const changes = options.filter(applies).map(({ name, changed }) => [name, changed()]);
     return {
       game: game.id,
       mode: modes.querySelector(":checked")?.value,
-      ...(chosenFile() ? { map_text: "" } : { map: maps.querySelector(":checked")?.value }),
+      ...(chosenFile() ? { map_text: "" } : { map: chosenMap() }),
       seed: seed.value.trim() || undefined,
       options: Object.fromEntries(changes.filter(([, value]) => value !== undefined)),
       private: hidden.checked,
@@ -46,6 +48,12 @@ export async function newGameScreen({ client, catalogue, id, query }) {
   const update = () => {
     maps.disabled = Boolean(chosenFile());
     forget.hidden = !chosenFile();
+    for (const option of options) {
+      option.element.hidden = !applies(option);
+      // The browser would not submit a form with a wrong value in it, even one out of sight.
+      for (const input of option.element.querySelectorAll("input"))
+        input.disabled = !applies(option);
+    }
     try {
       showRanking(unrankedBecause(game, setup()), ranking, start);
     } catch (error) {
@@ -111,7 +119,8 @@ function showRanking(reasons, ranking, start) {
  */
 async function readMap(file, limits) {
   if (file.size > limits.request_bytes * MOST_BYTES_A_CHARACTER) {
-    const message = `${file.name} is larger than the ${limits.request_bytes} bytes that this server takes.`;
+    const message =
+      `${file.name} is larger than the ${limits.request_bytes} bytes that this server ` + "takes.";
     throw new Refused({ message });
   }
   try {

@@ -7,7 +7,8 @@ import { shown, titled } from "../ui/text.js";
 
 /**
  * @param {Message} root
- * @returns {{name: string, element: Element, changed: () => unknown}[]} `changed` gives the value,
+ * @returns {{name: string, maps?: string[], element: HTMLElement, changed: () => unknown}[]}
+ *   `maps` are the only ones that the option applies to. `changed` gives the value,
  *   or undefined while it is the default. It throws `Refused` for one that cannot be read.
  */
 export function optionFields(root = {}) {
@@ -22,6 +23,7 @@ export function optionFields(root = {}) {
     };
     return {
       name,
+      maps: schema.maps,
       element: described ? control : field(label, control, schema.description),
       changed,
     };
