@@ -70,6 +70,17 @@ TURNER_TICKS = (1, 5)
 TIME_PORTAL_TICKS = 30
 HISTORY_TICKS = 200
 
+# One part of a recipe: the kinds that will do and how many of each, the preferred one first.
+Part = dict[str, int]
+
+RECIPES: dict[str, tuple[Part, ...]] = {
+    "bow": ({"wood": 1}, {"arrow": 3}),
+    "shield": ({"wood": 2}, {"treasure": 1, "key": 1}),
+    # The stone is set aside first, so that it cannot also be the treasure.
+    "sceptre": ({"sun_stone": 1}, {"arrow": 2, "wood": 1}, {"treasure": 1, "key": 1}),
+    "midnight_armour": ({"armour": 1}, {"sun_stone": 1}),
+}
+
 # The rest
 BAG_SIZE = 20
 BRIBE_REACH = 2
@@ -84,6 +95,7 @@ MAX_ZOMBIES = 40
 MAX_HUNTERS = 30
 MAX_HYDRAS = 10
 MAX_OLDER_SELVES = 5
+MAX_RETRACED_STEPS = 60
 MAX_PORTAL_CHAIN = 32
 MAX_CHAINED_WIRES = 250
 # What a map may start with. A heaped thing is the third or later on its tile.

@@ -3,20 +3,11 @@
 from typing import NamedTuple
 
 from tickhold_server.games.contract import IllegalAction
+from tickhold_server.games.dungeon.balance import RECIPES, Part
 from tickhold_server.games.dungeon.legend import a_name, name_of
 from tickhold_server.games.dungeon.pieces import Item
 from tickhold_server.games.dungeon.world import World
 
-# One part of a recipe: the kinds that will do and how many of each, the preferred one first.
-Part = dict[str, int]
-
-RECIPES: dict[str, tuple[Part, ...]] = {
-    "bow": ({"wood": 1}, {"arrow": 3}),
-    "shield": ({"wood": 2}, {"treasure": 1, "key": 1}),
-    # The stone is set aside first, so that it cannot also be the treasure.
-    "sceptre": ({"sun_stone": 1}, {"arrow": 2, "wood": 1}, {"treasure": 1, "key": 1}),
-    "midnight_armour": ({"armour": 1}, {"sun_stone": 1}),
-}
 # A sun stone stands in for treasure, and whichever is earlier in the bag pays.
 MONEY = ("treasure", "sun_stone")
 _NO_ZOMBIES = "no zombie on the map"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from tickhold_server.games.contract import Offer
-from tickhold_server.games.dungeon.balance import BRIBE_REACH, TURNER_TICKS
-from tickhold_server.games.dungeon.crafting import RECIPES, gather
+from tickhold_server.games.dungeon.balance import BRIBE_REACH, RECIPES, TURNER_TICKS
+from tickhold_server.games.dungeon.crafting import gather
 from tickhold_server.games.dungeon.dealings import price, weapon
 from tickhold_server.games.dungeon.legend import KINDS, a_name, the_name
 from tickhold_server.games.dungeon.pieces import HUNTERS

@@ -1,9 +1,14 @@
 """The time turner, the time portal, and the older self that they leave behind."""
 
 from tickhold_server.games.contract import IllegalAction
-from tickhold_server.games.dungeon.balance import MAX_OLDER_SELVES, TIME_PORTAL_TICKS, TURNER_TICKS
+from tickhold_server.games.dungeon.balance import (
+    MAX_OLDER_SELVES,
+    MAX_RETRACED_STEPS,
+    TIME_PORTAL_TICKS,
+    TURNER_TICKS,
+)
 from tickhold_server.games.dungeon.circuits import settle
-from tickhold_server.games.dungeon.pieces import OLDER_PLAYER, Creature
+from tickhold_server.games.dungeon.pieces import OLDER_PLAYER, Creature, Footprint
 from tickhold_server.games.dungeon.world import World
 
 
@@ -26,8 +31,18 @@ def ticks_in_words(ticks: int) -> str:
     return "1 tick" if ticks == 1 else f"{ticks} ticks"
 
 
+def _path_onward(world: World) -> list[Footprint]:
+    """Where he was on this tick and, if he has just come back to it, where he went from there."""
+    for piece_id in world.history[-1].created:
+        older = world.creatures.get(piece_id)
+        if older and older.kind == OLDER_PLAYER:
+            return [Footprint(older.spot, older.hp, older.gear), *older.trail]
+    return [world.player.footprint()]
+
+
 def _go_back(world: World, ticks: int) -> None:
-    first, *trail = *world.undo(ticks), world.player.footprint()
+    onward = _path_onward(world)
+    first, *trail = [*world.undo(ticks), *onward][: MAX_RETRACED_STEPS + 1]
     settle(world)
     selves = [each for each in world.creatures.values() if each.kind == OLDER_PLAYER]
     if len(selves) >= MAX_OLDER_SELVES:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from tickhold_protocol import View
-from tickhold_server.games.dungeon.balance import PLAYER_ATTACK
+from tickhold_server.games.dungeon.balance import PLAYER_ATTACK, RECIPES
 from tickhold_server.games.dungeon.battle import Forecast
 from tickhold_server.games.dungeon.board import Board
-from tickhold_server.games.dungeon.crafting import RECIPES, gather, needs
+from tickhold_server.games.dungeon.crafting import gather, needs
 from tickhold_server.games.dungeon.creatures import next_on_circle
 from tickhold_server.games.dungeon.duel import attack_with
 from tickhold_server.games.dungeon.objectives import Standing

@@ -46,7 +46,7 @@ def walk(world: World, direction: Direction) -> bool:
     board, player = world.board, world.player
     stride = plan_step(world, direction)
     if stride is None:
-        _explain_locks(world, direction)
+        _explain_obstacle(world, direction)
         return False
     if stride.boulder_to is not None:
         world.put(board.fixtures["boulder"][stride.to]._replace(spot=stride.boulder_to))
@@ -78,13 +78,22 @@ def _takes_boulder(world: World, spot: Spot) -> bool:
     )
 
 
-def _explain_locks(world: World, direction: Direction) -> None:
+def _explain_obstacle(world: World, direction: Direction) -> None:
+    """Say why a step failed, where the map does not make that plain."""
     board = world.board
-    for door in board.shut_doors(board.landing(world.player.spot, board.layout.step[direction])):
+    step = board.layout.step[direction]
+    to = board.landing(world.player.spot, step)
+    for door in board.shut_doors(to):
         if not _opener(world, door):
             ways = ["its circuit"] if door.is_device else []
             ways.append("a sun stone" if door.key is None else f"key {door.key}")
             world.tell("locked", f"The door is shut. It needs {' or '.join(ways)}.", door.spot)
+    if to in board.fixtures["boulder"]:
+        behind = world.creatures_at(board.landing(to, step))
+        cause = f": {the_name(behind[0].kind)} is behind it" if behind else ""
+        world.tell("blocked", f"The boulder will not move{cause}.", to)
+    elif world.player.spot + step in board.portals:
+        world.tell("blocked", "There is no room beyond the portal.", world.player.spot + step)
 
 
 def _pick_up(world: World) -> None:

@@ -90,6 +90,13 @@ def test_the_older_self_retraces_his_steps_touching_nothing_then_vanishes():
 
 
 @quiet
+def test_rewinds_in_a_row_leave_one_older_self_who_walks_the_whole_way():
+    play = drawn("@.......#", bag="time_turner").go("R" * 7).rewind(1).rewind(5).rewind(1)
+    assert play.where("older_player") == [(0, 0)]
+    assert play.track("older_player", "D......") == [(x, 0) for x in range(1, 8)]
+
+
+@quiet
 @pytest.mark.parametrize(("picture", "kept"), [("@.", 50), ("@[", 75)])
 def test_meeting_him_is_a_battle_that_gives_no_items(picture, kept, monkeypatch):
     monkeypatch.setattr(balance, "LOOT", dict.fromkeys(balance.LOOT, 100))

@@ -41,6 +41,13 @@ def test_anything_else_stops_a_boulder_and_the_player(obstacle):
     assert (play.at, play.where("boulder")[0]) == ((0, 0), (1, 0))
 
 
+@pytest.mark.parametrize(
+    ("picture", "why"), [("@Os", "the spider is behind it"), ("@X.X#", "no room beyond the portal")]
+)
+def test_a_step_that_fails_for_an_unclear_reason_says_why(picture, why):
+    assert why in drawn(picture).go("R").told("blocked")[0]["text"]
+
+
 def test_a_pushed_boulder_moves_before_anything_else():
     # The spider would have stepped onto the boulder's new tile.
     play = drawn("@O.\n..s").go("R")

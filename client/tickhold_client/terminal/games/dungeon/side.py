@@ -68,14 +68,15 @@ def _item_label(looks: Looks, item: Thing) -> Text:
 
 
 def recipes(scene: Scene, width: int) -> Section:
-    """The recipes that at most one part keeps from being built. All are a key away."""
+    """What can be built now, and what is new and lacks only one part."""
+    carried = {item["kind"] for item in scene.items("bag")}
     lines = []
     for kind, recipe in scene.view["recipes"].items():
         name, missing = scene.look(kind).name, recipe["missing"]
         if not missing:
             key = paint(scene.kind(kind)["build_key"], "bright_yellow", bold=True)
             lines.append(line(name, ": ", paint("ready", "bright_green"), ", press ", key))
-        elif len(missing) == 1:
+        elif len(missing) == 1 and kind not in carried:
             lines += wrap(line(name, paint(f" lacks {missing[0]}", "grey")), width)
     return Section("Build", lines)
 
