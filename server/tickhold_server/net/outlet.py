@@ -93,6 +93,9 @@ class Outlet:
         self._socket.abortConnection()
 
     def resumeProducing(self) -> None:
+        if self._socket.disconnecting:
+            # TLS closes the socket itself after a failed handshake, and a producer would hold it.
+            self._socket.unregisterProducer()
         if self.backlog:
             self.backlog = 0
             self.on_change()

@@ -50,17 +50,17 @@ class Address:
     """A database's URL, which nothing prints because it may hold a password."""
 
     def __init__(self, url: str) -> None:
-        # With a stray `@` or `/`, libpq takes part of a password for the host, and quotes it.
+        # With a stray separator, libpq takes part of a password for the host, and quotes it.
         user, _, rest = url.partition("://")[2].rpartition("@")
         try:
             given = conninfo_to_dict(url)
         except (psycopg.Error, UnicodeError):
             given = None
         ports = str((given or {}).get("port", ""))
-        if given is None or re.search("[@/]", user) or not re.fullmatch("[0-9,]*", ports):
+        if given is None or re.search("[@/?]", user) or not re.fullmatch("[0-9,]*", ports):
             raise OperatorError(
                 "`database` is not a URL like postgresql://USER:PASSWORD@HOST:PORT/NAME with"
-                " parameters that libpq knows. Within a part, write @ / % as %40 %2F %25."
+                " parameters that libpq knows. Within a part, write @ / ? % as %40 %2F %3F %25."
             )
         self._parameters: dict[str, Any] = _CONNECTION_DEFAULTS | given
         self._name = rest.partition("?")[0]
