@@ -103,7 +103,8 @@ def _checkpoint(tx: Transaction, progress: Progress, checkpoint: Checkpoint, now
     )
     tails = tx.rows("DELETE FROM tails WHERE run = ? RETURNING last_seq, recording", run)
     recording = b"".join([*(part for _, part in sorted(tails)), progress.recording])
-    chunk = zlib.compress(recording, 3) if recording else b""
+    # On shutdown every world leaves at once, and then time matters more than a sixth of the size.
+    chunk = zlib.compress(recording, 3 if progress.release else 6) if recording else b""
     if chunk:
         # A run's first chunk holds only its opening view, and gives way to one with patches.
         tx.change(
