@@ -124,7 +124,9 @@ class PageBox(Box):
         page = max(1, self.box.size.height - 1)
         moves = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "space": page}
         moves |= {"home": -self._top, "end": 10**9}
-        if key in ("escape", "enter", "q", "?", "tab") and self.is_active:
+        read = self._top + self.box.size.height >= len(self._rows(self.box.size.width))
+        closing = key in ("escape", "enter", "q", "?", "tab") or (key == "space" and read)
+        if closing and self.is_active:
             self.dismiss()
         else:
             self._top += moves.get(DIRECTIONS.get(key, key), 0)
