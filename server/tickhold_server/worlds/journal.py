@@ -5,6 +5,7 @@ A recording's chunk is `[acts, view]` and then, for each patch, the milliseconds
 whether it was an action's, and the `patch` message as it was sent.
 """
 
+import itertools
 import math
 import zlib
 from collections.abc import Iterator
@@ -126,7 +127,10 @@ class Journal:
 
 def reopen(game: type[Game], save: Save) -> tuple[Game, str | None]:
     """The saved run, as far as its journal still replays, and what stopped it there if anything."""
-    steps = list(_steps(save.journal))
+    # Each step made a patch. A damaged count must not be believed, or it would fill the memory.
+    steps = list(itertools.islice(_steps(save.journal), save.run.seq + 1))
+    if len(steps) > save.run.seq:
+        raise ValueError("the journal is longer than the run")
     cause = None
     while True:
         state = restore(game, msgpack.unpackb(zlib.decompress(save.data)), save.version)
@@ -148,7 +152,7 @@ def _steps(journal: bytes) -> Iterator[dict[str, Any] | None]:
     reader = msgpack.Unpacker()
     reader.feed(journal)
     for entry in reader:
-        yield from [None] * entry if isinstance(entry, int) else [entry]
+        yield from itertools.repeat(None, entry) if isinstance(entry, int) else [entry]
 
 
 def _replay(state: Game, action: dict[str, Any] | None) -> None:
