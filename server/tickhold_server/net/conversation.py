@@ -171,7 +171,8 @@ class Conversation:
         if code != ByeCode.SHUTDOWN:
             event(log, "bye", "Sent a client away", code=code, peer=self._caller.peer)
         self._farewell = {"t": "bye", "code": code, "message": message}
-        self._timer = self._clock.callLater(REPLY_GRACE_SECONDS, self._close)
+        grace = min(REPLY_GRACE_SECONDS, self._limits.shutdown_seconds / 2)
+        self._timer = self._clock.callLater(grace, self._close)
         if stored := self._caller.hang_up():
             self._saving_before_farewell = True
             stored.addCallback(self._saved_before_farewell)

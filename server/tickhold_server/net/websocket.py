@@ -154,11 +154,6 @@ class WebSocketLink(WebSocketServerProtocol):  # type: ignore[misc]
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
         self.outlet.write(data)
 
-    def sendPong(self, payload: bytes | None = None) -> None:
-        # Pongs to a peer that pings and never reads would pile up without limit.
-        if self.outlet.backlog < self._hub.settings.limits.unread_bytes:
-            super().sendPong(payload)
-
     # Closing
 
     def close(self) -> None:

@@ -1,0 +1,31 @@
+"""Map files at and past the limits."""
+
+import json
+
+SIDE, ENTITIES, GOAL_DEPTH = 128, 20_000, 16
+
+
+def dungeon(*, side=4, entities=1, goal_depth=1):
+    """A square strewn with treasure, then walled over if there are more entities than tiles."""
+    corner = {"type": "exit", "x": side - 1, "y": side - 1}
+    pieces = [{"type": "player", "x": 0, "y": 0}, corner][: max(2, entities)]
+    for number in range(1, entities - 1):
+        layer, tile = divmod(number, side * side)
+        kind = "wall" if layer else "treasure"
+        pieces.append({"type": kind, "x": side - 1 - tile % side, "y": side - 1 - tile // side})
+    goal = {"goal": "exit"}
+    for _ in range(goal_depth - 1):
+        goal = {"goal": "AND", "subgoals": [goal, {"goal": "exit"}]}
+    return json.dumps({"entities": pieces, "goal-condition": goal}, separators=(",", ":"))
+
+
+def largest_dungeon():
+    return dungeon(side=SIDE, entities=ENTITIES, goal_depth=GOAL_DEPTH)
+
+
+def loop(*, side=4):
+    """A ring around the edge, with no goal."""
+    steps = [way for way in ("RIGHT", "DOWN", "LEFT", "UP") for _ in range(side - 1)]
+    castle = {"type": "hero_castle", "x": 0, "y": 0}
+    path = {"x": 0, "y": 0, "path": steps}
+    return json.dumps({"width": side, "height": side, "entities": [castle], "path": path})

@@ -1,0 +1,71 @@
+"""Good requests and maps, for fuzzing to start from."""
+
+import json
+
+from tests.faults import maps
+
+RUN = "the attached run"
+
+REQUESTS = [
+    {"t": "hello", "protocol": 1, "client": "fuzz", "features": ["none"]},
+    {"t": "register", "name": "ada", "password": None},
+    {"t": "login", "name": "ada", "password": "secret", "token": "none"},
+    {"t": "password", "password": "", "old": "secret"},
+    {"t": "new", "game": "sweeper", "mode": None, "seed": "s", "options": {}, "daily": False},
+    {"t": "new", "game": "loop", "map": "meadow", "paused": True, "private": True},
+    {"t": "new", "game": "loop", "map_text": maps.loop(), "practice": True},
+    {
+        "t": "new",
+        "game": "dungeon",
+        "map": "maze",
+        "options": {"width": 5, "height": 5, "start": [1, 1], "end": [3, 3], "wire_chains": True},
+    },
+    {"t": "act", "action": {"do": "move", "dir": "up"}, "n": None, "run": RUN},
+    {"t": "act", "action": {"do": "rewind", "ticks": 1}},
+    {"t": "act", "action": {"do": "interact", "entity": "1", "sceptre": False}},
+    {"t": "act", "action": {"do": "place", "item": "1", "x": 1, "y": 1}},
+    {"t": "clock", "paused": True, "speed": 2},
+    {"t": "step", "ticks": 2},
+    {"t": "runs", "before": "1.a", "limit": 5},
+    {"t": "live", "before": "1.a", "limit": 5},
+    {"t": "resume", "run": RUN, "attachment": "1"},
+    {"t": "privacy", "run": RUN, "private": True},
+    {"t": "replay", "run": RUN, "from": 0},
+    {"t": "scores", "game": "loop", "mode": None, "map": None, "board": None, "limit": 5},
+    {"t": "scores", "game": "sweeper", "daily": "2030-01-01"},
+    *({"t": t, "run": RUN} for t in ("abandon", "delete", "watch")),
+    *({"t": t} for t in ("ping", "games", "actions", "sync", "save", "leave")),
+]
+
+_DUNGEON_PIECES = [
+    {"type": "key", "key": 1},
+    {"type": "door", "key": "a"},
+    {"type": "portal", "colour": "RED"},
+    {"type": "portal_red"},
+    {"type": "swamp_tile", "movement_factor": 2},
+    {"type": "switch_door", "logic": "co_and"},
+    {"type": "light_bulb_off", "logic": "xor"},
+    {"type": "bomb", "logic": "or"},
+    *({"type": kind} for kind in ("wire", "switch", "boulder", "spider", "mercenary", "spawner")),
+]
+
+
+def map_documents():
+    """Small maps that use every field, by game."""
+    dungeon = json.loads(maps.dungeon(goal_depth=2))
+    dungeon["entities"] += [
+        piece | {"x": 1 + number % 3, "y": number // 3}
+        for number, piece in enumerate(_DUNGEON_PIECES)
+    ]
+    loop = json.loads(maps.loop()) | {"rare_items": ["one_ring"], "escalation": 1}
+    loop["entities"] += [{"type": "village", "x": 1, "y": 0}, {"type": "tower", "x": 1, "y": 1}]
+    loop["goal-condition"] = {
+        "goal": "OR",
+        "subgoals": [{"goal": "gold", "quantity": 9}, {"goal": "bosses"}],
+    }
+    titles = {"name": "A map", "about": "About it"}
+    return {"dungeon": titles | dungeon, "loop": titles | loop}
+
+
+def map_texts():
+    return [json.dumps(document) for document in map_documents().values()]

@@ -1,0 +1,73 @@
+"""Looking at a server's process from outside."""
+
+import http.client
+import os
+import sqlite3
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+LONG = bool(os.environ.get("TICKHOLD_LONG_TESTS"))
+MIB = 2**20
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and prlimit")
+
+
+def sized(short, long):
+    return long if LONG else short
+
+
+def eventually(condition):
+    """Wait until `condition` holds, and return its value. The deadline only ends a hang."""
+    deadline = time.monotonic() + 120
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "It never came true."
+        time.sleep(0.01)
+    return value
+
+
+def fetch(server, path):
+    with closing(http.client.HTTPConnection(server.host, server.http_port, timeout=120)) as web:
+        web.request("GET", path)
+        response = web.getresponse()
+        return response.status, response.read().decode()
+
+
+def metric(server, name):
+    for line in fetch(server, "/metrics")[1].splitlines():
+        if line.startswith(f"tickhold_{name} "):
+            return float(line.split()[-1])
+    return 0
+
+
+def byes(server, code):
+    return metric(server, f'errors_total{{code="{code}"}}')
+
+
+class MemoryWatch:
+    """How far the process's resident memory has risen, at its highest, since this was made."""
+
+    def __init__(self, server):
+        self._folder = Path(f"/proc/{server.pid}")
+        (self._folder / "clear_refs").write_text("5")
+        self._start = self._peak()
+
+    def _peak(self):
+        status = (self._folder / "status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
+    @property
+    def growth(self):
+        return self._peak() - self._start
+
+
+def open_store(server):
+    return closing(sqlite3.connect(server.data_dir / "tickhold.db", 60, isolation_level=None))
+
+
+def query(server, sql, *parameters):
+    with open_store(server) as store:
+        return store.execute(sql, parameters).fetchall()
