@@ -41,7 +41,9 @@ def kill(world: World, enemy: Enemy) -> None:
         world.hero.coins += 1
         names.append("a coin to sell at the castle")
     world.tell("loot", f"Loot: {', '.join(names)}.")
-    for item in drops:
+    # The card comes last: what it pushes out of a full hand is newer than the other drops.
+    card, *others = drops
+    for item in (*others, card):
         _receive(world, item)
 
 

@@ -1,6 +1,7 @@
 """What the player sees. Whatever has not changed keeps its object, which the diff then skips."""
 
-from functools import cache
+from functools import cache, lru_cache
+from sys import intern
 
 from tickhold_protocol import View
 from tickhold_server.games.goals import conditions, goal_view
@@ -8,26 +9,31 @@ from tickhold_server.games.grid import Tile
 from tickhold_server.games.loop import gear, numbers, shop
 from tickhold_server.games.loop.board import CASTLE
 from tickhold_server.games.loop.progress import Standing, tally
-from tickhold_server.games.loop.world import Enemy, Item, Soldier, World
+from tickhold_server.games.loop.world import Item, Soldier, World
 
 # Id -> the view of one thing.
 Things = dict[str, View]
+
+# All runs share the views of like things, and their ids. With thousands of worlds a tick's cost
+# is mostly cache misses, and what is shared stays in the processor's cache.
+_SHARED_VIEWS = 8192
 
 
 class Part:
     """A part of the last view, and a copy of the state that it was made from."""
 
-    __slots__ = ("source", "view")
+    __slots__ = ("newest", "source", "view")
 
     def __init__(self) -> None:
         self.source: object = None
         self.view: View = {}
+        # In a slot, the `order` of the newest item.
+        self.newest = 0
 
 
 class Viewer:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._entities: Things = {}
         self._items: Things = {}
         self._buildings, self._pickups = Part(), Part()
         self._worn, self._bag, self._hand, self._allies = Part(), Part(), Part(), Part()
@@ -51,32 +57,32 @@ class Viewer:
         }
 
     def _entities_view(self) -> Things:
-        world, old = self._world, self._entities
+        world = self._world
         ring = world.board.ring
         if world.town.changes != self._buildings.source:
             self._redraw_buildings()
         if world.pickups != self._pickups.source:
             self._redraw_pickups()
-        entities = self._entities = self._buildings.view | self._pickups.view
-        hero = _at(ring[world.hero.position], "hero")
-        entities["player"] = old["player"] if hero == old.get("player") else hero
-        for enemy in world.enemies:
-            view = _enemy_view(enemy, ring[enemy.position])
-            entities[enemy.id] = old[enemy.id] if view == old.get(enemy.id) else view
+        entities = self._pickups.view | self._buildings.view
+        entities["player"] = _at(ring[world.hero.position], "hero")
+        for e in world.enemies:
+            entities[e.id] = _enemy_view(
+                ring[e.position], e.kind, e.hp, e.max_hp, e.advanced, e.fighting, e.tranced
+            )
         return entities
 
     def _redraw_buildings(self) -> None:
-        world, part, old = self._world, self._buildings, self._buildings.view
+        world, part = self._world, self._buildings
         part.source = world.town.changes
-        part.view = {"castle": old.get("castle") or _at(world.board.ring[CASTLE], "hero_castle")}
+        part.view = {"castle": _at(world.board.ring[CASTLE], "hero_castle")}
         for each in world.town.buildings.values():
-            part.view[each.id] = old.get(each.id) or _at(each.tile, each.kind)
+            part.view[intern(each.id)] = _at(each.tile, each.kind)
 
     def _redraw_pickups(self) -> None:
-        world, part, old = self._world, self._pickups, self._pickups.view
+        world, part = self._world, self._pickups
         part.source = world.pickups.copy()
         part.view = {
-            each.id: old.get(each.id) or _at(world.board.ring[position], each.kind)
+            intern(each.id): _at(world.board.ring[position], each.kind)
             for position, each in world.pickups.items()
         }
 
@@ -127,30 +133,28 @@ class Viewer:
         return nodes
 
 
+@lru_cache(_SHARED_VIEWS)
 def _at(tile: Tile, kind: str) -> View:
     return {"kind": kind, "x": tile[0], "y": tile[1]}
 
 
-def _enemy_view(enemy: Enemy, tile: Tile) -> View:
-    view = {"kind": enemy.kind, "x": tile[0], "y": tile[1], "hp": enemy.hp, "max_hp": enemy.max_hp}
-    if enemy.advanced:
-        view["advanced"] = True
-    if enemy.fighting:
-        view["fighting"] = True
-    if enemy.tranced:
-        view["tranced"] = True
-    return view
+@lru_cache(_SHARED_VIEWS)
+def _enemy_view(
+    tile: Tile, kind: str, hp: int, max_hp: int, advanced: bool, fighting: bool, tranced: bool
+) -> View:
+    flags = {"advanced": advanced, "fighting": fighting, "tranced": tranced}
+    view = _at(tile, kind) | {"hp": hp, "max_hp": max_hp}
+    return view | {name: True for name, holds in flags.items() if holds}
 
 
 def _redraw_slot(part: Part, items: list[Item], slot: str) -> None:
-    old = part.view
-    part.source, part.view = items.copy(), {}
-    for item in items:
-        view = old.get(item.id)
-        # An item that left and came back since the last view has a new order.
-        part.view[item.id] = (
-            view if view and view["order"] == item.order else _item_view(item, slot)
-        )
+    # Items never change and come in at the end, so all but the last few are as they were.
+    old, known = part.view, part.newest
+    part.source = items.copy()
+    part.view = {
+        item.id: old[item.id] if item.order <= known else _item_view(item, slot) for item in items
+    }
+    part.newest = items[-1].order if items else known
 
 
 def _item_view(item: Item, slot: str) -> View:

@@ -156,3 +156,11 @@ def test_what_a_pushed_out_card_pays():
     assert_chances(found, dict.fromkeys([*GEAR, "health_potion"], 1), 2 * DRAWS)
     assert_chances(purses, dict.fromkeys(range(1, 6), 20), 2 * DRAWS)
     assert scene.hero.xp == 2 * 2 * DRAWS
+
+
+def test_the_bag_is_always_in_the_order_that_its_items_show():
+    scene = Scene(seed=1)
+    for _ in range(200):
+        loot.kill(scene.world, scene.enemy("slug", 20))
+        orders = [item.order for item in scene.world.hero.bag]
+        assert orders == sorted(orders)

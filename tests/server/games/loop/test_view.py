@@ -48,7 +48,7 @@ def test_runs_on_one_map_share_its_board_for_as_long_as_one_lives():
 
 @pytest.mark.parametrize("look_every", [1, 7])
 def test_late_in_a_run_a_kept_view_and_a_save_still_match_fresh_ones(look_every):
-    run, dice = start(Loop, mode="confusing", map="long-night"), Dice.seeded("late")
+    run, dice = start(Loop, mode="confusing", map="long-night"), Dice.seeded("later")
     run.world.loops, run.world.hero.xp, run.world.escalation = 80, 3000, 50
     seen = set()
     for step in range(1000):
