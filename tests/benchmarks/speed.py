@@ -61,20 +61,30 @@ def swarm():
     }
 
 
+class Frugal(Bot):
+    """Equips, drinks and keeps one of each building, and walks past the shop."""
+
+    def __init__(self, legend):
+        super().__init__(legend, most_of_each=1)
+
+    def choose(self, view):
+        action = super().choose(view)
+        trades = action and action["do"] in ("buy", "sell", "sell_coin")
+        return {"do": "depart"} if trades else action
+
+
 @cache
 def saves_around_loop_ten():
     """Spread along the ring, as independent players would be."""
     runs = loop.runs_at(9, 100)
     for number, run in enumerate(runs):
         stop = run.view()["tick"] + number
-        loop.play(run, Bot(loop.LEGEND, 1), lambda run, stop=stop: run.view()["tick"] >= stop)
+        loop.play(run, Frugal(loop.LEGEND), lambda run, stop=stop: run.view()["tick"] >= stop)
     return [run.snapshot() for run in runs]
 
 
 def loop_worlds(count):
-    figures = measure(
-        "loop", count, loop_saves=saves_around_loop_ten(), policy=lambda legend: Bot(legend, 1)
-    )
+    figures = measure("loop", count, loop_saves=saves_around_loop_ten(), policy=Frugal)
     worlds = f"{count:,} worlds"
     return {
         f"CPU a Loop tick, {worlds} (µs)": figures.cpu_us / figures.ticks_delivered,
@@ -85,8 +95,18 @@ def loop_worlds(count):
     }
 
 
-def actions(game, **choices):
-    figures = measure(game, 200, rate=2, choices=choices)
+class Wanderer:
+    """Dungeon's own bot thinks too long for one core to run 200 of it."""
+
+    def __init__(self, legend):
+        self._dice = random.Random(1)
+
+    def choose(self, view):
+        return {"do": "move", "dir": self._dice.choice(["up", "down", "left", "right"])}
+
+
+def actions(game, policy=None, **choices):
+    figures = measure(game, 200, rate=2, policy=policy, choices=choices)
     return {
         f"CPU a stored {game} action, 400 a second (µs)": figures.cpu_us / figures.actions,
         f"Action to ok, {game}, p50 (ms)": 1000 * figures.action_to_ok.percentile(50),
@@ -132,7 +152,7 @@ MEASURES = {
     "loop-200": lambda: loop_worlds(200),
     "loop-2000": lambda: loop_worlds(2000),
     "sweeper": lambda: actions("sweeper"),
-    "dungeon": lambda: actions("dungeon", map="maze"),
+    "dungeon": lambda: actions("dungeon", Wanderer, map="maze"),
     "latency": latency,
 }
 
