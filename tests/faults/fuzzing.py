@@ -46,7 +46,7 @@ def read_map(game, text):
     try:
         run = start(game, map_text=text)
     except (BadMap, BadOptions) as refusal:
-        assert 0 < len(encode(str(refusal))) < 1000
+        assert 0 < len(encode(str(refusal))) < 1000  # noqa: PT017
         return
     encode(run.warnings)
     dice = Dice.seeded("fuzz")
@@ -55,7 +55,8 @@ def read_map(game, text):
             encode(random_step(run, dice))
     view = json.loads(json.dumps(run.view()))
     assert normalise(view) == view
-    assert encode(run.view()) and restored(run).view() == run.view()
+    encode(run.view())
+    assert restored(run).view() == run.view()
 
 
 def games_with_maps():

@@ -18,7 +18,7 @@ from tickhold_server.net.outlet import Outlet
 MSGPACK, JSON = "tickhold.1.msgpack", "tickhold.1.json"
 
 
-class WebSocketLink(WebSocketServerProtocol):  # type: ignore[misc]
+class WebSocketLink(WebSocketServerProtocol):
     transport: Any
 
     def __init__(self, hub: Hub, factory: WebSocketServerFactory, refusal: str | None) -> None:
@@ -149,7 +149,7 @@ class WebSocketLink(WebSocketServerProtocol):  # type: ignore[misc]
 
     def send_encoded(self, payload: bytes) -> None:
         if self.state == self.STATE_OPEN:
-            self.sendMessage(payload, isBinary=not self._json)
+            self.sendMessage(payload, isBinary=not self._json)  # type: ignore[no-untyped-call]
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
         self.outlet.write(data)

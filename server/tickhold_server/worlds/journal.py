@@ -24,8 +24,8 @@ from tickhold_server.store.ownership import Save
 PATCHES_PER_CHUNK = 500
 BYTES_PER_CHUNK = 512 * 1024
 
-# A crash may lose 2 seconds of ticks. Writing after 1 leaves the store the other to do it in.
-WRITE_EVERY_SECONDS = 1.0
+# A crash may lose 2 seconds of ticks. This leaves time to gather a commit and to make it.
+WRITE_EVERY_SECONDS = 1.2
 MAX_UNSTORED_SECONDS = 2.0
 
 _ACTED, _NOT_ACTED = encode(True), encode(False)

@@ -86,6 +86,7 @@ class Saver:
 
     def _committed(self, outcome: set[str] | Failure, batch: dict[Source, Progress]) -> None:
         self._metrics.commits.observe(self._clock.seconds() - self._last_commit_at)
+        error: StorageError | None
         if isinstance(outcome, Failure):
             cause = outcome.value
             error = cause if isinstance(cause, StorageError) else StorageError(repr(cause))
@@ -93,11 +94,11 @@ class Saver:
             log.error("Could not store %d runs. %s", len(batch), error)
             lost = {progress.run for progress in batch.values()}
         else:
-            error, lost = StorageError("this server no longer has the run"), outcome
+            error, lost = None, outcome
         for source, progress in batch.items():
             try:
                 if progress.run in lost:
-                    source.progress_lost(error)
+                    source.progress_lost(error or StorageError("this server no longer has the run"))
                 else:
                     source.progress_stored()
             except Exception:
