@@ -54,14 +54,29 @@ def ensure() -> str:
 def _start(data: Path) -> str:
     give_up = time.monotonic() + HANDOVER_SECONDS
     while True:
-        process = _spawn(data)
-        if address := _await_server(data, process):
-            # Collects the server's exit status, so that a dead one does not seem to live.
-            threading.Thread(target=process.wait, daemon=True).start()
+        if not _is_claimed(data):
+            process = _spawn(data)
+            if address := _await_server(data, process):
+                # Collects the server's exit status, so that a dead one does not seem to live.
+                threading.Thread(target=process.wait, daemon=True).start()
+                return address
+            if not _is_claimed(data):
+                cause = _last_line(data / LOG_NAME) or f"exit status {process.returncode}."
+                raise LocalServerError(f"The local server did not start: {cause}")
+        if address := _running(data):
             return address
-        cause = _last_line(data / LOG_NAME) or f"it exited with status {process.returncode}."
-        if "another" not in cause.lower() or time.monotonic() > give_up:
-            raise LocalServerError(f"The local server did not start: {cause}")
+        if time.monotonic() > give_up:
+            raise LocalServerError(f"A server is using {data}, but it does not answer.")
+        time.sleep(POLL_SECONDS)
+
+
+def _is_claimed(data: Path) -> bool:
+    """Whether a server holds the directory, as one does that is still starting or exiting."""
+    try:
+        with FileLock(data / "server.lock", blocking=False):
+            return False
+    except Timeout:
+        return True
 
 
 def _spawn(data: Path) -> subprocess.Popen[bytes]:

@@ -2,8 +2,6 @@ import json
 import os
 import signal
 import socket
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -61,18 +59,33 @@ def test_a_server_that_dies_in_a_game_is_replaced_and_the_game_goes_on(started):
 
 
 def test_a_server_that_is_just_exiting_is_waited_for(data, started, monkeypatch):
-    monkeypatch.setattr(local_server, "HANDOVER_SECONDS", 120)
-    exiting = FileLock(data / "server.lock", thread_local=False)
+    exiting, looks = FileLock(data / "server.lock"), []
     exiting.acquire()
+    running = local_server._running
 
-    def exit_after_a_refused_start():
-        while not started or started[0].returncode is None:
-            time.sleep(0.01)
-        exiting.release()
+    def exit_at_the_third_look(data):
+        looks.append(len(started))
+        if len(looks) == 3:
+            exiting.release()
+        return running(data)
 
-    threading.Thread(target=exit_after_a_refused_start, daemon=True).start()
+    monkeypatch.setattr(local_server, "HANDOVER_SECONDS", 120)
+    monkeypatch.setattr(local_server, "_running", exit_at_the_third_look)
     connect(local_server.ensure()).close()
-    assert [process.returncode for process in started] == [1, None]
+    assert (looks[:3], len(started)) == ([0, 0, 0], 1)
+
+
+def test_losing_the_directory_to_a_server_that_never_answers_is_one_line(data, monkeypatch):
+    rival, spawn = FileLock(data / "server.lock"), local_server._spawn
+
+    def too_late(data):
+        rival.acquire()
+        return spawn(data)
+
+    monkeypatch.setattr(local_server, "HANDOVER_SECONDS", 0)
+    monkeypatch.setattr(local_server, "_spawn", too_late)
+    with pytest.raises(LocalServerError, match=r"^A server is using .*does not answer"):
+        local_server.ensure()
 
 
 def test_the_server_goes_away_after_its_last_client(data, started, monkeypatch):
@@ -95,7 +108,8 @@ def test_an_unusable_data_directory_is_one_line(data, monkeypatch):
         local_server.ensure()
 
 
-def test_a_server_that_cannot_start_gives_its_reason(data, monkeypatch):
-    monkeypatch.setenv("TICKHOLD_CONFIG", str(data / "absent.toml"))
-    with pytest.raises(LocalServerError, match=r"^The local server did not start: .*absent\.toml"):
+def test_a_server_that_cannot_start_gives_its_reason(data, started, monkeypatch):
+    monkeypatch.setenv("TICKHOLD_CONFIG", str(data / "another.toml"))
+    with pytest.raises(LocalServerError, match=r"^The local server did not start: .*another\.toml"):
         local_server.ensure()
+    assert len(started) == 1
