@@ -1,3 +1,5 @@
+import asyncio
+
 from tests.client.terminal.harness import pilot_test, playing
 from tests.client.terminal.worlds import held, ring, walk_until
 from tickhold_client.terminal.parts import Mark
@@ -5,6 +7,10 @@ from tickhold_client.terminal.parts import Mark
 
 def phase(view):
     return view["stats"]["phase"]
+
+
+def at_castle(view):
+    return phase(view) == "castle"
 
 
 @pilot_test
@@ -99,15 +105,22 @@ async def test_the_shop_opens_on_arrival_unless_the_player_would_rather_not_stop
 async def test_low_health_pauses(server):
     async def prepare(client):
         await walk_until(lambda view: view["stats"]["hp"] <= 32)(client)
-        # In armour he loses 1 HP a blow, so even a slow client pauses him in time.
+        # In armour he loses 1 HP a blow, and so reaches the castle.
         items = client.view["items"]
         await client.act("equip", item=next(i for i in items if items[i]["kind"] == "armour"))
 
     async with playing(server, "loop", map_text=ring(8), seed="26", prepare=prepare) as user:
-        assert user.scene.stats["hp"] == 32
-        await user.press("space")
+        # The client is kept busy until the castle, where the clock can run and no tick passes.
+        free = asyncio.Event()
+        user.table.soon(free.wait)
+        await walk_until(lambda view: view["stats"]["hp"] <= 30)(user.client)
+        await walk_until(at_castle)(user.client)
+        await user.client.clock(paused=False)
+        free.set()
+        await user.sees("Castle, after loop")
+        await user.press("escape")
         await user.sees("Low health!")
-        assert user.table.clock[0] is True
+        assert user.table.clock == (True, 1)
 
 
 @pilot_test
@@ -120,8 +133,10 @@ async def test_the_end_screen_says_what_lost_the_run(server):
 
 @pilot_test
 async def test_a_dialog_stops_the_world_only_while_it_is_open(server):
-    async with playing(server, "loop", seed="1") as user:
-        await user.press("space", "x")
+    # At the castle no tick passes, however long the clock runs.
+    async with playing(server, "loop", seed="1", prepare=walk_until(at_castle)) as user:
+        await user.client.clock(paused=False)
+        await user.press("x")
         assert user.table.clock == (True, 1)
         await user.sees("Inspect")
         await user.press("escape")
