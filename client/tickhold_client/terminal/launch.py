@@ -46,7 +46,7 @@ async def _main(
         from tickhold_client.terminal.lobby import watching as live
 
         if player and not await live.runs_of(client, player):
-            return _fail(f"{player} is not playing now, or is playing in private.")
+            return _fail(f"Nobody called {player} is playing in public now.")
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             return _fail("This needs a terminal. To play without one, see `tickhold bot`.")
         from tickhold_client.terminal.app import TickholdApp

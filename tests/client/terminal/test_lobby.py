@@ -8,7 +8,7 @@ import pytest
 from tests.client.terminal.harness import pilot_test, playing, terminal
 from tests.client.terminal.worlds import ring
 from tickhold_client import Address, Unauthorized, connect_async, credentials
-from tickhold_client.terminal.lobby import watching
+from tickhold_client.terminal.lobby import listing, watching
 
 HOSTILE = "[bold red]x[/] \x1b[2J\u202e"
 
@@ -91,6 +91,68 @@ async def test_saved_runs_can_be_hidden_resumed_and_deleted(server):
         assert (user.client.run, user.table.private) == (run, True)
         await user.press("q", "q", "x", "y")
         await user.sees("You have no runs yet.")
+
+
+@pilot_test
+async def test_continue_and_the_daily_find_their_runs_behind_any_number_of_others(
+    server, monkeypatch
+):
+    monkeypatch.setattr(listing, "_SEARCH_ROWS", 1)
+    async with terminal(server) as user:
+        await user.client.new("sweeper", daily=True)
+        await user.client.abandon()
+        await user.client.new("loop", map_text=ring(), paused=True)
+        for _ in range(6):
+            await user.client.new("dungeon")
+            await user.client.abandon()
+        await user.press("t")
+        await user.sees("lost")
+        await user.press("escape")
+        await user.sees("Continue  Loop, Untitled map")
+        await user.press("c")
+        await user.sees("Loop · Untitled map")
+        await user.client.abandon()
+        await user.sees("D E F E A T")
+        await user.press("q")
+        assert "Untitled" not in user.screen
+        await user.client.new("sweeper")
+        await user.press("t", "escape")
+        await user.sees("Continue  Sweeper")
+
+
+async def abandon(client):
+    await client.abandon()
+
+
+@pilot_test
+async def test_retrying_a_resumed_run_needs_no_form_if_all_of_its_setup_is_known(server):
+    async with playing(server, "loop", map="millpond", mode="survival", prepare=abandon) as user:
+        await user.press("r")
+        snapshot = user.client.snapshot
+        assert (user.scene.over, snapshot["map"], snapshot["mode"]) == (
+            False,
+            "millpond",
+            "survival",
+        )
+
+
+@pytest.mark.parametrize(
+    ("game", "fields", "rows"),
+    [
+        ("sweeper", {"options": {"treasure": "bomb"}, "private": True}, ["Second Wind", "< Yes >"]),
+        ("dungeon", {"map": "maze", "options": {"width": 7}}, ["< The maze >", "Maze width"]),
+        ("loop", {"map_text": ring(), "mode": "survival"}, ["< Survival >", "Map file"]),
+    ],
+)
+@pilot_test
+async def test_retrying_a_resumed_run_asks_for_what_is_not_known(server, game, fields, rows):
+    async with playing(server, game, prepare=abandon, **fields) as user:
+        await user.sees("r retry…")
+        await user.press("r")
+        for row in rows:
+            await user.sees(row)
+        await user.choose("Start")
+        assert user.table.playing
 
 
 @pilot_test

@@ -2,7 +2,7 @@
 
 from tickhold_client.terminal.ink import paint
 from tickhold_client.terminal.lobby import scores
-from tickhold_client.terminal.lobby.listing import Columns, pages, status
+from tickhold_client.terminal.lobby.listing import Columns, every_run, status
 from tickhold_client.terminal.lobby.lobby import Lobby
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.ui import Menu, Paragraphs, confirm
@@ -13,15 +13,14 @@ _RULES = (
     "Each game has one challenge a day, the same for everybody. You have one attempt, and it is "
     "ranked if it ends before midnight UTC."
 )
-_PAGES_SEARCHED = 4
 
 
 async def visit(lobby: Lobby) -> None:
     row = 0
     while True:
         await lobby.load_games()
-        runs, _ = await pages(lobby.client, "runs", _PAGES_SEARCHED)
-        choices = [_choice(game, runs) for game in lobby.games.values() if "daily" in game]
+        games = [game for game in lobby.games.values() if "daily" in game]
+        choices = [_choice(game, await _attempt(lobby, game)) for game in games]
         intro: Paragraphs = [_RULES, "", _COLUMNS.heading()]
         keys = {"b": "leaderboard"} if choices else {}
         menu = Menu("Today's challenge", choices, intro, start=row, verb="play", keys=keys)
@@ -39,10 +38,19 @@ async def visit(lobby: Lobby) -> None:
             await lobby.enter({"t": "new", "game": game["id"], "daily": True})
 
 
-def _choice(game: Message, runs: list[Message]) -> Choice:
+async def _attempt(lobby: Lobby, game: Message) -> Message | None:
+    date = game["daily"]["date"]
+    if game["daily"].get("attempted"):
+        async for run in every_run(lobby.client, "runs"):
+            if (run["game"], run.get("daily")) == (game["id"], date):
+                return run
+            if run["saved_at"] < date:
+                break
+    return None
+
+
+def _choice(game: Message, attempt: Message | None) -> Choice:
     daily = game["daily"]
-    today = (run for run in runs if (run["game"], run.get("daily")) == (game["id"], daily["date"]))
-    attempt = next(today, None)
     spent = bool(daily.get("attempted")) and attempt is None
     place = next(
         (each["name"] for each in game["maps"] if each["id"] == daily["map"]), daily["map"]

@@ -1,6 +1,6 @@
 """What the lists of runs share: columns, times and pages."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime
 
 from rich.text import Text
@@ -11,6 +11,8 @@ from tickhold_client.terminal.parts import Choice
 from tickhold_protocol import Message
 
 PAGE_ROWS = 50
+# The most that a server gives.
+_SEARCH_ROWS = 200
 MORE = Choice(paint("Show more…", "cyan"), "more")
 
 _STATUS_COLOURS = {"won": "bright_green", "lost": "red", "playing": "bright_yellow"}
@@ -35,7 +37,9 @@ def status(run: Message) -> Text:
 
 
 def map_name(run: Message) -> str:
-    return str(run.get("map_name", run["map"]))
+    name = str(run.get("map_name", run["map"]))
+    # A map file with no title goes by the id that all map files share.
+    return "Untitled map" if name == run["map"] == "custom" else name
 
 
 def ago(moment: str) -> str:
@@ -59,6 +63,17 @@ async def pages(client: AsyncClient, request: str, count: int) -> tuple[list[Mes
         if not (before := reply.get("next")):
             break
     return runs, bool(before)
+
+
+async def every_run(client: AsyncClient, request: str) -> AsyncIterator[Message]:
+    """All rows of `runs` or `live`, fetched only as far as they are read."""
+    before = None
+    while True:
+        reply = await client.request(request, before=before, limit=_SEARCH_ROWS)
+        for run in reply["runs"]:
+            yield run
+        if not (before := reply.get("next")):
+            return
 
 
 def row_of(runs: Sequence[Message], run: object, otherwise: int) -> int:

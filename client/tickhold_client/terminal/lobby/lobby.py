@@ -2,6 +2,7 @@
 
 from tickhold_client import AsyncClient, TickholdError
 from tickhold_client.terminal.ink import paint
+from tickhold_client.terminal.lobby import new_game
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.run.playback import Playback
 from tickhold_client.terminal.run.table import RunTable
@@ -24,6 +25,8 @@ class Lobby:
         self.games: dict[str, Message] = {}
         # Run -> the request that began it, for playing it again.
         self._begun_by: dict[str, Message] = {}
+        # A row of `runs` with no unfinished run below it, where Continue can stop looking.
+        self.all_finished_from: Message | None = None
 
     async def load_games(self) -> None:
         """Locks and the daily change, so whatever shows them asks again."""
@@ -48,7 +51,7 @@ class Lobby:
     async def enter(self, request: Message) -> bool:
         """Attach by `request`, and stay until the user is back. Says whether it attached."""
         entered = False
-        while request["t"] != "leave":
+        while request["t"] not in ("leave", "form"):
             try:
                 table = await self._attach(request)
             except TickholdError as error:
@@ -62,6 +65,8 @@ class Lobby:
                 elif request["t"] == "leave":
                     await self._leave()
         await self._leave()
+        if request["t"] == "form":
+            await new_game.again(self, request)
         return entered
 
     async def _attach(self, request: Message) -> RunTable:

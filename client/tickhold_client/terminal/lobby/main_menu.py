@@ -9,6 +9,7 @@ from tickhold_client import AsyncClient, TickholdError
 from tickhold_client.terminal import browser
 from tickhold_client.terminal.ink import line, paint
 from tickhold_client.terminal.lobby import account, daily, new_game, saved_runs, scores, watching
+from tickhold_client.terminal.lobby.listing import map_name
 from tickhold_client.terminal.lobby.lobby import Lobby
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.run.pages import heading, key_row
@@ -32,7 +33,7 @@ async def visit(ui: Ui, client: AsyncClient) -> None:
     await lobby.load_games()
     row, last_played = 0, None
     while True:
-        latest = await saved_runs.latest_unfinished(client)
+        latest = await saved_runs.latest_unfinished(lobby)
         choices = _choices(lobby, latest)
         if (played := latest and (latest["run"], latest["saved_at"])) != last_played:
             row, last_played = 0, played
@@ -75,7 +76,7 @@ def _choices(lobby: Lobby, latest: Message | None) -> list[Choice]:
     if latest is None:
         return [Choice("Continue", None, key="c", refusal="No run is in progress."), *rest]
     resume = partial(Lobby.enter, request={"t": "resume", "run": latest["run"]})
-    where = f"{lobby.game_name(latest['game'])}, {latest.get('map_name', latest['map'])}"
+    where = f"{lobby.game_name(latest['game'])}, {map_name(latest)}"
     label = line("Continue  ", paint(where, "cyan"))
     return [Choice(label, resume, latest["summary"], "c"), *rest]
 

@@ -3,17 +3,19 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
 from tickhold_client.terminal.ink import cell, line, paint
-from tickhold_client.terminal.lobby.lobby import Lobby
 from tickhold_client.terminal.lobby.options import Option
 from tickhold_client.terminal.lobby.setup import Setup, read_map_file
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.ui import Field, Menu, confirm
 from tickhold_protocol import Message
+
+if TYPE_CHECKING:
+    from tickhold_client.terminal.lobby.lobby import Lobby
 
 _WIDTH = 64
 _LABEL_WIDTH = 18
@@ -36,7 +38,7 @@ class Row:
         return next((i for i, each in enumerate(self.choices) if each.value == self.value), None)
 
 
-async def visit(lobby: Lobby) -> None:
+async def visit(lobby: "Lobby") -> None:
     await lobby.load_games()
     choices = [Choice(_label(game), game, game["about"]) for game in lobby.games.values()]
     row = 0
@@ -47,12 +49,20 @@ async def visit(lobby: Lobby) -> None:
             return
 
 
+async def again(lobby: "Lobby", earlier: Message) -> None:
+    """The form, with what is known of an earlier run: its game, mode, map and privacy."""
+    await lobby.load_games()
+    setup = Setup(lobby.games[earlier["game"]])
+    setup.follow(earlier)
+    await _form(lobby, setup)
+
+
 def _label(game: Message) -> Text:
     pace = "real time" if game["realtime"] else "turn by turn"
     return line(cell(game["name"], _LABEL_WIDTH), paint(pace, "cyan"))
 
 
-async def _form(lobby: Lobby, setup: Setup) -> bool:
+async def _form(lobby: "Lobby", setup: Setup) -> bool:
     """Whether a run was played."""
     at = 0
     while True:
@@ -76,7 +86,7 @@ def _start(setup: Setup) -> Choice:
     return Choice(label, None, about, refusal=_lock(mode))
 
 
-async def _agreed(lobby: Lobby, setup: Setup) -> bool:
+async def _agreed(lobby: "Lobby", setup: Setup) -> bool:
     reason = setup.why_unranked()
     question = f"This run will be unranked, because {reason}. It is saved like any other."
     return not reason or await confirm(lobby.ui, question, "Start it", "Go back")
@@ -91,7 +101,7 @@ def _as_choice(row: Row) -> Choice:
     return Choice(line(cell(row.label, _LABEL_WIDTH), shown), row, about or row.about)
 
 
-async def _change(lobby: Lobby, row: Row, key: str) -> None:
+async def _change(lobby: "Lobby", row: Row, key: str) -> None:
     if row.ask:
         if key == "enter":
             await row.ask()
@@ -102,7 +112,7 @@ async def _change(lobby: Lobby, row: Row, key: str) -> None:
         row.set(choice.value)
 
 
-def _rows(lobby: Lobby, setup: Setup) -> list[Row]:
+def _rows(lobby: "Lobby", setup: Setup) -> list[Row]:
     def set_map(map_id: str) -> None:
         setup.map, setup.file = map_id, None
 
@@ -142,7 +152,7 @@ def _lock(entry: Message) -> str:
     return str(entry.get("unlock", "This is locked.")) if entry.get("locked") else ""
 
 
-def _option_row(lobby: Lobby, setup: Setup, option: Option) -> Row:
+def _option_row(lobby: "Lobby", setup: Setup, option: Option) -> Row:
     value, keep = setup.values[option.name], partial(setup.values.__setitem__, option.name)
     if option.choices:
         return Row(
@@ -153,7 +163,7 @@ def _option_row(lobby: Lobby, setup: Setup, option: Option) -> Row:
     return Row(option.label, option.show(value) or "Default", option.about, ask=ask)
 
 
-async def _ask_file(lobby: Lobby, setup: Setup) -> None:
+async def _ask_file(lobby: "Lobby", setup: Setup) -> None:
     def keep(path: str) -> None:
         limit = lobby.client.hello["limits"]["request_bytes"]
         setup.file = read_map_file(path, limit) if path.strip() else None
@@ -161,7 +171,7 @@ async def _ask_file(lobby: Lobby, setup: Setup) -> None:
     await _ask(lobby, Field("Map file"), "Type its path, or drop the file here.", keep)
 
 
-async def _ask_seed(lobby: Lobby, setup: Setup) -> None:
+async def _ask_seed(lobby: "Lobby", setup: Setup) -> None:
     def keep(seed: str) -> None:
         if len(seed) > _SEED_LENGTH:
             raise ValueError(f"A seed has at most {_SEED_LENGTH} characters.")
@@ -170,7 +180,7 @@ async def _ask_seed(lobby: Lobby, setup: Setup) -> None:
     await _ask(lobby, Field("Seed", setup.seed), "Any text. Leave it empty for a random one.", keep)
 
 
-async def _ask(lobby: Lobby, field: Field, advice: str, keep: Callable[[str], object]) -> None:
+async def _ask(lobby: "Lobby", field: Field, advice: str, keep: Callable[[str], object]) -> None:
     """Ask until `keep` takes the text without a ValueError, or the user gives up."""
     intro = paint(advice)
     while values := await lobby.ui.fill_in(field.label, [field], [intro] * bool(intro)):

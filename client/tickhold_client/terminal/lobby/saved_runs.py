@@ -1,11 +1,11 @@
 """The account's own runs."""
 
-from tickhold_client import AsyncClient
 from tickhold_client.terminal.ink import paint
 from tickhold_client.terminal.lobby.listing import (
     MORE,
     Columns,
     ago,
+    every_run,
     map_name,
     pages,
     row_of,
@@ -16,18 +16,20 @@ from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.ui import Menu, confirm
 from tickhold_protocol import Message
 
-# Continue looks this many pages back for an unfinished run.
-_PAGES_SEARCHED = 4
 _COLUMNS = Columns(Game=9, Map=21, Status=7, Score=-7, Saved=-13, Notes=12)
 _KEYS = {"v": "replay", "p": "private or not", "x": "delete"}
 
 
-async def latest_unfinished(client: AsyncClient) -> Message | None:
-    for count in (1, _PAGES_SEARCHED):
-        runs, more = await pages(client, "runs", count)
-        if (run := next((run for run in runs if run["status"] == "playing"), None)) or not more:
+async def latest_unfinished(lobby: Lobby) -> Message | None:
+    newest = None
+    async for run in every_run(lobby.client, "runs"):
+        newest = newest or run
+        if run["status"] == "playing":
+            return run
+        if run == lobby.all_finished_from:
             break
-    return run
+    lobby.all_finished_from = newest
+    return None
 
 
 async def visit(lobby: Lobby) -> None:

@@ -23,6 +23,14 @@ class Setup:
         self.seed = ""
         self.private = False
 
+    def follow(self, earlier: Message) -> None:
+        """Take an earlier run's mode, map and privacy, as far as the game still offers them."""
+        if any(mode["id"] == earlier["mode"] for mode in self.game["modes"]):
+            self.mode = earlier["mode"]
+        if any(each["id"] == earlier["map"] for each in self.game["maps"]):
+            self.map = earlier["map"]
+        self.private = earlier["private"]
+
     @property
     def options(self) -> list[Option]:
         """Those that apply to the chosen map."""

@@ -4,15 +4,13 @@ import unicodedata
 
 from tickhold_client import AsyncClient
 from tickhold_client.terminal.lobby import account
-from tickhold_client.terminal.lobby.listing import MORE, Columns, map_name, pages, row_of
+from tickhold_client.terminal.lobby.listing import MORE, Columns, every_run, map_name, pages, row_of
 from tickhold_client.terminal.lobby.lobby import Lobby
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.ui import Menu, Ui
 from tickhold_protocol import Message
 
 REFRESH_SECONDS = 2.0
-# Bounds the search for one player, should a server's list never end.
-_PAGES_SEARCHED = 1000
 _COLUMNS = Columns(Player=24, Game=10, Map=28, Watching=-9)
 
 
@@ -21,8 +19,8 @@ def _folded(name: str) -> str:
 
 
 async def runs_of(client: AsyncClient, player: str) -> list[Message]:
-    runs, _ = await pages(client, "live", _PAGES_SEARCHED)
-    return [run for run in runs if _folded(run["player"]) == _folded(player)]
+    runs = every_run(client, "live")
+    return [run async for run in runs if _folded(run["player"]) == _folded(player)]
 
 
 async def visit(ui: Ui, client: AsyncClient, player: str | None) -> None:

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from tickhold_client.terminal.ink import bar, flow, hint, line, paint, rule, spread, wrap
 from tickhold_client.terminal.keys import ARROWS
+from tickhold_client.terminal.lobby.listing import map_name
 from tickhold_client.terminal.parts import Key, Section
 from tickhold_client.terminal.run import controls
 from tickhold_client.terminal.run.playback import Playback
@@ -22,7 +23,7 @@ def title(table: RunTable, width: int, height: int) -> list[Text]:
     if not table.own:
         verb = "Replay of" if table.playback else "Watching"
         names.insert(0, paint(f"{verb} {snapshot.get('player', 'a run')}", bold=True))
-    names.append(paint(snapshot.get("map_name", snapshot.get("map", ""))))
+    names.append(paint(map_name(snapshot)))
     modes = table.game.get("modes", ())
     names += [paint(mode["name"]) for mode in modes[1:] if mode["id"] == snapshot["mode"]]
     return [spread(_DOT.join(names), _DOT.join(_badges(table)), width)]

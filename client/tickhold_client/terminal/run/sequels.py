@@ -24,13 +24,21 @@ def keys(table: "RunTable") -> list[Key]:
     same["private"] = table.private
     if table.scene.won and (following := _after(list(maps), snapshot.get("map"))):
         found.append(key("n", f"next map: {maps[following]}", {**same, "map": following}))
-    again = "play again" if table.scene.won else "retry"
-    if table.request and not snapshot.get("daily"):
-        again += "" if snapshot.get("ranked") else " (unranked)"
-        found.append(key("r", again, {**table.request, "private": table.private}))
-    elif snapshot.get("map") in maps and not snapshot.get("daily"):
-        found.append(key("r", again, {**same, "map": snapshot["map"]}))
+    if table.game and not snapshot.get("daily"):
+        note, request = _again(table, {**same, "map": snapshot["map"]}, list(maps))
+        found.append(key("r", ("play again" if table.scene.won else "retry") + note, request))
     return [*found, key("v", "view replay", {"t": "replay", "run": snapshot["run"]})]
+
+
+def _again(table: "RunTable", same: Message, maps: list[str]) -> tuple[str, Message]:
+    """What to add to the key's label, and how to begin as this run began."""
+    ranked = table.snapshot.get("ranked")
+    if table.request:
+        return "" if ranked else " (unranked)", {**table.request, "private": table.private}
+    if ranked and same["map"] in maps and not table.game.get("ranked_options"):
+        return "", same
+    # A snapshot does not tell which seed, options or map file were chosen, so the user must.
+    return "…", {**same, "t": "form"}
 
 
 def _after(maps: list[str], current: str | None) -> str | None:

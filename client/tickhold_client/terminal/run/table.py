@@ -46,7 +46,8 @@ class RunTable:
         self.inputs = Inputs()
         self.log = Log()
         self.preferences = Preferences()
-        # The request to go on with (`leave` for the menu), or the push that detached us.
+        # The request to go on with (`leave` for the menu, `form` for the new-game form), or the
+        # push that detached us.
         self.outcome: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
         self._holding_clock = False
         self._asked: tuple[Scene, asyncio.Future[Message]] | None = None
