@@ -27,8 +27,17 @@ class Forecast:
         self._world = world
         self._hero = _hero(world.player)
         self._allies = _ally_blows(world, world.player.spot)
+        # Most creatures on a map are alike.
+        self._costs: dict[tuple[str, float, tuple[str, ...]], float] = {}
 
     def cost(self, foe: Creature) -> float:
+        """Of a creature that is no ally."""
+        likeness = foe.kind, foe.hp, foe.gear
+        if likeness not in self._costs:
+            self._costs[likeness] = self._work_out_cost(foe)
+        return self._costs[likeness]
+
+    def _work_out_cost(self, foe: Creature) -> float:
         player = self._world.player
         if player.invincible or not _would_fight(player, foe):
             return 0

@@ -77,15 +77,13 @@ def stops_spiders(board: Board, spot: Spot) -> bool:
 
 def next_on_circle(board: Board, spider: Creature) -> tuple[Spot, bool] | None:
     """A spider's next tile and whether it is then going clockwise, unless it must wait."""
-    circle = board.layout.circle
-    if spider.spot == spider.centre:
-        ways = [(0, True)]
-    else:
-        place = circle.index(spider.spot - spider.centre)
-        turns = (spider.clockwise, not spider.clockwise)
-        ways = [(place + (1 if clockwise else -1), clockwise) for clockwise in turns]
-    for place, clockwise in ways:
-        spot = spider.centre + circle[place % len(circle)]
+    circle, centre = board.layout.circle, spider.centre
+    if spider.spot == centre:
+        above = centre + circle[0]
+        return None if stops_spiders(board, above) else (above, True)
+    place = circle.index(spider.spot - centre)
+    for clockwise in (spider.clockwise, not spider.clockwise):
+        spot = centre + circle[(place + (1 if clockwise else -1)) % len(circle)]
         if not stops_spiders(board, spot):
             return spot, clockwise
     return None

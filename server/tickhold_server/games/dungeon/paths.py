@@ -38,12 +38,7 @@ class Paths:
         landings = [board.landing(spot, step) for step in board.layout.steps]
         return min(filter(costs.__contains__, landings), key=costs.__getitem__, default=None)
 
-    def walkable(self) -> list[Spot]:
-        """Every tile that is joined to the player's."""
-        self._search(until=None)
-        return list(self._costs)
-
-    def _search(self, until: Spot | None) -> None:
+    def _search(self, until: Spot) -> None:
         marks, costs, layers, order = self._marks, self._costs, self._layers, self._order
         steps, swamps, origin = self._board.layout.steps, self._board.swamps, self._board.origin
         while order and until not in costs:

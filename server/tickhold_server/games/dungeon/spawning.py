@@ -3,7 +3,6 @@
 from tickhold_server.games.dungeon import balance
 from tickhold_server.games.dungeon.creatures import stops_spiders
 from tickhold_server.games.dungeon.legend import a_name
-from tickhold_server.games.dungeon.paths import Paths
 from tickhold_server.games.dungeon.pieces import HUNTERS, Spot
 from tickhold_server.games.dungeon.world import World
 
@@ -11,11 +10,11 @@ from tickhold_server.games.dungeon.world import World
 _SPIDER_TRIES = 32
 
 
-def timed_spawns(world: World, paths: Paths) -> None:
+def timed_spawns(world: World) -> None:
     if world.tick % balance.SPIDER_INTERVAL == 0:
-        _spawn_spider(world, paths)
+        _spawn_spider(world)
     if world.rules.hydras and world.tick % balance.HYDRA_INTERVAL == 0:
-        _spawn_hydra(world, paths)
+        _spawn_hydra(world)
     if world.premise.hunted and world.tick % balance.MERCENARY_INTERVAL == 0:
         _spawn_mercenary(world)
 
@@ -34,11 +33,11 @@ def spawners_produce(world: World) -> None:
             room -= 1
 
 
-def _spawn_spider(world: World, paths: Paths) -> None:
+def _spawn_spider(world: World) -> None:
     if world.population("spider") >= balance.MAX_SPIDERS:
         return
     board, dice = world.board, world.dice
-    walkable = paths.walkable()
+    walkable = world.walkable()
     for _ in range(_SPIDER_TRIES):
         centre = dice.pick(walkable) + dice.pick(board.layout.circle)
         if (
@@ -51,13 +50,13 @@ def _spawn_spider(world: World, paths: Paths) -> None:
             return
 
 
-def _spawn_hydra(world: World, paths: Paths) -> None:
+def _spawn_hydra(world: World) -> None:
     if world.population("hydra") >= balance.MAX_HYDRAS:
         return
     board = world.board
     too_near = {world.player.spot, *board.layout.beside(world.player.spot)}
     # A hydra that he cannot reach would put the goal `enemies` out of reach too.
-    for spots in (paths.walkable(), range(board.layout.size)):
+    for spots in (world.walkable(), range(board.layout.size)):
         if free := [spot for spot in spots if not board.solid[spot] and spot not in too_near]:
             _spawn(world, "hydra", world.dice.pick(free))
             return

@@ -34,8 +34,8 @@ def _creatures_act(world: World) -> None:
     fight_all(world, fought)
     if world.result:
         return
+    timed_spawns(world)
     paths = Paths(world.board, world.player.spot)
-    timed_spawns(world, paths)
     step_all(world, paths)
     fight_all(world, fought)
     if fought and not world.result:

@@ -1,7 +1,7 @@
 """The state of a run, and the only ways to change its map, which record how to undo them."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from tickhold_server.games.dungeon.balance import CREATURES, DURABILITY, MODES, 
 from tickhold_server.games.dungeon.board import FLOOR, WALL, Board
 from tickhold_server.games.dungeon.pieces import Creature, Footprint, Item, KeyName, Spot, Thing
 from tickhold_server.games.dungeon.player import Player
+from tickhold_server.games.dungeon.reach import Reach
 from tickhold_server.games.goals import Goal
 
 
@@ -55,6 +56,7 @@ class World:
     result: Result | None = None
     # Of the action in progress.
     events: list[Event] = field(default_factory=list)
+    _reach: Reach = field(default_factory=Reach, init=False)
 
     @property
     def rules(self) -> Difficulty:
@@ -77,6 +79,10 @@ class World:
 
     def distance_to_player(self, spot: Spot) -> int:
         return self.board.layout.distance(spot, self.player.spot)
+
+    def walkable(self) -> Sequence[Spot]:
+        """The tiles that the player can walk to without pushing or unlocking anything."""
+        return self._reach.region(self.board, self.player.spot)
 
     def give(self, kind: str, item_id: int | None = None, key: KeyName | None = None) -> None:
         order = self.new_id()
