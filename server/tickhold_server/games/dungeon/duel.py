@@ -50,8 +50,7 @@ def duel(
         blows = [blow * foe.exposure for blow in (hp * hero.power, *allies)]
         hp -= foe_hp * foe.power * hero.exposure
         if heals:
-            foe_hp += sum(blow if heals() else -blow for blow in blows)
-            foe_hp = min(foe_hp, balance.CREATURES["hydra"].health)
+            foe_hp = _hit_hydra(foe_hp, blows, heals)
         else:
             foe_hp -= sum(blows)
         if is_dead(hp) and revival and not revived:
@@ -59,6 +58,15 @@ def duel(
         if is_dead(hp) or is_dead(foe_hp):
             break
     return Outcome(0 if is_dead(hp) else hp, 0 if is_dead(foe_hp) else foe_hp, revived)
+
+
+def _hit_hydra(hp: float, blows: list[float], heals: Callable[[], bool]) -> float:
+    """Blow by blow, so that healing past full health is lost and shields it from no other blow."""
+    for blow in blows:
+        hp = min(hp + blow, balance.CREATURES["hydra"].health) if heals() else hp - blow
+        if is_dead(hp):
+            break
+    return hp
 
 
 @lru_cache(maxsize=1024)

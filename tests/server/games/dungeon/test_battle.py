@@ -180,3 +180,12 @@ def test_allies_within_three_strike_and_take_no_damage(gap, kept):
     play.run._world.player.hp = 30
     assert play.interact("mercenary").go("R" * gap).hp == kept
     assert [each["hp"] for each in play.all("mercenary")] == [40]
+
+
+@pytest.mark.parametrize(
+    ("heals", "left"), [((True, False), 50), ((False, True), 80), ((False, False), 30)]
+)
+def test_each_blow_on_a_hydra_heals_or_hurts_by_itself(heals, left, monkeypatch):
+    monkeypatch.setattr(balance, "MAX_ROUNDS", 1)
+    hero, hydra = Fighter(20, 1, 1), Fighter(80, 0, 1)
+    assert duel(hero, hydra, allies=(30,), heals=iter(heals).__next__).foe_hp == left
