@@ -47,8 +47,7 @@ def read_goal(
     """
     counter = count(1)
 
-    def read(value: object, where: str, depth: int) -> Goal | None:
-        entry = Entry({"goal": value} if isinstance(value, str) else value, where)
+    def read(entry: Entry, depth: int) -> Goal | None:
         if depth > limits.goal_depth:
             raise document.fault(f"goals are nested over the limit of {limits.goal_depth} deep.")
         if next(counter) > MAX_GOALS:
@@ -58,8 +57,11 @@ def read_goal(
             return None
         key = plain(name)
         if key in _OPERATORS:
+            # They may be under a mistyped key, and to ignore that would lose the goal unnoticed.
+            if entry.get("subgoals") is None and len(entry) > 1:
+                raise entry.fault('"subgoals" is missing.')
             parts = [
-                read(part, entry.path(f"subgoals[{index}]"), depth + 1)
+                read(_goal_entry(part, entry.path(f"subgoals[{index}]")), depth + 1)
                 for index, part in enumerate(entry.values("subgoals"))
             ]
             subgoals = tuple(part for part in parts if part)
@@ -69,7 +71,15 @@ def read_goal(
             raise entry.fault(f"there is no goal {quoted(name)}.{suggestion(name, known)}")
         return Goal(names[key], quantity(names[key], entry))
 
-    return read(document.get("goal-condition", "goal") or {}, "goal-condition", 1)
+    root = document.get("goal-condition")
+    if root is None and isinstance(document.get("goal"), str):
+        # The goal's fields stand among the map's own.
+        return read(document, 1)
+    return read(_goal_entry(root or document.get("goal") or {}, "goal-condition"), 1)
+
+
+def _goal_entry(value: object, where: str) -> Entry:
+    return Entry({"goal": value} if isinstance(value, str) else value, where)
 
 
 def is_met(goal: Goal, judge: Judge) -> bool:

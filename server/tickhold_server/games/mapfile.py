@@ -64,8 +64,8 @@ class Entry:
             raise self.fault(f"expected an object in braces, not {quoted(value)}.")
         self._fields = {plain(key): item for key, item in value.items() if item is not None}
 
-    def __bool__(self) -> bool:
-        return bool(self._fields)
+    def __len__(self) -> int:
+        return len(self._fields)
 
     def fault(self, cause: str) -> BadMap:
         return BadMap(f"{self.where or 'The map'}: {cause}")

@@ -68,9 +68,13 @@ def test_a_broken_file_is_told_where_and_why(text, complaint):
         read_document(text).integer("x")
 
 
-def goal_of(condition):
+def goal_in(document):
     names = {"sun": "sun", "moon": "moon", "luna": "moon"}
-    return read_goal(Entry({"goal-condition": condition}), names, MapLimits())
+    return read_goal(Entry(document), names, MapLimits())
+
+
+def goal_of(condition):
+    return goal_in({"goal-condition": condition})
 
 
 def test_a_goal_tree_is_judged_and_flattened():
@@ -88,9 +92,20 @@ def test_a_goal_tree_is_judged_and_flattened():
     assert (view["0.1"]["op"], view["0.1.0"]) == ("or", {"text": "moon", "met": False})
 
 
-@pytest.mark.parametrize("condition", [None, {}, "", {"goal": "AND", "subgoals": []}])
+@pytest.mark.parametrize("condition", [None, {}, "", "OR", {"goal": "AND", "subgoals": []}])
 def test_an_empty_goal_is_free_play(condition):
     assert goal_of(condition) is None
+
+
+def test_a_goal_may_stand_under_the_key_goal_or_among_the_maps_own_fields():
+    tree = {"goal": "OR", "subgoals": ["sun", "moon"]}
+    assert [each.kind for each in goal_of(tree).subgoals] == ["sun", "moon"]
+    assert goal_in({"goal": tree}) == goal_in({"width": 3, **tree}) == goal_of(tree)
+
+
+def test_subgoals_under_a_mistyped_key_are_not_lost_in_silence():
+    with pytest.raises(BadMap, match=r'subgoals\[1\]: "subgoals" is missing'):
+        goal_of({"goal": "OR", "subgoals": ["sun", {"goal": "AND", "subgoal": ["moon"]}]})
 
 
 def test_an_unknown_goal_names_its_place_and_the_nearest_one():
