@@ -2,14 +2,12 @@
 
 import sys
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import click
 
-from tickhold_client.sdk.address import Address
-from tickhold_client.sdk.errors import BadAddress, TickholdError
-from tickhold_client.target import Target
+from tickhold_client.sdk.errors import TickholdError
+from tickhold_client.target import Target, chosen_target, pass_target, target_options
 from tickhold_protocol.text import printable
 
 # Subcommand -> the module that defines a click command of that name.
@@ -37,54 +35,29 @@ class _Tickhold(click.Group):
             raise click.ClickException(printable(str(error))) from error
 
 
-def _checked_address(ctx: click.Context, option: click.Parameter, text: str | None) -> str | None:
-    if text is not None:
-        try:
-            Address.parse(text)
-        except BadAddress as error:
-            raise click.BadParameter(str(error)) from error
-    return text
-
-
 @click.group(
     cls=_Tickhold,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.option(
-    "--server",
-    metavar="HOST[:PORT]",
-    envvar="TICKHOLD_SERVER",
-    callback=_checked_address,
-    help="Use this server (tls://HOST for TLS) instead of the local one.",
-)
-@click.option(
-    "--ca-file",
-    envvar="TICKHOLD_CA_FILE",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Verify a tls:// server against this authority's certificate.",
-)
+@target_options
 @click.version_option(package_name="tickhold")
 @click.pass_context
-def main(ctx: click.Context, server: str | None, ca_file: Path | None) -> None:
+def main(ctx: click.Context) -> None:
     """Play Loop, Dungeon and Sweeper in the terminal.
 
     Without --server this joins the local server, or starts one for as long as it is needed.
     """
-    if ca_file and not (server and Address.parse(server).tls):
-        if ctx.get_parameter_source("ca_file") is not click.core.ParameterSource.ENVIRONMENT:
-            raise click.UsageError("--ca-file needs --server tls://HOST[:PORT].")
-        ca_file = None
-    ctx.obj = Target(server, ca_file)
     if ctx.invoked_subcommand is None:
         from tickhold_client import terminal
 
-        sys.exit(terminal.play(server, ca_file))
+        target = chosen_target()
+        sys.exit(terminal.play(target.server, target.ca_file))
 
 
 @main.command()
 @click.argument("player", required=False)
-@click.pass_obj
+@pass_target
 def watch(target: Target, player: str | None) -> None:
     """Watch PLAYER's run, or choose among the runs being played."""
     from tickhold_client import terminal

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -21,6 +22,21 @@ def test_the_server_applies_to_playing_and_to_subcommands(calls):
     CliRunner().invoke(main, ["--server", "far:1", "watch", "ada"])
     CliRunner().invoke(main, [], env={"TICKHOLD_SERVER": "far", "TICKHOLD_CA_FILE": __file__})
     assert calls == [("play", None, None), ("watch", "far:1", None, "ada"), ("play", "far", None)]
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_the_server_may_be_named_on_either_side_of_the_subcommand(calls, place):
+    words = ["--ca-file", __file__, "--server", "tls://far"]
+    words.insert(2 * place, "watch")
+    CliRunner().invoke(main, words, env={"TICKHOLD_SERVER": "other"})
+    assert calls == [("watch", "tls://far", Path(__file__), None)]
+
+
+def test_the_environment_can_name_the_server_and_its_authority(calls):
+    CliRunner().invoke(main, ["watch"], env={"TICKHOLD_SERVER": "tls://a", "TICKHOLD_CA_FILE": "b"})
+    assert calls == [("watch", "tls://a", Path("b"), None)]
+    result = CliRunner().invoke(main, [], env={"TICKHOLD_SERVER": "far:port"})
+    assert (result.exit_code, "TICKHOLD_SERVER" in result.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import click
 from tickhold_client.bots import account, report, runner
 from tickhold_client.bots.runner import Outcome
 from tickhold_client.sdk.blocking import Client, connect
-from tickhold_client.target import Target
+from tickhold_client.target import Target, pass_target
 from tickhold_protocol import Message, View
 from tickhold_protocol.replies import GameInfo
 from tickhold_protocol.text import decode_file, printable
@@ -57,7 +57,7 @@ def _read_options(ctx: click.Context, option: click.Parameter, pairs: tuple[str,
     "--max-ticks", type=click.IntRange(1), default=_MAX_TICKS, help="Give up a run after this many."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
-@click.pass_obj
+@pass_target
 def bot(
     target: Target,
     game: str,
@@ -86,8 +86,7 @@ def bot(
             account.unlock(client, game, chosen["id"], table.attempt_unlock)
         if watchable:
             table.pace = runner.Watchable(speed or 1)
-            there = f" --server {target.server}" if target.server else ""
-            account.say(f"Watch it with: tickhold{there} watch {client.name}")
+            account.say(f"Watch it with: {target.command('watch', str(client.name))}")
         choices = {"mode": chosen["id"], "options": options, **place}
         outcomes = table.play_all(list(_seeds(seed, runs)), choices)
     setup = {"game": game, "mode": chosen["id"], "map": place.get("map", map_name)}

@@ -8,7 +8,7 @@ import click
 
 from tickhold_client.load import Plan, drive
 from tickhold_client.load.policies import Idle, Policy, RandomOffers
-from tickhold_client.target import Target
+from tickhold_client.target import Target, pass_target
 from tickhold_protocol.text import printable
 
 _POLICIES: dict[str, Policy | None] = {"bot": None, "random": RandomOffers, "idle": Idle}
@@ -50,7 +50,7 @@ def _say(text: str) -> None:
 @click.option("--practice", is_flag=True, help="Make no accounts and store nothing.")
 @click.option("--keep", is_flag=True, help="Do not delete the runs afterwards.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
-@click.pass_obj
+@pass_target
 def load(
     target: Target,
     /,

@@ -13,6 +13,8 @@ from tickhold_protocol.text import printable
 DEFAULT_PORT = 8425
 DEFAULT_ADDRESS = f"127.0.0.1:{DEFAULT_PORT}"
 
+# OpenSSL's codes for a chain that leads to no known authority.
+_UNKNOWN_ISSUER = frozenset({2, 18, 19, 20, 21})
 _HOST_AND_PORT = re.compile(r"(?:\[(?P<ipv6>[^]]+)]|(?P<name>[\w.-]+))(?::(?P<port>[^:]*))?")
 
 
@@ -97,6 +99,8 @@ def tls_context(ca_file: str | os.PathLike[str] | None) -> ssl.SSLContext:
 def why_unreachable(address: Address, error: OSError) -> str:
     if isinstance(error, ssl.SSLCertVerificationError):
         cause = f"its certificate is not trusted ({error.verify_message.rstrip('.')})"
+        if error.verify_code in _UNKNOWN_ISSUER:
+            cause += ". If a private authority issued it, give that as the CA file"
     elif isinstance(error, ssl.SSLError) or (address.tls and type(error) is ConnectionResetError):
         cause = "the TLS handshake failed (if that port has no TLS, use tcp://)"
     elif isinstance(error, TimeoutError):

@@ -55,7 +55,8 @@ class Connection(Session):
             await self._dial()
             await self.wait_until(lambda: self.core.state is State.CONNECTED)
         except ConnectionLost as error:
-            hint = "" if self.address.tls or error.code else " If that port has TLS, use tls://."
+            hint = "" if error.code else " Is that the game port, and not the browser's?"
+            hint += "" if error.code or self.address.tls else " If it has TLS, use tls://."
             raise Unreachable(f"Cannot reach {self.address}. {error}{hint}") from error
         except BaseException:
             await self.close()

@@ -181,7 +181,7 @@ def test_tls_is_verified(tmp_path, server):
         with connect(secure.url, ca_file=authority) as client:
             assert client.games()["games"]
         for address, ca_file, error, cause in [
-            (secure.url, None, Unreachable, "not trusted"),
+            (secure.url, None, Unreachable, "not trusted.*private authority"),
             (secure.url, stranger, Unreachable, "not trusted"),
             (f"tls://localhost:{secure.port}", authority, Unreachable, "mismatch"),
             (f"tls://{server.address}", authority, Unreachable, "use tcp://"),

@@ -18,6 +18,9 @@ from pathlib import Path
 
 import pyte
 import pytest
+import trustme
+
+from tests.support.server import ServerProcess
 
 COMMAND = str(Path(sys.executable).with_name("tickhold"))
 PATIENCE = 90
@@ -139,6 +142,17 @@ def fails(*arguments, **env):
     return result.stderr
 
 
+def test_over_tls_a_private_authority_is_trusted_only_when_named(tmp_path):
+    authority, both = tmp_path / "ca.pem", tmp_path / "both.pem"
+    (issuer := trustme.CA()).cert_pem.write_to_path(authority)
+    issuer.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(both)
+    with ServerProcess(tmp_path / "data", "--tls-cert", both, "--tls-key", both) as server:
+        assert "not trusted" in fails("--server", server.url)
+        with tickhold("--server", server.url, "--ca-file", authority) as terminal:
+            terminal.send("", then_see="New game")
+            terminal.send("n", then_see="real time")
+
+
 def test_an_unreachable_server_is_one_line():
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -151,4 +165,4 @@ def test_an_unusable_data_directory_is_one_line(tmp_path):
 
 
 def test_watching_somebody_who_is_not_playing_is_one_line(server):
-    assert r"\x1b[2J is not playing" in fails("--server", server.address, "watch", "\x1b[2J")
+    assert r"called \x1b[2J is playing" in fails("--server", server.address, "watch", "\x1b[2J")
