@@ -34,12 +34,13 @@ export function signOut(client) {
  */
 export async function restoreAccount(client) {
   const held = recall(slot(client));
-  if (client.account || !held) return;
+  if (client.account || !held?.token) return;
   const refusal = await refusalOfToken(client, held.token);
   // A ban may be lifted, and the token is good again then.
   if (refusal?.reply.banned) return toast(refusal.message, "bad");
   if (refusal) {
-    remember(slot(client), null);
+    // The name stays, or a guest account would be made unasked and hide this one's runs.
+    remember(slot(client), { name: held.name });
     toast(`The server no longer accepts this browser as ${held.name}. Sign in again.`, "bad");
   }
 }
@@ -54,7 +55,7 @@ export async function adoptAccount(client, token) {
   const held = recall(slot(client));
   if (await refusalOfToken(client, token)) return toast("That sign-in link is not valid.", "bad");
   const offered = client.account?.name;
-  if (held && held.name !== offered) {
+  if (held?.token && held.name !== offered) {
     // Until the answer, a lost connection must come back as the account that was here.
     client.account = held;
     await refusalOfToken(client, held.token);
@@ -131,6 +132,7 @@ export async function maySendPassword() {
 export function signInForm(client, done) {
   const open = client.server.registration !== false;
   const name = h("input", { required: true, autocomplete: "username", autocapitalize: "none" });
+  name.value = recall(slot(client))?.name ?? "";
   const password = h("input", { type: "password", autocomplete: "current-password" });
   /** @param {HTMLButtonElement | null} button */
   const submit = async (button) => {

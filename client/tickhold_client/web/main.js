@@ -2,6 +2,7 @@
 /** @import {Route} from "./routes.js" */
 import { adoptAccount, restoreAccount } from "./account.js";
 import { Catalogue } from "./catalogue.js";
+import { showConnection } from "./connection-notice.js";
 import { Client } from "./protocol/client.js";
 import { ConnectionLost, ignoreFailure } from "./protocol/errors.js";
 import { webSocket } from "./protocol/websocket.js";
@@ -110,14 +111,8 @@ client.addEventListener("account", (/** @type {any} */ { detail: refusal }) => {
   showAccount();
   if (refusal) report(refusal);
 });
-client.addEventListener("online", () => {
-  showAccount();
-  fill(byId("connection"));
-});
-client.addEventListener("offline", (/** @type {any} */ { detail: loss }) => {
-  const retry = h("button.small", { onclick: () => client.retry() }, "Try now");
-  fill(byId("connection"), `${loss.message} Reconnecting…`, retry);
-});
+client.addEventListener("online", showAccount);
+showConnection(client, byId("connection"));
 addEventListener("online", () => client.retry());
 addEventListener("hashchange", show);
 show();

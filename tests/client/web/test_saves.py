@@ -1,4 +1,4 @@
-"""Accounts, saved runs and lost connections."""
+"""Saved runs and lost connections."""
 
 import json
 
@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
 from tests.support.browser import (
-    FAR_HOST,
     board_text,
     button,
     open_page,
@@ -97,40 +96,32 @@ def test_exit_continue_reload_and_delete_need_no_sign_up(page, server):
     expect(page.locator(".rows")).to_be_empty()
 
 
-@pytest.fixture
-def far_server(tmp_path):
-    settings = tmp_path / "settings.toml"
-    settings.write_text('allowed_origins = ["*"]')
-    with ServerProcess(tmp_path / "data", "--config", settings) as server:
-        yield server
+def test_continue_finds_its_run_behind_a_full_page_of_finished_ones(page, server):
+    with Wire(server).register() as wire:
+        wire.ok("new", game="dungeon", map_text=CORRIDOR)
+        for _ in range(200):
+            wire.ok("new", game="dungeon", map_text=CORRIDOR)
+            wire.ok("abandon")
+        hand_over(page, server, wire)
+        expect(page.locator(".continue")).to_contain_text("Dungeon · Untitled map")
 
 
-def test_a_password_for_another_machine_waits_for_a_warning(far_server, page):
-    server, sent = far_server, []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    page.goto(f"http://{FAR_HOST}:{server.http_port}/#/new/sweeper")
-    button(page, "Start").click()
-    page.get_by_role("textbox", name="Name").fill("Zoë")
-    page.get_by_label("Password").fill("open sesame")
-    button(page, "Create account").click()
-    warning = page.get_by_role("dialog", name="Send your password in clear?")
-    warning.get_by_role("button", name="Cancel").click()
-    button(page, "Create account").click()
-    expect(warning).to_be_visible()
-    assert sent
-    assert not any("sesame" in frame for frame in sent)
-    button(page, "Send it").click()
-    expect(page.locator(".run")).to_be_visible()
+def test_retrying_a_run_from_elsewhere_asks_only_for_what_is_not_known(page, server):
+    def retry(**setup):
+        run = wire.ok("new", private=True, **setup)["run"]
+        wire.ok("abandon")
+        visit(page, server, f"play/{run}")
+        page.locator(".ending [data-key=r]").click()
 
-    visit(page, server, "account")
-    page.get_by_role("textbox", name="Name").fill("Zoë")
-    page.get_by_label("Password").fill("open sesame")
-    button(page, "Log in").click()
-    link(page, "Zoë").click()
-    button(page, "Sign out").click()
-    page.keyboard.press("y")
-    page.get_by_role("heading", name="Pick a world").wait_for()
-    expect(page.locator("#account")).to_have_text("Sign in")
+    with Wire(server).register() as wire:
+        hand_over(page, server, wire)
+        expect(page.locator("#account")).to_have_text(wire.name)
+        retry(game="loop", map="millpond", paused=True)
+        expect(page.locator(".ending")).to_have_count(0)
+        expect(page.locator(".where")).to_have_text("Millpond · Standard private")
+        retry(game="sweeper", options={"treasure": "bomb"})
+        expect(page.get_by_role("radio", name="Bomb")).to_be_visible()
+        expect(page.get_by_role("checkbox", name="Private")).to_be_checked()
 
 
 def test_a_move_whose_answer_is_lost_is_made_once(page, server):

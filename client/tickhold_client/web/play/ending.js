@@ -113,7 +113,8 @@ function breakdown(parts) {
  * @param {Play} play
  */
 function sequels({ client, catalogue, run: { about }, view }) {
-  const maps = catalogue.find(about.game)?.maps ?? [];
+  const game = catalogue.find(about.game);
+  const maps = game?.maps ?? [];
   const index = maps.findIndex((/** @type {Message} */ map) => map.id === about.map);
   const next = view.status === "won" && index >= 0 && maps[index + 1];
   const known = about.daily ? undefined : launched(about.run)?.setup;
@@ -127,12 +128,15 @@ function sequels({ client, catalogue, run: { about }, view }) {
       keycap(key),
     );
   const again = view.status === "won" ? "Play again" : "Retry";
-  // Only the page that started a run knows its options and its map file.
-  const form = route("new", about.game, { mode: about.mode, map: about.map });
+  // Only the page that started a run knows its seed, its options and its map file.
+  const plain = about.ranked && !about.daily && index >= 0 && !game.ranked_options?.length;
+  const same = known ?? (plain && { ...kept, map: about.map });
+  const query = { mode: about.mode, map: about.map, ...(kept.private && { private: "yes" }) };
+  const form = route("new", about.game, query);
   return [
     next && button("n", `Next: ${next.name}`, { ...kept, map: next.id, practice: known?.practice }),
-    known
-      ? button("r", about.ranked ? again : `${again}, unranked`, known)
-      : h("a.button", { href: form, "data-key": "r" }, again, keycap("r")),
+    same
+      ? button("r", about.ranked ? again : `${again}, unranked`, same)
+      : h("a.button", { href: form, "data-key": "r" }, `${again}…`, keycap("r")),
   ];
 }

@@ -9,13 +9,14 @@ import { report } from "../ui/toast.js";
 import { liveList } from "./live.js";
 
 const LIVE_ROWS = 5;
+// The most that a server gives.
+const SEARCH_ROWS = 200;
 const PLAIN_POSTER = ["...........", ".....@.....", "..........."];
 
 /** @param {Visit} visit */
 export async function homeScreen(visit) {
   const { client, catalogue } = visit;
-  const { runs } = client.account ? await client.request("runs") : { runs: [] };
-  const unfinished = runs.find((/** @type {Message} */ run) => run.status === "playing");
+  const unfinished = client.account && (await latestUnfinished(client));
   return h(
     "section.page",
     {},
@@ -30,6 +31,17 @@ export async function homeScreen(visit) {
     h("h2", {}, "Playing now"),
     await liveList(visit, LIVE_ROWS),
   );
+}
+
+/** @param {Visit["client"]} client */
+async function latestUnfinished(client) {
+  let before;
+  do {
+    const { runs, next } = await client.request("runs", { before, limit: SEARCH_ROWS });
+    const found = runs.find((/** @type {Message} */ run) => run.status === "playing");
+    if (found) return found;
+    before = next;
+  } while (before);
 }
 
 /**

@@ -21,7 +21,7 @@ export async function newGameScreen({ client, catalogue, id, query }) {
   const maps = radios("Map", game.maps, query.map);
   const file = h("input", { type: "file" });
   const seed = h("input", { maxlength: 256, placeholder: "chosen by the server" });
-  const hidden = h("input", { type: "checkbox" });
+  const hidden = h("input", { type: "checkbox", checked: query.private === "yes" });
   const practice = h("input", { type: "checkbox" });
   const ranking = h("p.ranking", { role: "status" });
   const start = h("button.primary", { autofocus: true });
@@ -84,7 +84,7 @@ export async function newGameScreen({ client, catalogue, id, query }) {
       {},
       ordinary.map(({ element }) => element),
     ),
-    h("details", {}, h("summary", {}, "More choices"), further),
+    h("details", { open: hidden.checked }, h("summary", {}, "More choices"), further),
   ];
   const element = form(submit, fields, [ranking, start]);
   element.addEventListener("input", update);
