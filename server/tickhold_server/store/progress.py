@@ -50,17 +50,18 @@ def write(tx: Transaction, batch: list[Progress], now: int) -> set[str]:
     """Store a batch, and return the runs that were refused: deleted, taken over or out of step."""
     refused = _refused(tx, batch)
     batch = [each for each in batch if each.run not in refused]
+    # A microsecond apart, so that "last played first" also holds within one commit.
     heads = [
-        (each.run, each.seq, each.acts, each.tick, each.summary, each.speed, each.played_by)
-        for each in batch
+        (each.run, each.seq, each.acts, each.tick, each.summary, each.speed, each.played_by, at)
+        for at, each in enumerate(batch, now)
     ]
     for values, parameters in in_bulk(heads):
         tx.change(
-            "UPDATE runs SET saved_at = ?, seq = column2, acts = column3, tick = column4,"
-            " summary = column5, speed = column6, attachment_floor ="
+            "UPDATE runs SET seq = column2, acts = column3, tick = column4, summary = column5,"
+            " speed = column6, saved_at = column8, attachment_floor ="
             " CASE WHEN column7 > attachment_floor THEN column7 ELSE attachment_floor END"
             f" FROM (VALUES {values}) AS news WHERE id = column1",
-            *(now, *parameters),
+            *parameters,
         )
     tails = [
         (each.run, each.seq, each.journal, each.recording)

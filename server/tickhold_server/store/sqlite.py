@@ -14,6 +14,8 @@ FILE_NAME = "tickhold.db"
 _OLDEST_SQLITE = (3, 35)
 # Long enough to outwait an operator's command, short enough to tell players of a stuck lock.
 _BUSY_SECONDS = 3
+# Live runs rewrite the same pages, so a longer log means fewer copies of them into the file.
+_LOGGED = ["journal_mode=WAL", "wal_autocheckpoint=4000"]
 
 
 class SqliteDatabase:
@@ -36,7 +38,7 @@ class SqliteDatabase:
             )
             # FULL syncs the log at every commit. macOS needs `fullfsync` for that to be true.
             pragmas = ["synchronous=FULL", "fullfsync=1", "foreign_keys=1"]
-            for pragma in ["journal_mode=WAL", *pragmas] if serving else pragmas:
+            for pragma in [*_LOGGED, *pragmas] if serving else pragmas:
                 self._connection.execute(f"PRAGMA {pragma}")
         except sqlite3.Error as error:
             raise StorageError(error) from error

@@ -16,7 +16,9 @@ log = logging.getLogger(__name__)
 # How long ticks wait for company. Nobody is waiting for them.
 TICK_GATHER_SECONDS = 0.25
 # The least time between commits while several players act. It delays their `ok`, never a patch.
-ACTION_GATHER_SECONDS = 1 / 64
+# It grows with the last commit, so a quiet server answers sooner and a busy one syncs less often.
+ACTION_GATHER_SECONDS_PER_WORLD = 1 / 256
+MAX_ACTION_GATHER_SECONDS = 1 / 32
 # Snapshots are taken on the reactor, so a crowd that leaves at once is saved in parts.
 WORLDS_PER_COMMIT = 512
 
@@ -44,6 +46,7 @@ class Saver:
         self._writing = False
         self._last_commit_at = 0.0
         self._last_to_hurry = 0
+        self._action_gather = 0.0
 
     def soon(self, source: Source) -> None:
         if source not in self._due:
@@ -53,7 +56,7 @@ class Saver:
         """A lone player is stored at once; among several, each waits a moment for the others."""
         alone = id(source) == self._last_to_hurry
         self._last_to_hurry = id(source)
-        self._commit_by(self._last_commit_at + (0 if alone else ACTION_GATHER_SECONDS), source)
+        self._commit_by(self._last_commit_at + (0 if alone else self._action_gather), source)
 
     def _commit_by(self, deadline: float, source: Source) -> None:
         self._due[source] = None
@@ -81,6 +84,8 @@ class Saver:
             for source in due[:WORLDS_PER_COMMIT]
             if (progress := source.take_progress())
         }
+        gather = len(batch) * ACTION_GATHER_SECONDS_PER_WORLD
+        self._action_gather = min(gather, MAX_ACTION_GATHER_SECONDS)
         written = self._store.write_progress(list(batch.values()), self._calendar.now())
         written.addBoth(self._committed, batch)
 

@@ -22,14 +22,19 @@ MAX_CATCH_UP = 4
 _GOLDEN_RATIO = 0.6180339887498949
 _LOAD_WINDOW_SECONDS = 1.0
 
+# Takes the time, and may return a sequel, which is called once the whole slot has ticked. Rules
+# and system calls evict each other from the processor's caches, so sending is left to the sequel.
+Sequel = Callable[[], None]
+Tick = Callable[[float], Sequel | None]
+
 
 class Beat:
     """A callback that repeats until it is cancelled."""
 
     __slots__ = ("callback", "due", "interval")
 
-    def __init__(self, callback: Callable[[float], None], due: float, interval: float) -> None:
-        self.callback: Callable[[float], None] | None = callback
+    def __init__(self, callback: Tick, due: float, interval: float) -> None:
+        self.callback: Tick | None = callback
         self.due = due
         self.interval = interval
 
@@ -51,7 +56,7 @@ class Ticker:
         self._busy = 0.0
         self._load = 0.0
 
-    def every(self, interval: float, callback: Callable[[float], None]) -> Beat:
+    def every(self, interval: float, callback: Tick) -> Beat:
         """Call back with the time once each interval, the first time within one."""
         self._phase = (self._phase + _GOLDEN_RATIO) % 1
         now = self._clock.seconds()
@@ -91,23 +96,31 @@ class Ticker:
         self._timer, self._in_slot = None, True
         slot = heapq.heappop(self._slot_order)
         now = self._clock.seconds()
-        ticks = 0
-        for beat in self._slots.pop(slot):
-            if (callback := beat.callback) is None:
-                continue
+        sequels = self._tick_all(self._slots.pop(slot), now)
+        for sequel in filter(None, sequels):
             try:
-                callback(now)
+                sequel()
             except Exception:
                 log.exception("A tick failed")
-            ticks += 1
-            beat.due += beat.interval
-            if (missed := (now - beat.due) // beat.interval) >= MAX_CATCH_UP:
-                beat.due += (missed + 1 - MAX_CATCH_UP) * beat.interval
-            self._file(beat)
         self._in_slot = False
         finished = self._clock.seconds()
         self._busy += finished - now
         self.load()
-        self._metrics.ticks += ticks
+        self._metrics.ticks += len(sequels)
         self._metrics.lateness.observe(finished - slot / SLOTS_PER_SECOND)
         self._wake_for_next_slot()
+
+    def _tick_all(self, beats: list[Beat], now: float) -> list[Sequel | None]:
+        sequels = []
+        for beat in beats:
+            if (callback := beat.callback) is None:
+                continue
+            try:
+                sequels.append(callback(now))
+            except Exception:
+                log.exception("A tick failed")
+            beat.due += beat.interval
+            if (missed := (now - beat.due) // beat.interval) >= MAX_CATCH_UP:
+                beat.due += (missed + 1 - MAX_CATCH_UP) * beat.interval
+            self._file(beat)
+        return sequels

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from twisted.internet.defer import Deferred, fail
@@ -16,7 +17,7 @@ from tickhold_server.worlds.catalogue import Entry
 from tickhold_server.worlds.playthrough import Playthrough
 from tickhold_server.worlds.services import Services
 from tickhold_server.worlds.stage import Viewer, snapshot_message
-from tickhold_server.worlds.ticker import Beat
+from tickhold_server.worlds.ticker import Beat, Sequel
 
 log = logging.getLogger(__name__)
 
@@ -191,21 +192,22 @@ class World:
         if interval and not self._beat:
             self._beat = self._services.ticker.every(interval, self._tick)
 
-    def _tick(self, now: float) -> None:
+    def _tick(self, now: float) -> Sequel | None:
         play, journal = self._play, self._journal
         if journal and journal.is_too_far_ahead(now):
             if journal.is_due(now):
                 self._services.saver.hurry(self)
-            return
+            return None
         try:
-            self._broadcast(play.tick(now))
+            payload = play.tick(now)
             if still := play.result is not None or play.game.waiting():
                 self._pace()
         except Exception:
             self._fail()
-            return
+            return None
         if journal and (still or self._elsewhere or journal.is_due(now)):
             self._services.saver.soon(self)
+        return partial(self._broadcast, payload)
 
     # Saving and closing
 
