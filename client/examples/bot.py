@@ -11,4 +11,4 @@ with connect(*sys.argv[1:]) as client:
     while client.playing:
         offers = [offer for offer in client.actions()["actions"] if "targets" not in offer]
         client.act(random.choice(offers)["action"])
-    print(client.view["result"]["summary"])
+    print("Score:", client.view["result"]["score"])

@@ -73,7 +73,8 @@ def test_the_node_client_plays(server, node_client, game):
 def test_the_bot_plays_to_the_end(server):
     lines = run_seeded((EXAMPLES / "bot.py").read_text(), server.address).splitlines()
     assert len(lines) > 1
-    assert "floor" in lines[-1]
+    assert "floor" in lines[-2]
+    assert re.fullmatch(r"Score: -?\d+", lines[-1])
 
 
 def test_the_small_examples_stay_small():

@@ -149,7 +149,7 @@ async def test_retrying_a_resumed_run_asks_for_what_is_not_known(server, game, f
     async with playing(server, game, prepare=abandon, **fields) as user:
         await user.sees("r retry…")
         await user.press("r")
-        for row in rows:
+        for row in ["need choosing again", *rows]:
             await user.sees(row)
         await user.choose("Start")
         assert user.table.playing

@@ -54,7 +54,8 @@ async def again(lobby: "Lobby", earlier: Message) -> None:
     await lobby.load_games()
     setup = Setup(lobby.games[earlier["game"]])
     setup.follow(earlier)
-    await _form(lobby, setup)
+    advice = "Any map file, options or seed of that run need choosing again."
+    await _form(lobby, setup, paint(advice, "bright_yellow"))
 
 
 def _label(game: Message) -> Text:
@@ -62,12 +63,12 @@ def _label(game: Message) -> Text:
     return line(cell(game["name"], _LABEL_WIDTH), paint(pace, "cyan"))
 
 
-async def _form(lobby: "Lobby", setup: Setup) -> bool:
+async def _form(lobby: "Lobby", setup: Setup, advice: Text | None = None) -> bool:
     """Whether a run was played."""
     at = 0
     while True:
         choices = [_start(setup), *(_as_choice(row) for row in _rows(lobby, setup))]
-        title, intro = f"New game · {setup.game['name']}", [setup.game["about"], ""]
+        title, intro = f"New game · {setup.game['name']}", [advice or setup.game["about"], ""]
         menu = Menu(title, choices, intro, start=at, width=_WIDTH, sideways="change")
         key, row, at = await lobby.ui.menu(menu)
         if key == "escape":
