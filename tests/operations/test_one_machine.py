@@ -80,6 +80,12 @@ def test_tls_is_verified_on_both_ports(public):
     assert fetch(f"{public.http_url}/healthz", public.context) == (200, "ok\n")
 
 
+def test_a_handshake_may_offer_protocols_as_browsers_and_curl_do(public):
+    context = ssl.create_default_context(cafile=public.ca_file)
+    context.set_alpn_protocols(["h2", "http/1.1"])
+    assert fetch(f"{public.http_url}/healthz", context) == (200, "ok\n")
+
+
 def test_a_key_of_another_certificate_is_refused(public, tmp_path):
     trustme.CA().issue_cert("127.0.0.1").private_key_pem.write_to_path(key := tmp_path / "key.pem")
     line = refusal("--data", tmp_path, "--tls-cert", public.data_dir / "cert.pem", "--tls-key", key)

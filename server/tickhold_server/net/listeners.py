@@ -79,7 +79,13 @@ def _tls_options(settings: Settings) -> Any:
         own, *issuers = map(crypto.X509.from_cryptography, chain)
         pem = expanded(settings.tls_key).read_bytes()
         key = crypto.load_privatekey(crypto.FILETYPE_PEM, pem, b"")
-        options = ssl.CertificateOptions(privateKey=key, certificate=own, extraCertChain=issuers)
+        options = ssl.CertificateOptions(
+            privateKey=key,
+            certificate=own,
+            extraCertChain=issuers,
+            # With nothing to choose from, Twisted fails every handshake that offers ALPN.
+            acceptableProtocols=[b"http/1.1"],
+        )
         options.getContext()
     except OSError as error:
         raise OperatorError(f"Cannot read {error.filename}: {error.strerror}.") from error

@@ -135,7 +135,6 @@ def test_a_password_for_another_machine_waits_for_a_warning(far_server, page):
     expect(page.locator("#account")).to_have_text("Sign in")
 
 
-@pytest.mark.xfail(strict=True, reason="The server fails a TLS handshake that offers ALPN.")
 def test_over_tls_the_page_uses_wss_and_sends_a_password_unasked(chromium, page, tmp_path):
     both = tmp_path / "both.pem"
     trustme.CA().issue_cert(FAR_HOST).private_key_and_cert_chain_pem.write_to_path(both)
