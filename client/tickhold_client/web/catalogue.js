@@ -21,12 +21,10 @@ export class Catalogue {
     const game = this.find(run.game);
     const name = (/** @type {Message[] | undefined} */ choices, /** @type {string} */ id) =>
       choices?.find((choice) => choice.id === id)?.name ?? titled(id ?? "");
-    // A map file with no title goes by the id that all map files share.
-    const untitled = run.map === "custom" && run.map_name === run.map;
     return {
       game: name(this.games, run.game),
       mode: name(game?.modes, run.mode),
-      map: untitled ? "Untitled map" : (run.map_name ?? name(game?.maps, run.map)),
+      map: run.map_name ?? name(game?.maps, run.map),
     };
   }
 

@@ -159,16 +159,17 @@ def _blank(match: re.Match[str]) -> str:
     return match[1] or re.sub(r"[^\n]", " ", match[0])
 
 
-def titled_map(map_id: str, text: str) -> Map:
+def titled_map(map_id: str, text: str, untitled: str | None = None) -> Map:
     """A map with the `name` and `about` that its file gives, if it does."""
     try:
         document = read_document(text)
     except BadMap:
         document = Entry({})
     name, about = document.get("name", "title"), document.get("about", "description")
+    titled = isinstance(name, str) and name.strip()
     return Map(
         id=map_id,
-        name=printable(name, 40) if isinstance(name, str) and name.strip() else map_id,
+        name=printable(name, 40) if titled else untitled or map_id,
         about=printable(about, 400) if isinstance(about, str) else "",
         text=text,
     )

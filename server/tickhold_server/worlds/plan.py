@@ -31,7 +31,7 @@ class Plan(Struct, frozen=True):
         """The game and its map's name. This may take long, so it is called off the reactor."""
         played = self.setup.map
         if played.id == CUSTOM_MAP and played.text is not None:
-            played = titled_map(CUSTOM_MAP, played.text)
+            played = titled_map(CUSTOM_MAP, played.text, "Untitled map")
         try:
             game = self.entry.game.start(self.setup)
         except BadMap as error:

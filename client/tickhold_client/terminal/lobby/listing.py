@@ -37,9 +37,7 @@ def status(run: Message) -> Text:
 
 
 def map_name(run: Message) -> str:
-    name = str(run.get("map_name", run["map"]))
-    # A map file with no title goes by the id that all map files share.
-    return "Untitled map" if name == run["map"] == "custom" else name
+    return str(run.get("map_name", run["map"]))
 
 
 def ago(moment: str) -> str:
