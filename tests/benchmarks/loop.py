@@ -8,6 +8,7 @@ import statistics
 import sys
 import time
 import tracemalloc
+from unittest import mock
 
 import msgspec
 
@@ -15,7 +16,7 @@ from tests.support.games import act, restored, start
 from tickhold_client.bots.loop import Bot
 from tickhold_protocol import diff, encode
 from tickhold_server.games.goals import Goal
-from tickhold_server.games.loop import Loop
+from tickhold_server.games.loop import Loop, numbers
 
 LEGEND = msgspec.to_builtins(Loop.description.legend)
 FIFTY_TILES = "millpond"
@@ -81,6 +82,17 @@ def measure(runs, scripts):
             sizes.append(len(encode(patch | {"events": events} if events else patch)))
         entities += [len(view["entities"]) for view in views]
     return spent / len(sizes) * 1e6, statistics.mean(sizes), statistics.mean(entities)
+
+
+def on_equal_entities():
+    """`measure` at loops 10 and 100, without the rules that bring more enemies as loops pass."""
+    never = 10**9
+    rules = {"LOOPS_PER_EXTRA_SLUG": never, "ADVANCED_ENEMY_LOOPS": never, "BOSSES": {}}
+    with mock.patch.multiple(numbers, **rules):
+        ages = [runs_at(loops, 20) for loops in (9, 99)]
+        scripted = [(runs, [script(run, 300) for run in runs]) for runs in ages]
+        rounds = [[measure(*each) for each in scripted] for _ in range(5)]
+    return [sorted(age)[2] for age in zip(*rounds, strict=True)]
 
 
 def kib_a_world(runs):

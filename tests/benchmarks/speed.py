@@ -14,12 +14,18 @@ from tests.support.wire import Wire
 from tickhold_client.bots.loop import Bot
 from tickhold_client.load import Plan, drive
 from tickhold_client.load.policies import Idle
+from tickhold_server.worlds.journal import PATCHES_PER_CHUNK
 
 WARM_UP, SECONDS = 6, 15
 PROBES = 1000
 
 
-def measure(game, bots, *, loop_saves=(), meanwhile=None, **plan):
+def a_chunk_at(ticks_per_second):
+    """Long enough for every world to be snapshotted and its recording compressed, once."""
+    return PATCHES_PER_CHUNK / ticks_per_second
+
+
+def measure(game, bots, *, seconds=SECONDS, loop_saves=(), meanwhile=None, **plan):
     """A load's figures, with the server's `cpu_us`, `kib_each` and `meanwhile`'s result."""
 
     async def load(server):
@@ -38,7 +44,7 @@ def measure(game, bots, *, loop_saves=(), meanwhile=None, **plan):
             address=server.address,
             game=game,
             bots=bots,
-            seconds=SECONDS,
+            seconds=seconds,
             warm_up=WARM_UP,
             keep=True,
             **plan,
@@ -54,7 +60,7 @@ def measure(game, bots, *, loop_saves=(), meanwhile=None, **plan):
 
 
 def swarm():
-    figures = measure("swarm", 1000, policy=Idle)
+    figures = measure("swarm", 1000, seconds=a_chunk_at(10), policy=Idle)
     return {
         "CPU a world-tick, swarm, 1,000 worlds (µs)": figures.cpu_us / figures.ticks_delivered,
         "Mean swarm patch (bytes)": figures.patch_bytes / figures.patches,
@@ -75,8 +81,8 @@ class Frugal(Bot):
 
 @cache
 def saves_around_loop_ten():
-    """Spread along the ring, as independent players would be."""
-    runs = loop.runs_at(9, 100)
+    """From loop 7, and spread along the ring as independent players would be."""
+    runs = loop.runs_at(6, 100)
     for number, run in enumerate(runs):
         stop = run.view()["tick"] + number
         loop.play(run, Frugal(loop.LEGEND), lambda run, stop=stop: run.view()["tick"] >= stop)
@@ -84,7 +90,8 @@ def saves_around_loop_ten():
 
 
 def loop_worlds(count):
-    figures = measure("loop", count, loop_saves=saves_around_loop_ten(), policy=Frugal)
+    saves = saves_around_loop_ten()
+    figures = measure("loop", count, seconds=a_chunk_at(4), loop_saves=saves, policy=Frugal)
     worlds = f"{count:,} worlds"
     return {
         f"CPU a Loop tick, {worlds} (µs)": figures.cpu_us / figures.ticks_delivered,
@@ -93,6 +100,14 @@ def loop_worlds(count):
         f"Loop ticks delivered, {worlds} (%)": 100 * figures.ticks_delivered / figures.ticks_due,
         f"Mean Loop patch, {worlds} (bytes)": figures.patch_bytes / figures.patches,
     }
+
+
+def aging():
+    figures = {}
+    for loops, (cost, _, entities) in zip((10, 100), loop.on_equal_entities(), strict=True):
+        figures[f"Tick, view and diff in process, loop {loops} (µs)"] = cost
+        figures[f"Entities, loop {loops}"] = entities
+    return figures
 
 
 class Wanderer:
@@ -151,6 +166,7 @@ MEASURES = {
     "swarm": swarm,
     "loop-200": lambda: loop_worlds(200),
     "loop-2000": lambda: loop_worlds(2000),
+    "aging": aging,
     "sweeper": lambda: actions("sweeper"),
     "dungeon": lambda: actions("dungeon", Wanderer, map="maze"),
     "latency": latency,

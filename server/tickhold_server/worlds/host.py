@@ -18,7 +18,7 @@ from tickhold_server.store.accounts import Account
 from tickhold_server.store.ownership import Quota, Save
 from tickhold_server.store.runs import Run
 from tickhold_server.worlds.catalogue import Entry
-from tickhold_server.worlds.journal import Journal, reopen
+from tickhold_server.worlds.journal import Journal, first_chunk_lengths, reopen
 from tickhold_server.worlds.plan import Plan
 from tickhold_server.worlds.playthrough import Playthrough
 from tickhold_server.worlds.services import Services
@@ -36,6 +36,7 @@ class Host:
         # What the store knows this process by, as the owner of runs.
         self.id = secrets.token_hex(8)
         self.worlds: dict[str, World] = {}
+        self._first_chunks = first_chunk_lengths()
         self._locks: dict[str, DeferredLock] = {}
         self._awaiting_close: dict[World, list[Deferred[None]]] = {}
         services.metrics.worlds.set_function(lambda: len(self.worlds))
@@ -64,7 +65,7 @@ class Host:
             owner=self.id,
             attached_at=services.calendar.now(),
         )
-        journal = Journal(0, 0, services.clock.seconds()) if account else None
+        journal = self._journal(0, 0) if account else None
         self._check_room()
         world = self._open(Playthrough(run, game, journal, paused=paused), plan.entry)
         if account:
@@ -142,7 +143,7 @@ class Host:
             if old.player is player:
                 old.player = None
             old.drop(DetachReason.TAKEN_OVER)
-        journal = Journal(run.seq, save.checkpoint_seq, self.services.clock.seconds())
+        journal = self._journal(run.seq, save.checkpoint_seq)
         world = self._open(Playthrough(run, game, journal, paused=True), entry)
         world.count_elsewhere(save.spectators)
         world.spectators = [each for each in spectators if each is not player]
@@ -154,6 +155,10 @@ class Host:
         world = World(play, entry, self.services, on_stop=self._stopped, on_close=self._closed)
         self.worlds[play.run.id] = world
         return world
+
+    def _journal(self, stored_seq: int, checkpoint_seq: int) -> Journal:
+        now = self.services.clock.seconds()
+        return Journal(stored_seq, checkpoint_seq, now, next(self._first_chunks))
 
     def _check_room(self) -> None:
         limits = self.services.limits

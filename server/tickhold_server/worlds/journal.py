@@ -31,13 +31,19 @@ MAX_UNSTORED_SECONDS = 2.0
 _ACTED, _NOT_ACTED = encode(True), encode(False)
 
 
+def first_chunk_lengths() -> Iterator[int]:
+    """Worlds that open together, as after a restart, must not all be snapshotted together."""
+    # The step is near the golden section and shares no factor with the span, so it spreads evenly.
+    return (PATCHES_PER_CHUNK - step % 450 for step in itertools.count(0, 277))
+
+
 class Journal:
-    def __init__(self, stored_seq: int, checkpoint_seq: int, now: float) -> None:
+    def __init__(self, stored_seq: int, checkpoint_seq: int, now: float, first_chunk: int) -> None:
         # Where the store will stand once it has all that was taken.
         self.taken_seq = stored_seq
         self.checkpoint_seq = checkpoint_seq
         self.chunk_begun = stored_seq > checkpoint_seq
-        self._chunk_bytes = 0
+        self._chunk_bytes, self._chunk_length = 0, first_chunk
         self._entries = bytearray()
         self._ticks = 0
         self._recording = bytearray()
@@ -78,7 +84,7 @@ class Journal:
 
     def chunk_is_full(self, seq: int) -> bool:
         return (
-            seq - self.checkpoint_seq >= PATCHES_PER_CHUNK
+            seq - self.checkpoint_seq >= self._chunk_length
             or self._chunk_bytes + len(self._recording) >= BYTES_PER_CHUNK
         )
 
@@ -90,6 +96,8 @@ class Journal:
         self._entries.clear()
         self._recording.clear()
         self.taken_seq = seq
+        if checkpoint and seq - self.checkpoint_seq >= self._chunk_length:
+            self._chunk_length = PATCHES_PER_CHUNK
         if checkpoint:
             self.checkpoint_seq, self.chunk_begun, self._chunk_bytes = seq, False, 0
         self.writing = True

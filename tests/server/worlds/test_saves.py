@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from tests.support.toy_games import Abacus, Add, Tally, variant
@@ -150,3 +152,14 @@ def test_a_practice_run_stores_nothing(rig):
     assert client.ok("live")["runs"] == rig.database.rows("SELECT id FROM runs") == []
     client.ok("leave")
     assert rig.host.worlds == {}
+
+
+def test_worlds_that_open_together_are_snapshotted_apart_and_then_every_500_patches(rig):
+    clients = [rig.player("tally", paused=True) for _ in range(10)]
+    for _ in range(20):
+        for client in clients:
+            client.ok("step", ticks=50)
+    chunks = "SELECT last_seq - first_seq FROM chunks WHERE run = ? ORDER BY first_seq"
+    lengths = [[length for (length,) in rig.database.rows(chunks, each.run)] for each in clients]
+    assert max(Counter(first for first, _ in lengths).values()) == 2
+    assert {second for _, second in lengths} == {500}
