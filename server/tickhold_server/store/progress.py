@@ -1,10 +1,9 @@
 """Writing what has happened in many worlds, in one commit."""
 
-import zlib
-
 from msgspec import Struct
 
 from tickhold_server.store import notices
+from tickhold_server.store.compression import compress
 from tickhold_server.store.database import Transaction, in_bulk
 from tickhold_server.store.scores import refresh_best
 
@@ -96,7 +95,7 @@ def _refused(tx: Transaction, batch: list[Progress]) -> set[str]:
 
 def _checkpoint(tx: Transaction, progress: Progress, checkpoint: Checkpoint, now: int) -> None:
     run = progress.run
-    save = zlib.compress(checkpoint.snapshot, 1)
+    save = compress(checkpoint.snapshot)
     tx.change(
         "INSERT INTO saves VALUES (?, ?, ?)"
         " ON CONFLICT (run) DO UPDATE SET version = excluded.version, data = excluded.data",
@@ -104,8 +103,7 @@ def _checkpoint(tx: Transaction, progress: Progress, checkpoint: Checkpoint, now
     )
     tails = tx.rows("DELETE FROM tails WHERE run = ? RETURNING last_seq, recording", run)
     recording = b"".join([*(part for _, part in sorted(tails)), progress.recording])
-    # On shutdown every world leaves at once, and then time matters more than a sixth of the size.
-    chunk = zlib.compress(recording, 3 if progress.release else 6) if recording else b""
+    chunk = compress(recording) if recording else b""
     if chunk:
         # A run's first chunk holds only its opening view, and gives way to one with patches.
         tx.change(

@@ -102,7 +102,7 @@ CREATE INDEX runs_live ON runs (attached_at, id) WHERE owner IS NOT NULL;
 CREATE INDEX runs_scored ON runs (account, board, score DESC, ended_at) WHERE score IS NOT NULL;
 CREATE INDEX runs_recorded ON runs (ended_at) WHERE ended_at IS NOT NULL AND recording_bytes > 0;
 
--- The game's snapshot at the last checkpoint: zlib over msgpack.
+-- The game's snapshot at the last checkpoint: Zstandard over msgpack.
 CREATE TABLE saves (
     run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
     version INTEGER NOT NULL,
@@ -118,7 +118,7 @@ CREATE TABLE tails (
     PRIMARY KEY (run, last_seq)
 );
 
--- The recording between two checkpoints, compressed with zlib.
+-- The recording between two checkpoints, compressed with Zstandard.
 CREATE TABLE chunks (
     run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
     first_seq BIGINT NOT NULL,

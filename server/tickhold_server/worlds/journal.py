@@ -7,7 +7,6 @@ whether it was an action's, and the `patch` message as it was sent.
 
 import itertools
 import math
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,6 +17,7 @@ from tickhold_protocol import View, encode
 from tickhold_server.games import Action, Game
 from tickhold_server.games.registry import read_action, restore
 from tickhold_server.store import StorageError
+from tickhold_server.store.compression import decompress
 from tickhold_server.store.ownership import Save
 
 # Bounds both what a crash must replay and what a seek must apply.
@@ -141,7 +141,7 @@ def reopen(game: type[Game], save: Save) -> tuple[Game, str | None]:
         raise ValueError("the journal is longer than the run")
     cause = None
     while True:
-        state = restore(game, msgpack.unpackb(zlib.decompress(save.data)), save.version)
+        state = restore(game, msgpack.unpackb(decompress(save.data)), save.version)
         for number, step in enumerate(steps):
             try:
                 _replay(state, step)

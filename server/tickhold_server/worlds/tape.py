@@ -1,6 +1,5 @@
 """Reading a stored recording, a patch at a time."""
 
-import zlib
 from collections import deque
 from typing import NamedTuple, Self
 
@@ -8,10 +7,11 @@ import msgpack
 
 from tickhold_protocol import View, apply, diff, encode
 from tickhold_server.store import StorageError, recordings
+from tickhold_server.store.compression import decompress
 from tickhold_server.store.recordings import Chunk
 from tickhold_server.worlds.services import Services
 
-_DAMAGE = (zlib.error, ValueError, TypeError, msgpack.UnpackException)
+_DAMAGE = (ValueError, TypeError, msgpack.UnpackException)
 
 
 class Frame(NamedTuple):
@@ -26,7 +26,7 @@ class Tape:
     def __init__(self, chunk: Chunk, seq: int) -> None:
         """Wind a chunk on to `seq`. This is slow enough to be done off the reactor."""
         try:
-            data = zlib.decompress(chunk.data) if chunk.compressed else chunk.data
+            data = decompress(chunk.data) if chunk.compressed else chunk.data
             reader = msgpack.Unpacker(max_buffer_size=0)
             reader.feed(data)
             self.acts: int

@@ -1,7 +1,5 @@
 """Every test here runs on SQLite and on PostgreSQL."""
 
-import zlib
-
 import pytest
 
 from tests.server.store.shelf import BOARD, Shelf, news
@@ -17,6 +15,7 @@ from tickhold_server.store import (
     schema,
     scores,
 )
+from tickhold_server.store.compression import decompress
 from tickhold_server.store.ownership import Quota
 from tickhold_server.store.progress import Checkpoint
 
@@ -120,7 +119,7 @@ class TestProgress:
         shelf.store(news(run, 3, from_seq=2))
         shelf.store(news(run, 2**40, from_seq=3, journal=b"\0\xff"))
         save = shelf.read(ownership.load, run.id)
-        assert (save.version, zlib.decompress(save.data), save.checkpoint_seq) == (7, b"two", 2)
+        assert (save.version, decompress(save.data), save.checkpoint_seq) == (7, b"two", 2)
         assert (save.journal, save.run.seq) == (b"j3\0\xff", 2**40)
 
     def test_an_old_fence_or_a_gap_is_refused_alone(self, shelf):
@@ -207,7 +206,7 @@ class TestRecordings:
         shelf.store(news(run, 3, from_seq=2))
         shelf.store(news(run, 5, from_seq=3))
         closed, still_open = (shelf.read(recordings.chunk_at, run.id, seq) for seq in (1, 2))
-        assert (closed.first_seq, zlib.decompress(closed.data)) == (0, b"r1r2")
+        assert (closed.first_seq, decompress(closed.data)) == (0, b"r1r2")
         assert (still_open.first_seq, still_open.data) == (2, b"r3r5")
         after = [shelf.read(recordings.patches_after, run.id, seq) for seq in (2, 3, 4, 5)]
         assert after == [b"", b"r5", b"", b""]
