@@ -41,6 +41,9 @@ class Transaction(Protocol):
 
     def row(self, sql: str, *parameters: Any) -> Row | None: ...
 
+    def joined(self, sql: str, *parameters: Any) -> bytes:
+        """The bytes of a query's one column, which must be named `part`, row after row."""
+
     def every_row(self, table: str) -> Iterator[Row]:
         """A whole table, without holding it in memory."""
 

@@ -119,11 +119,10 @@ def _still_good(attachment: str, run: Run) -> int:
 def load(tx: Transaction, run_id: str) -> Save:
     run = runs.find(tx, run_id)
     version, data = tx.row("SELECT version, data FROM saves WHERE run = ?", run_id) or (1, b"")
-    tails = tx.rows("SELECT journal FROM tails WHERE run = ? ORDER BY last_seq", run_id)
+    journal = tx.joined("SELECT journal AS part FROM tails WHERE run = ? ORDER BY last_seq", run_id)
     chunk = tx.row(
         "SELECT last_seq FROM chunks WHERE run = ? ORDER BY first_seq DESC LIMIT 1", run_id
     )
-    journal = b"".join(part for (part,) in tails)
     checkpoint_seq = chunk[0] if chunk else run.seq
     return Save(run, version, data, journal, checkpoint_seq, notices.spectators(tx, run_id))
 

@@ -143,6 +143,9 @@ class PostgresDatabase:
     def row(self, sql: str, *parameters: Any) -> Row | None:
         return self._execute(sql, parameters).fetchone()
 
+    def joined(self, sql: str, *parameters: Any) -> bytes:
+        return b"".join(part for (part,) in self.rows(sql, *parameters))
+
     def _execute(self, sql: str, parameters: tuple[Any, ...]) -> psycopg.Cursor[Row]:
         values = [_escape(each) if isinstance(each, str) else each for each in parameters]
         return self._connection.execute(_numbered(sql), values, binary=True)

@@ -5,6 +5,7 @@ from msgspec import Struct
 from tickhold_server.store import notices
 from tickhold_server.store.compression import compress
 from tickhold_server.store.database import Transaction, in_bulk
+from tickhold_server.store.recordings import open_chunk
 from tickhold_server.store.scores import refresh_best
 
 
@@ -101,8 +102,8 @@ def _checkpoint(tx: Transaction, progress: Progress, checkpoint: Checkpoint, now
         " ON CONFLICT (run) DO UPDATE SET version = excluded.version, data = excluded.data",
         *(run, checkpoint.version, save),
     )
-    tails = tx.rows("DELETE FROM tails WHERE run = ? RETURNING last_seq, recording", run)
-    recording = b"".join([*(part for _, part in sorted(tails)), progress.recording])
+    recording = open_chunk(tx, run) + progress.recording
+    tx.change("DELETE FROM tails WHERE run = ?", run)
     chunk = compress(recording) if recording else b""
     if chunk:
         # A run's first chunk holds only its opening view, and gives way to one with patches.

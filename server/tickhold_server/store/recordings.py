@@ -29,11 +29,13 @@ def chunk_at(tx: Transaction, run_id: str, seq: int) -> Chunk:
         runs.find(tx, run_id)
         raise RequestError(ErrorCode.NOT_FOUND, "This run's recording is no longer kept.")
     first_seq, last_seq, data = closed
-    if seq >= last_seq:
-        tails = tx.rows("SELECT recording FROM tails WHERE run = ? ORDER BY last_seq", run_id)
-        if tails:
-            return Chunk(last_seq, b"".join(part for (part,) in tails), compressed=False)
+    if seq >= last_seq and (still_open := open_chunk(tx, run_id)):
+        return Chunk(last_seq, still_open, compressed=False)
     return Chunk(first_seq, data, compressed=True)
+
+
+def open_chunk(tx: Transaction, run_id: str) -> bytes:
+    return tx.joined("SELECT recording AS part FROM tails WHERE run = ? ORDER BY last_seq", run_id)
 
 
 def patches_after(tx: Transaction, run_id: str, seq: int) -> bytes:

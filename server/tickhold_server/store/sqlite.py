@@ -14,8 +14,18 @@ FILE_NAME = "tickhold.db"
 _OLDEST_SQLITE = (3, 35)
 # Long enough to outwait an operator's command, short enough to tell players of a stuck lock.
 _BUSY_SECONDS = 3
-# Live runs rewrite the same pages, so a longer log means fewer copies of them into the file.
-_LOGGED = ["journal_mode=WAL", "wal_autocheckpoint=4000"]
+# FULL syncs the log at every commit. macOS needs `fullfsync` for that to be true. A world's write
+# changes a few bytes on each of several pages, so small pages write a third as much.
+_ALWAYS = ["page_size=1024", "synchronous=FULL", "fullfsync=1", "foreign_keys=1"]
+_WHILE_SERVING = [
+    "journal_mode=WAL",
+    # Live runs rewrite the same pages, so a longer log means fewer copies of them into the file.
+    "wal_autocheckpoint=16000",
+    # A statement that writes many rows would otherwise keep its undo pages in a temporary file.
+    "temp_store=MEMORY",
+    # Some builds zero every freed page, and here pages are freed all the time.
+    "secure_delete=FAST",
+]
 
 
 class SqliteDatabase:
@@ -36,9 +46,7 @@ class SqliteDatabase:
                 check_same_thread=False,
                 cached_statements=512,
             )
-            # FULL syncs the log at every commit. macOS needs `fullfsync` for that to be true.
-            pragmas = ["synchronous=FULL", "fullfsync=1", "foreign_keys=1"]
-            for pragma in [*_LOGGED, *pragmas] if serving else pragmas:
+            for pragma in _ALWAYS + _WHILE_SERVING if serving else _ALWAYS:
                 self._connection.execute(f"PRAGMA {pragma}")
         except sqlite3.Error as error:
             raise StorageError(error) from error
@@ -65,6 +73,12 @@ class SqliteDatabase:
 
     def row(self, sql: str, *parameters: Any) -> Row | None:
         return next(iter(self.rows(sql, *parameters)), None)
+
+    def joined(self, sql: str, *parameters: Any) -> bytes:
+        # Each row fetched takes the interpreter lock from the reactor, so make them one. It goes
+        # through hex because SQLite joins text, which before 3.37 ends at a NUL.
+        [(text,)] = self.rows(f"SELECT group_concat(hex(part), '') FROM ({sql})", *parameters)
+        return bytes.fromhex(text or "")
 
     def every_row(self, table: str) -> Iterator[Row]:
         return self._connection.execute(f"SELECT * FROM {table}")

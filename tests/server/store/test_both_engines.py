@@ -211,6 +211,15 @@ class TestRecordings:
         after = [shelf.read(recordings.patches_after, run.id, seq) for seq in (2, 3, 4, 5)]
         assert after == [b"", b"r5", b"", b""]
 
+    def test_the_parts_of_a_chunk_are_joined_in_order_whatever_their_bytes(self, shelf):
+        run = shelf.start(shelf.account())
+        parts = [bytes([255 - number, 0, number]) for number in range(256)]
+        for seq, part in enumerate(parts):
+            shelf.store(news(run, seq + 1, from_seq=seq, recording=part, journal=part[: seq % 4]))
+        assert shelf.read(recordings.open_chunk, run.id) == b"".join(parts)
+        journal = b"".join(part[: seq % 4] for seq, part in enumerate(parts))
+        assert shelf.read(ownership.load, run.id).journal == journal
+
     def test_only_finished_runs_expire_and_their_scores_stay(self, shelf):
         account = shelf.account()
         ended, playing = shelf.finish(account, 5), shelf.start(account)

@@ -9,7 +9,7 @@ from tickhold_server.games.grid import Tile
 from tickhold_server.games.loop import gear, numbers, shop
 from tickhold_server.games.loop.board import CASTLE
 from tickhold_server.games.loop.progress import Standing, tally
-from tickhold_server.games.loop.world import Item, Soldier, World
+from tickhold_server.games.loop.world import Item, Pickup, Soldier, World
 
 # Id -> the view of one thing.
 Things = dict[str, View]
@@ -35,7 +35,9 @@ class Viewer:
     def __init__(self, world: World) -> None:
         self._world = world
         self._items: Things = {}
-        self._buildings, self._pickups = Part(), Part()
+        self._buildings = Part()
+        self._pickups: Things = {}
+        self._drawn_pickups: dict[int, Pickup] = {}
         self._worn, self._bag, self._hand, self._allies = Part(), Part(), Part(), Part()
         self._stats, self._goal = Part(), Part()
         self._goal.view = goal_view(world.goal, Standing(*tally(world)).judge)
@@ -61,9 +63,9 @@ class Viewer:
         ring = world.board.ring
         if world.town.changes != self._buildings.source:
             self._redraw_buildings()
-        if world.pickups != self._pickups.source:
+        if world.pickups != self._drawn_pickups:
             self._redraw_pickups()
-        entities = self._pickups.view | self._buildings.view
+        entities = self._buildings.view | self._pickups
         entities["player"] = _at(ring[world.hero.position], "hero")
         for e in world.enemies:
             entities[e.id] = _enemy_view(
@@ -79,12 +81,15 @@ class Viewer:
             part.view[intern(each.id)] = _at(each.tile, each.kind)
 
     def _redraw_pickups(self) -> None:
-        world, part = self._world, self._pickups
-        part.source = world.pickups.copy()
-        part.view = {
-            intern(each.id): _at(world.board.ring[position], each.kind)
-            for position, each in world.pickups.items()
-        }
+        """No view holds this part itself, only a copy, so it can be mended in place."""
+        drawn, lying, views = self._drawn_pickups, self._world.pickups, self._pickups
+        for position, each in drawn.items():
+            if lying.get(position) is not each:
+                del views[each.id]
+        for position, each in lying.items():
+            if drawn.get(position) is not each:
+                views[intern(each.id)] = _at(self._world.board.ring[position], each.kind)
+        self._drawn_pickups = lying.copy()
 
     def _items_view(self) -> Things:
         world, hero = self._world, self._world.hero
