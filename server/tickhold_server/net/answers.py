@@ -1,7 +1,8 @@
 """From a request to its one reply."""
 
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
+from types import CoroutineType
 from typing import Any
 
 from twisted.internet.defer import Deferred, FirstError, gatherResults
@@ -39,7 +40,7 @@ class Answer:
             outcome = HANDLERS[type(request)](self._caller, request)
         except Exception as error:
             outcome = Failure(error)
-        if isinstance(outcome, Coroutine):
+        if isinstance(outcome, CoroutineType):
             before = payer.set(self._caller.job_allowance)
             handled = Deferred.fromCoroutine(outcome)
             payer.reset(before)

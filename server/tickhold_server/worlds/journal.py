@@ -107,12 +107,14 @@ class Journal:
 
     def next_write(self) -> Deferred[None]:
         """Fires when what is not yet taken has been stored."""
-        self._waiting_to_be_taken.append(stored := Deferred[None]())
+        stored: Deferred[None] = Deferred()
+        self._waiting_to_be_taken.append(stored)
         return stored
 
     def this_write(self) -> Deferred[None]:
         """Fires when the write under way has been stored."""
-        self._waiting_for_write.append(stored := Deferred[None]())
+        stored: Deferred[None] = Deferred()
+        self._waiting_for_write.append(stored)
         return stored
 
     def written(self) -> None:
