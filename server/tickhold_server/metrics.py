@@ -14,7 +14,7 @@ class Metrics:
         self.connections = Gauge("tickhold_connections", "Open connections", registry=registry)
         self.worlds = Gauge("tickhold_worlds", "Open worlds", registry=registry)
         self.tick_load = Gauge(
-            "tickhold_tick_load", "Share of the time spent ticking", registry=registry
+            "tickhold_tick_load", "Share of the time that ticks need", registry=registry
         )
         self.lateness = Histogram(
             "tickhold_tick_lateness_seconds",

@@ -51,7 +51,9 @@ class Player:
             client.ok("save")
             self._ended[self._run], self._run = (self._acts, game_part(client.view)), None
         run = client.ok("new", game=self.game, seed=str(self._dice.random()))["run"]
-        self._run, self._views, self._safe_seq, self._acts = run, {0: client.view}, 0, 0
+        # A running world may have ticked before the `ok` came.
+        self._views = {0: client.snapshot["view"], client.mirror.seq: client.view}
+        self._run, self._safe_seq, self._acts = run, 0, 0
 
     def _come_back(self, client):
         if self._run is None:

@@ -180,3 +180,25 @@ def test_garbled_http_heads(server, data):
             while peer.recv(65536):
                 pass
     assert "Traceback" not in server.log()[logged:]
+
+
+@pytest.mark.parametrize(
+    ("header", "status"),
+    [
+        ("Content-Length: 0", b"200"),
+        ("Content-Length: 5", b"413"),
+        pytest.param(f"content-length:{'9' * 5000}", b"413", id="past what int() reads"),
+        ("Transfer-Encoding: chunked", b"413"),
+    ],
+)
+def test_a_page_is_not_served_to_a_request_with_a_body(server, header, status):
+    with socket.create_connection((server.host, server.http_port)) as peer:
+        peer.sendall(f"GET /healthz HTTP/1.1\r\nHost: here\r\n{header}\r\n\r\n".encode())
+        assert peer.recv(65536).split()[1] == status
+
+
+@pytest.mark.parametrize("value", [b"", b"\xb2"])
+def test_metrics_are_hidden_from_a_forwarded_request_whatever_its_bytes(server, value):
+    with socket.create_connection((server.host, server.http_port)) as peer:
+        peer.sendall(b"GET /metrics HTTP/1.1\r\nX-Forwarded-For: " + value + b"\r\n\r\n")
+        assert peer.recv(65536).split()[1] == b"404"

@@ -18,6 +18,7 @@ RESPONSE_SECONDS = 60
 REFUSAL_SECONDS = 2
 
 _WEBSOCKET = re.compile(rb"GET /ws[ ?]")
+_HAS_BODY = re.compile(rb"\n[ \t]*(transfer-encoding|content-length(?!: 0\r\n[^ \t]))", re.I)
 
 
 class HttpFactory(Factory):
@@ -85,6 +86,8 @@ class HttpDoor(Protocol):
             self._refuse("503 Service Unavailable")
         elif not head.startswith((b"GET ", b"HEAD ")):
             self._refuse("405 Method Not Allowed\r\nAllow: GET, HEAD")
+        elif _HAS_BODY.search(head):
+            self._refuse("413 Content Too Large")
         else:
             self._answered = True
             if self._deadline.active():

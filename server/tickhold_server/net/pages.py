@@ -16,6 +16,7 @@ from tickhold_server.store import accounts
 
 HEALTH_SECONDS = 2.0
 
+_FORWARDED = (b"Forwarded", b"X-Forwarded-For", b"X-Real-IP")
 _TEXT = "text/plain; charset=utf-8"
 _TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -67,7 +68,7 @@ class Pages(Resource):
 
     def _may_read_metrics(self, request: Any) -> bool:
         # An HTTP proxy on this machine would make every visitor look local.
-        if any(map(request.getHeader, ("Forwarded", "X-Forwarded-For", "X-Real-IP"))):
+        if any(map(request.requestHeaders.hasHeader, _FORWARDED)):
             return False
         return request.getClientAddress().host in self._metrics_from
 

@@ -21,6 +21,8 @@ MAX_CATCH_UP = 4
 # Steps of this size around a circle stay evenly spread, however many are taken.
 _GOLDEN_RATIO = 0.6180339887498949
 _LOAD_WINDOW_SECONDS = 1.0
+# A few ticks on an idle processor say little about what many more would cost.
+_MAX_EXTRAPOLATION = 4
 
 # Takes the time, and may return a sequel, which is called once the whole slot has ticked. Rules
 # and system calls evict each other from the processor's caches, so sending is left to the sequel.
@@ -53,26 +55,38 @@ class Ticker:
         self._in_slot = False
         self._phase = 0.0
         self._window_start = clock.seconds()
-        self._busy = 0.0
-        self._load = 0.0
+        self._busy, self._ticks = 0.0, 0
+        # Of the last whole window: the share of it spent on ticks, and how many ran a second.
+        self._share = self._rate_run = 0.0
+        self._rate_due = 0.0
 
     def every(self, interval: float, callback: Tick) -> Beat:
         """Call back with the time once each interval, the first time within one."""
         self._phase = (self._phase + _GOLDEN_RATIO) % 1
         now = self._clock.seconds()
         beat = Beat(callback, now + interval - (now - self._phase * interval) % interval, interval)
+        self._rate_due += 1 / interval
         self._file(beat)
         if not self._in_slot:
             self._wake_for_next_slot()
         return beat
 
     def load(self) -> float:
-        """The share of the last second that went into ticks."""
+        """The share of the time that all ticks now due need, at what the last second's cost.
+
+        The time that they got would not do: it misses worlds that have only just begun, and it
+        stops rising once ticks are late.
+        """
+        self._close_window_if_over()
+        if not self._rate_run:
+            return 0.0
+        return self._share * min(self._rate_due / self._rate_run, _MAX_EXTRAPOLATION)
+
+    def _close_window_if_over(self) -> None:
         now = self._clock.seconds()
-        if now - self._window_start >= _LOAD_WINDOW_SECONDS:
-            self._load = self._busy / (now - self._window_start)
-            self._window_start, self._busy = now, 0.0
-        return self._load
+        if (seconds := now - self._window_start) >= _LOAD_WINDOW_SECONDS:
+            self._share, self._rate_run = self._busy / seconds, self._ticks / seconds
+            self._window_start, self._busy, self._ticks = now, 0.0, 0
 
     def _file(self, beat: Beat) -> None:
         slot = math.ceil(beat.due * SLOTS_PER_SECOND)
@@ -105,7 +119,8 @@ class Ticker:
         self._in_slot = False
         finished = self._clock.seconds()
         self._busy += finished - now
-        self.load()
+        self._ticks += len(sequels)
+        self._close_window_if_over()
         self._metrics.ticks += len(sequels)
         self._metrics.lateness.observe(finished - slot / SLOTS_PER_SECOND)
         self._wake_for_next_slot()
@@ -114,6 +129,7 @@ class Ticker:
         sequels = []
         for beat in beats:
             if (callback := beat.callback) is None:
+                self._rate_due = max(0.0, self._rate_due - 1 / beat.interval)
                 continue
             try:
                 sequels.append(callback(now))

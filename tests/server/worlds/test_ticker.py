@@ -65,3 +65,45 @@ def test_load_is_the_share_of_time_spent_in_ticks(clock, ticker):
     ticker.every(0.25, slow_tick)
     clock.pump([1 / 128] * 256)
     assert ticker.load() == pytest.approx(0.5, abs=0.07)
+
+
+def test_load_counts_worlds_from_when_they_begin_until_they_stop(clock, ticker):
+    def tick(now):
+        clock.rightNow += 1 / 16
+
+    ticker.every(0.25, tick)
+    clock.pump([1 / 128] * 256)
+    newcomers = [ticker.every(0.25, tick) for _ in range(2)]
+    assert ticker.load() == pytest.approx(0.75)
+    for beat in newcomers:
+        beat.cancel()
+    clock.pump([1 / 128] * 64)
+    assert ticker.load() == pytest.approx(0.25)
+
+
+def test_load_goes_on_rising_once_ticks_are_late(clock, ticker):
+    spent = []
+
+    def tick(now):
+        # A fake clock runs what falls due meanwhile, so an overload has to end by itself.
+        if len(spent) < 32:
+            clock.rightNow += 0.125
+            spent.append(ticker.load())
+
+    for _ in range(4):
+        ticker.every(0.25, tick)
+    clock.advance(0.25)
+    assert spent[-1] == pytest.approx(2)
+
+
+def test_sequels_come_after_all_the_ticks_of_their_slot(clock, ticker):
+    calls = []
+
+    def tick(now):
+        calls.append("tick")
+        return lambda: calls.append("sequel")
+
+    for _ in range(3):
+        ticker.every(1 / 128, tick)
+    clock.advance(1 / 128)
+    assert calls == ["tick"] * 3 + ["sequel"] * 3
