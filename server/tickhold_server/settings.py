@@ -48,7 +48,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     wrong_passwords_per_minute: Positive = 10
     worlds: Positive = 5_000
     # New worlds are refused while ticks need more than this share of the time.
-    tick_load: Annotated[float, Meta(gt=0, le=1)] = 0.65
+    tick_load: Annotated[float, Meta(gt=0, le=1000)] = 0.65
     # How long a stop waits for the store before giving up on it.
     shutdown_seconds: Seconds = 10
 

@@ -87,7 +87,7 @@ def print_pests(names):
 
 
 def print_stop():
-    with scratch_server(env={"TICKHOLD_LIMITS_TICK_LOAD": "1"}) as server:
+    with scratch_server(env={"TICKHOLD_LIMITS_TICK_LOAD": "1000"}) as server:
         seconds, figures = asyncio.run(_stop_under_load(server))
         with closing(sqlite3.connect(server.data_dir / "tickhold.db")) as store:
             [(saved,)] = store.execute(

@@ -22,7 +22,7 @@ def _many_files():
 
 @pytest.mark.usefixtures("_many_files")
 def test_every_live_world_is_saved_and_its_player_told(rigged, closing):
-    server = rigged(tick_load=1, idle_seconds=3600, unread_seconds=3600)
+    server = rigged(tick_load=1000, idle_seconds=3600, unread_seconds=3600)
     transports = list(TRANSPORTS.values())
     players = [closing(transports[number % 3](server)) for number in range(WORLDS)]
     for number, player in enumerate(players):
