@@ -8,11 +8,11 @@ from twisted.internet.interfaces import IReactorTime
 
 # The longest that one connection is served at a stretch, give or take a request.
 TURN_SECONDS = 0.002
-# A request cannot be cut short. After a long one the queue rests this many times as long, since
-# another player's action takes several rounds of the reactor and must not meet one in each.
+# After a turn the queue rests this many times as long. Another player's action takes several
+# rounds of the reactor and a commit, all under the interpreter lock, and must not wait in each.
 _REST_FACTOR = 3
 # Anything longer is the machine's doing, not a request's.
-_LONGEST_OVERRUN = 0.025
+_LONGEST_TURN = 0.03
 
 
 class Turns:
@@ -42,7 +42,7 @@ class Turns:
             heapq.heappop(self._waiting)[2]()
         finally:
             now = self._clock.seconds()
-            overrun = min(now - started - 2 * TURN_SECONDS, _LONGEST_OVERRUN)
-            self._rest_until = now + overrun * _REST_FACTOR if self._has_company() else now
+            rest = min(now - started, _LONGEST_TURN) * _REST_FACTOR
+            self._rest_until = now + rest if self._has_company() else now
             self._scheduled = False
             self._schedule()
