@@ -24,7 +24,9 @@ _FLAGS = [
 _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`Violated ${event.violatedDirective}: ${event.blockedURI}`))"""
 # Chromium logs this itself, at each try while a server is down.
-_NO_SERVER = re.compile(r"WebSocket connection to .* failed|.*net::ERR_CONNECTION_(RESET|REFUSED)")
+_NO_SERVER = re.compile(
+    r"WebSocket connection to .* failed|.*net::ERR_(CONNECTION_|SOCKET_|EMPTY_RESPONSE)"
+)
 
 
 # Not for the session: while Playwright runs, no other test could start an asyncio loop.
