@@ -116,6 +116,8 @@ def test_a_new_user_plays_on_a_local_server_and_sigterm_loses_nothing(home):
         terminal.send("", then_see="Continue  Loop")
         terminal.send("\r", then_see="Bare fists")
         terminal.send("x", then_see="[@]")
+        # The hints are drawn last. Were the old ones still up, `q` would follow Esc as Alt+Q.
+        terminal.until(lambda: "Esc menu" not in "".join(terminal.screen.display))
         terminal.send("\x1b", then_see="Esc menu")
         terminal.send("q", then_see="Exit to main menu")
         cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
