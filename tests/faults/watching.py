@@ -4,11 +4,13 @@ import http.client
 import os
 import sqlite3
 import sys
-import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
+
+from tests.support import waiting
 
 LONG = bool(os.environ.get("TICKHOLD_LONG_TESTS"))
 MIB = 2**20
@@ -20,13 +22,7 @@ def sized(short, long):
     return long if LONG else short
 
 
-def eventually(condition):
-    """Wait until `condition` holds, and return its value. The deadline only ends a hang."""
-    deadline = time.monotonic() + 120
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "It never came true."
-        time.sleep(0.01)
-    return value
+eventually = partial(waiting.eventually, seconds=120)
 
 
 def fetch(server, path):

@@ -6,7 +6,7 @@ import uuid
 from contextlib import suppress
 from itertools import pairwise
 
-from tests.support.postgres import eventually
+from tests.support.waiting import eventually
 from tickhold_client import IllegalAction, StorageError, connect
 from tickhold_client.bots import loop
 

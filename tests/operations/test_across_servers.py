@@ -5,7 +5,8 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.cluster import servers_on
-from tests.support.postgres import eventually, query
+from tests.support.postgres import query
+from tests.support.waiting import eventually
 from tests.support.wire import Wire
 
 

@@ -14,7 +14,8 @@ from websockets.sync.client import connect as open_websocket
 
 from tests.operations.players import Player
 from tests.support.cluster import PROXY_ADDRESS, Haproxy, fetch, servers_on
-from tests.support.postgres import PASSWORD, eventually, query
+from tests.support.postgres import PASSWORD, query
+from tests.support.waiting import eventually
 from tests.support.wire import Wire
 from tickhold_client import connect
 

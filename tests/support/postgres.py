@@ -8,22 +8,14 @@ import signal
 import socket
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import psycopg
 import pytest
 
+from tests.support.waiting import eventually
+
 PASSWORD = "hush-7c1d9e"
-
-
-def eventually(condition, seconds=60):
-    """Poll for what another process does and sends no word of, and return it."""
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.02)
-    return result
 
 
 def program(name, *folders):
