@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from sys import intern
+from typing import Any
 
 from tickhold_protocol import View
 from tickhold_server.games.goals import conditions, goal_view
@@ -22,13 +23,11 @@ _SHARED_VIEWS = 8192
 class Part:
     """A part of the last view, and a copy of the state that it was made from."""
 
-    __slots__ = ("newest", "source", "view")
+    __slots__ = ("source", "view")
 
     def __init__(self) -> None:
-        self.source: object = None
+        self.source: Any = None
         self.view: View = {}
-        # In a slot, the `order` of the newest item.
-        self.newest = 0
 
 
 class Viewer:
@@ -154,12 +153,11 @@ def _enemy_view(
 
 def _redraw_slot(part: Part, items: list[Item], slot: str) -> None:
     # Items never change and come in at the end, so all but the last few are as they were.
-    old, known = part.view, part.newest
+    old, known = part.view, part.source[-1].order if part.source else 0
     part.source = items.copy()
     part.view = {
         item.id: old[item.id] if item.order <= known else _item_view(item, slot) for item in items
     }
-    part.newest = items[-1].order if items else known
 
 
 def _item_view(item: Item, slot: str) -> View:
