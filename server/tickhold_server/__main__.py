@@ -1,3 +1,3 @@
-from tickhold_server.cli import main
+from tickhold_server.commands.cli import main
 
 main(prog_name="tickhold-server")

@@ -35,7 +35,7 @@ class BenchmarkServer(ServerProcess):
 
 
 def main():
-    from tickhold_server import cli
+    from tickhold_server.commands import cli
     from tickhold_server.games.loop import Loop
     from tickhold_server.worlds import catalogue
 

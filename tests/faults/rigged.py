@@ -82,7 +82,7 @@ def main():
 
     from twisted.internet import reactor
 
-    from tickhold_server import cli
+    from tickhold_server.commands import cli
     from tickhold_server.store.sqlite import SqliteDatabase
     from tickhold_server.worlds.plan import Plan
 

@@ -11,7 +11,7 @@ WORLDS = sized(500, 10_000)
 WORLDS_A_VISIT = 5
 TRANSPORT_OF_VISIT = list(TRANSPORTS.values())
 # What must not be left at all, by the name of its type.
-TRANSIENT = ["World", "Journal", "Replay", "Tape", "Beat", "Conversation", "HttpDoor", "Answer"]
+TRANSIENT = ["World", "Journal", "Replay", "Tape", "Beat", "Connection", "HttpProtocol", "Answer"]
 
 
 def visit(server, token, number):

@@ -6,7 +6,7 @@ import sys
 
 from click.testing import CliRunner
 
-from tickhold_server.cli import main
+from tickhold_server.commands.cli import main
 
 
 def run(*arguments, **options):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.support.cluster import ROOT
 from tests.support.postgres import program
-from tickhold_server.settings_reader import load_settings
+from tickhold_server.config.reader import load_settings
 
 DEPLOY = ROOT / "deploy"
 

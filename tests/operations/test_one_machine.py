@@ -18,7 +18,7 @@ from tests.support.server import ServerProcess
 from tests.support.wire import Talker, Wire
 from tickhold_client import Unreachable, connect
 from tickhold_protocol import FrameReader
-from tickhold_server.logs import PlainLines
+from tickhold_server.monitoring.logs import PlainLines
 from tickhold_server.net.proxy import read_header
 
 SETTINGS = f"""

@@ -4,9 +4,9 @@ import msgspec
 import pytest
 
 from tests.support.cluster import ROOT
-from tickhold_server.errors import OperatorError
-from tickhold_server.settings import Limits, Settings
-from tickhold_server.settings_reader import load_settings
+from tickhold_server.config.errors import OperatorError
+from tickhold_server.config.reader import load_settings
+from tickhold_server.config.settings import Limits, Settings
 
 CLEAN = 'listen = "127.0.0.1:9000"\nregistration = false\n\n[limits]\nworlds = 7\n'
 

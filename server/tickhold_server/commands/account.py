@@ -8,9 +8,9 @@ import click
 
 from tickhold_protocol.text import printable
 from tickhold_server.commands.options import existing_database, store_options, with_settings
-from tickhold_server.errors import OperatorError
+from tickhold_server.config.errors import OperatorError
+from tickhold_server.config.settings import Settings
 from tickhold_server.net.passwords import HASHER
-from tickhold_server.settings import Settings
 from tickhold_server.store import Transaction, accounts, moderation, schema
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.opening import explained, whereabouts

@@ -7,8 +7,8 @@ import click
 
 from tickhold_protocol.text import printable
 from tickhold_server.commands.options import with_settings
+from tickhold_server.config.settings import Settings
 from tickhold_server.games import BadMap
-from tickhold_server.settings import Settings
 from tickhold_server.worlds.catalogue import installed_games
 from tickhold_server.worlds.mapcheck import check_file
 from tickhold_server.worlds.plan import map_limits

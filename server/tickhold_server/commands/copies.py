@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from tickhold_protocol.text import printable
-from tickhold_server import data_directory
 from tickhold_server.commands.options import existing_database, with_settings
-from tickhold_server.errors import OperatorError
-from tickhold_server.settings import Settings
+from tickhold_server.config.errors import OperatorError
+from tickhold_server.config.settings import Settings
+from tickhold_server.process import data_directory
 from tickhold_server.store.copying import copy_store
 from tickhold_server.store.opening import explained, open_database, sqlite_file, whereabouts
 from tickhold_server.store.sqlite import SqliteDatabase

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import click
 
-from tickhold_server.errors import OperatorError
-from tickhold_server.settings import Settings
-from tickhold_server.settings_reader import load_settings
+from tickhold_server.config.errors import OperatorError
+from tickhold_server.config.reader import load_settings
+from tickhold_server.config.settings import Settings
 from tickhold_server.store import Database
 from tickhold_server.store.opening import open_database, sqlite_file
 

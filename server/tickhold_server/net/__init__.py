@@ -1,1 +1,1 @@
-"""Connections: the conversation that all share, and the TCP, WebSocket and HTTP listeners."""
+"""Connections: the connection that all share, and the TCP, WebSocket and HTTP listeners."""

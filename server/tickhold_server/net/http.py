@@ -7,8 +7,8 @@ from typing import Any
 from twisted.internet.protocol import Factory, Protocol, connectionDone
 from twisted.python.failure import Failure
 
-from tickhold_server.net.hub import Hub
 from tickhold_server.net.pages import site
+from tickhold_server.net.server import Server
 
 # Browsers send every cookie that other programs on `localhost` have set.
 MAX_HEAD_BYTES = 32 * 1024
@@ -24,44 +24,44 @@ _HAS_BODY = re.compile(rb"\n[ \t]*(transfer-encoding|content-length(?!: 0\r\n[^ 
 class HttpFactory(Factory):
     noisy = False
 
-    def __init__(self, hub: Hub) -> None:
-        self.hub = hub
-        self.site = site(hub)
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self.site = site(server)
 
     def buildProtocol(self, addr: object) -> Protocol:
-        return HttpDoor(self)
+        return HttpProtocol(self)
 
     def websocket(self, refusal: str | None) -> Protocol:
-        from tickhold_server.net.websocket import WebSocketLink
+        from tickhold_server.net.websocket import WebSocketTransport
 
-        return WebSocketLink(self.hub, self._websocket_factory, refusal)
+        return WebSocketTransport(self.server, self._websocket_factory, refusal)
 
     @cached_property
     def _websocket_factory(self) -> Any:
         # Importing Autobahn would double a local server's start-up time, so it waits for a use.
         from tickhold_server.net.websocket import websocket_factory
 
-        return websocket_factory(self.hub)
+        return websocket_factory(self.server)
 
 
-class HttpDoor(Protocol):
+class HttpProtocol(Protocol):
     """No route takes a body, and Twisted Web would store one of any size, so none is passed on."""
 
     transport: Any
 
     def __init__(self, factory: HttpFactory) -> None:
         self._factory = factory
-        self._hub = factory.hub
+        self._server = factory.server
         self._head = b""
         self._inner: Any = None
         self._answered = False
 
     def connectionMade(self) -> None:
-        hub = self._hub
+        server = self._server
         self._peer = self.transport.getPeer().host
-        self._refusal = hub.admit(self._peer)
-        seconds = REFUSAL_SECONDS if self._refusal else hub.settings.limits.hello_seconds
-        self._deadline = hub.services.clock.callLater(seconds, self.transport.abortConnection)
+        self._refusal = server.admit(self._peer)
+        seconds = REFUSAL_SECONDS if self._refusal else server.settings.limits.hello_seconds
+        self._deadline = server.services.clock.callLater(seconds, self.transport.abortConnection)
 
     def dataReceived(self, data: bytes) -> None:
         if self._answered:
@@ -108,6 +108,6 @@ class HttpDoor(Protocol):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         if self._deadline.active():
             self._deadline.cancel()
-        self._hub.release(self._peer)
+        self._server.release(self._peer)
         if self._inner:
             self._inner.connectionLost(reason)

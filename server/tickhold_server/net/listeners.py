@@ -6,36 +6,36 @@ from typing import Any
 from twisted.internet.error import CannotListenError
 from twisted.internet.protocol import Factory
 
-from tickhold_server.errors import OperatorError
-from tickhold_server.net.addresses import Networks
-from tickhold_server.net.http import HttpFactory
-from tickhold_server.net.hub import Hub
-from tickhold_server.net.tcp import TcpLink
-from tickhold_server.settings import (
+from tickhold_server.config.errors import OperatorError
+from tickhold_server.config.settings import (
     DEFAULT_HTTP_PORT,
     DEFAULT_TCP_PORT,
     Settings,
     expanded,
     split_address,
 )
+from tickhold_server.net.addresses import Networks
+from tickhold_server.net.http import HttpFactory
+from tickhold_server.net.server import Server
+from tickhold_server.net.tcp import TcpTransport
 
 # Twisted's 50 would turn people away when a restarted server's players all come back at once.
 BACKLOG = 2048
 
 
 class Listeners:
-    def __init__(self, reactor: Any, hub: Hub) -> None:
-        settings = hub.settings
+    def __init__(self, reactor: Any, server: Server) -> None:
+        settings = server.settings
         self._reactor = reactor
         self._settings = settings
         self._tls = _tls_options(settings)
         self._ports: list[Any] = []
-        games = Factory.forProtocol(lambda: TcpLink(hub))
+        games = Factory.forProtocol(lambda: TcpTransport(server))
         games.noisy = False
         tcp = self._listen(settings.tcp_address, DEFAULT_TCP_PORT, games)
         self.urls = {"tcp": f"{'tls' if self._tls else 'tcp'}://{tcp}"}
         if settings.http_address:
-            http = self._listen(settings.http_address, DEFAULT_HTTP_PORT, HttpFactory(hub))
+            http = self._listen(settings.http_address, DEFAULT_HTTP_PORT, HttpFactory(server))
             self.urls["http"] = f"{'https' if self._tls else 'http'}://{http}"
 
     def _listen(self, address: str, default_port: int, factory: Any) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from twisted.internet.interfaces import IReactorTime
 
 from tickhold_protocol import Message, encode
-from tickhold_server.net.link import Link
+from tickhold_server.net.transport import Transport
 
 # Replies that wait for the store. Past this, requests are left unread.
 MAX_WAITING_REPLIES = 256
@@ -25,12 +25,16 @@ class Outbox:
     """`on_room` is called when the client has caught up or replies have left."""
 
     def __init__(
-        self, link: Link, clock: IReactorTime, unread_bytes: int, on_room: Callable[[], None]
+        self,
+        transport: Transport,
+        clock: IReactorTime,
+        unread_bytes: int,
+        on_room: Callable[[], None],
     ) -> None:
         self.behind_since: float | None = None
         # Makes the snapshot of whatever the connection is attached to.
         self.take_snapshot: Callable[[], Message | None] = lambda: None
-        self._link = link
+        self._transport = transport
         self._clock = clock
         self._unread_bytes = unread_bytes
         self._on_room = on_room
@@ -38,7 +42,7 @@ class Outbox:
         self._owes_snapshot = False
         self._replies: deque[ReplySlot] = deque()
         self._held_bytes = 0
-        link.outlet.on_change = self._backlog_changed
+        transport.socket.on_change = self._backlog_changed
 
     @property
     def is_full(self) -> bool:
@@ -54,20 +58,20 @@ class Outbox:
 
     def show(self, payload: bytes) -> None:
         if self.behind_since is None:
-            self._link.send(payload)
+            self._transport.send(payload)
         else:
             self._owes_snapshot = True
 
     def refresh(self) -> None:
         self._owes_snapshot = self.behind_since is not None
         if not self._owes_snapshot and (snapshot := self.take_snapshot()):
-            payload = self._link.encode(snapshot)
+            payload = self._transport.encode(snapshot)
             self._snapshot_bytes = len(payload)
-            self._link.send_encoded(payload)
+            self._transport.send_encoded(payload)
 
     def push(self, message: Message) -> None:
         """Send what no snapshot could stand in for."""
-        self._link.send(encode(message))
+        self._transport.send(encode(message))
 
     def reserve(self) -> ReplySlot:
         self._replies.append(slot := ReplySlot())
@@ -84,11 +88,11 @@ class Outbox:
         while replies and self.behind_since is None and (payload := replies[0].payload):
             replies.popleft()
             self._held_bytes -= len(payload)
-            self._link.send(payload)
+            self._transport.send(payload)
         self._on_room()
 
     def _backlog_changed(self) -> None:
-        backlog = self._link.outlet.backlog
+        backlog = self._transport.socket.backlog
         if self.behind_since is None:
             if backlog > self._unread_bytes + self._snapshot_bytes:
                 self.behind_since = self._clock.seconds()

@@ -11,7 +11,7 @@ from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET, Request, Site
 
 from tickhold_server.net.addresses import Networks
-from tickhold_server.net.hub import Hub
+from tickhold_server.net.server import Server
 from tickhold_server.store import accounts
 
 HEALTH_SECONDS = 2.0
@@ -41,10 +41,10 @@ _HEADERS = {
 class Pages(Resource):
     isLeaf = True
 
-    def __init__(self, hub: Hub) -> None:
+    def __init__(self, server: Server) -> None:
         Resource.__init__(self)
-        self._hub = hub
-        self._metrics_from = Networks(hub.settings.metrics_from)
+        self._server = server
+        self._metrics_from = Networks(server.settings.metrics_from)
         self._files = _browser_client()
         self._health_checks: list[Request] = []
 
@@ -58,7 +58,7 @@ class Pages(Resource):
             return NOT_DONE_YET
         if request.path == b"/metrics" and self._may_read_metrics(request):
             request.setHeader("Content-Type", CONTENT_TYPE_LATEST)
-            return generate_latest(self._hub.services.metrics.registry)
+            return generate_latest(self._server.services.metrics.registry)
         if request.path in self._files:
             content_type, content = self._files[request.path]
             request.setHeader("Content-Type", content_type)
@@ -76,12 +76,12 @@ class Pages(Resource):
         """Requests that come together share one question to the store."""
         self._health_checks.append(request)
         if len(self._health_checks) == 1:
-            services = self._hub.services
+            services = self._server.services
             asked: Deferred[int] = services.store.read(accounts.revocations)
             asked.addTimeout(HEALTH_SECONDS, services.clock).addBoth(self._report_health)
 
     def _report_health(self, answer: int | Failure) -> None:
-        ready = not isinstance(answer, Failure) and not self._hub.stopping
+        ready = not isinstance(answer, Failure) and not self._server.stopping
         requests, self._health_checks = self._health_checks, []
         for request in requests:
             if request.channel is not None:
@@ -111,5 +111,5 @@ class _QuietSite(Site):
         """Keep no access log: health checks would fill it."""
 
 
-def site(hub: Hub) -> Site:
-    return _QuietSite(Pages(hub), timeout=None, reactor=hub.services.clock)  # type: ignore[no-untyped-call]
+def site(server: Server) -> Site:
+    return _QuietSite(Pages(server), timeout=None, reactor=server.services.clock)  # type: ignore[no-untyped-call]

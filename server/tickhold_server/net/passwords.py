@@ -4,7 +4,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 from twisted.internet.defer import Deferred
 
-from tickhold_server.worker import Worker
+from tickhold_server.scheduling.worker import Worker
 
 # OWASP's profile of 19 MiB and two passes, on one lane so that it never takes a second core.
 HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)

@@ -16,7 +16,7 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.protocols.policies import ProtocolWrapper, WrappingFactory
 from twisted.python.failure import Failure
 
-from tickhold_server.logs import event
+from tickhold_server.monitoring.logs import event
 from tickhold_server.net.addresses import Networks
 
 log = logging.getLogger(__name__)

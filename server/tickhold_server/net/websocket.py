@@ -11,20 +11,22 @@ from twisted.python.failure import Failure
 
 from tickhold_protocol import FrameError, Message, decode, encode
 from tickhold_protocol.frames import decode_json, too_large
-from tickhold_server.net.conversation import Conversation
-from tickhold_server.net.hub import Hub
-from tickhold_server.net.outlet import Outlet
+from tickhold_server.net.buffered_socket import BufferedSocket
+from tickhold_server.net.connection import Connection
+from tickhold_server.net.server import Server
 
 MSGPACK, JSON = "tickhold.1.msgpack", "tickhold.1.json"
 
 
-class WebSocketLink(WebSocketServerProtocol):
+class WebSocketTransport(WebSocketServerProtocol):
     transport: Any
 
-    def __init__(self, hub: Hub, factory: WebSocketServerFactory, refusal: str | None) -> None:
+    def __init__(
+        self, server: Server, factory: WebSocketServerFactory, refusal: str | None
+    ) -> None:
         super().__init__()
         self.factory = factory
-        self._hub = hub
+        self._server = server
         self._refusal = refusal
         self._json = False
         self._limit = 0
@@ -32,10 +34,10 @@ class WebSocketLink(WebSocketServerProtocol):
         self._message = bytearray()
         self._whole = False
         self._taking_input = True
-        self._conversation: Conversation | None = None
+        self._connection: Connection | None = None
 
     def connectionMade(self) -> None:
-        self.outlet = Outlet(self.transport, self._hub.services.metrics)
+        self.socket = BufferedSocket(self.transport, self._server.services.metrics)
         super().connectionMade()
 
     def onConnect(self, request: ConnectionRequest) -> str:
@@ -49,7 +51,7 @@ class WebSocketLink(WebSocketServerProtocol):
 
     def _is_welcome(self, origin: str | None, host: str) -> bool:
         """Only browsers send an origin, and only they need protecting from a stranger's page."""
-        settings = self._hub.settings
+        settings = self._server.settings
         allowed = [each.rstrip("/").lower() for each in settings.allowed_origins]
         if settings.public_url:
             allowed.append("{}://{}".format(*urlsplit(settings.public_url.lower())))
@@ -63,28 +65,28 @@ class WebSocketLink(WebSocketServerProtocol):
         name = host.lower().rpartition(":")[0] if host[-1:] != "]" and ":" in host else host.lower()
         is_address = name.startswith("[") or name.replace(".", "").isdigit()
         is_local = is_address or name == "localhost" or name.endswith(".localhost")
-        return not is_local and self._hub.is_exempt(self.transport.getHost().host)
+        return not is_local and self._server.is_exempt(self.transport.getHost().host)
 
     def onOpen(self) -> None:
         peer = self.transport.getPeer().host
-        self._conversation = Conversation(self._hub, self, peer, self._refusal)
+        self._connection = Connection(self._server, self, peer, self._refusal)
 
     def dataReceived(self, data: bytes) -> None:
-        self._hub.services.metrics.bytes_in += len(data)
+        self._server.services.metrics.bytes_in += len(data)
         if self._taking_input:
             super().dataReceived(data)
-        if self._taking_input and self._conversation:
+        if self._taking_input and self._connection:
             self.has_input = True
-            self._conversation.received()
+            self._connection.received()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._stop()
         super().connectionLost(reason)
-        if self._conversation:
-            self._conversation.lost()
+        if self._connection:
+            self._connection.lost()
 
     def _stop(self) -> None:
-        # The link is part of a cycle, and a megabyte of input should not wait for the collector.
+        # This object is in a cycle, and a megabyte of input should not wait for the collector.
         self.data = b""
         self._message.clear()
         self._taking_input = self.has_input = False
@@ -109,7 +111,7 @@ class WebSocketLink(WebSocketServerProtocol):
         payload, self._whole = bytes(self._message), False
         self._message.clear()
         read = decode_json if self._json else decode
-        return read(payload, self._hub.settings.limits.request_values)
+        return read(payload, self._server.settings.limits.request_values)
 
     # Autobahn's own limit closes without a `bye` and binds what we send too, so messages are
     # gathered here.
@@ -152,7 +154,7 @@ class WebSocketLink(WebSocketServerProtocol):
             self.sendMessage(payload, isBinary=not self._json)  # type: ignore[no-untyped-call]
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
-        self.outlet.write(data)
+        self.socket.write(data)
 
     # Closing
 
@@ -160,18 +162,18 @@ class WebSocketLink(WebSocketServerProtocol):
         self._stop()
         if self.state == self.STATE_OPEN:
             self.sendClose(self.CLOSE_STATUS_CODE_NORMAL)
-        self.outlet.finish()
+        self.socket.finish()
 
     def _closeConnection(self, abort: bool = False) -> None:
         """The peer has sent a close frame, or a handshake that was refused."""
         self._stop()
-        self.outlet.close()
-        if self._conversation:
-            self._conversation.closing()
+        self.socket.close()
+        if self._connection:
+            self._connection.closing()
 
 
-def websocket_factory(hub: Hub) -> WebSocketServerFactory:
-    factory = WebSocketServerFactory(server="Tickhold", reactor=hub.services.clock)
+def websocket_factory(server: Server) -> WebSocketServerFactory:
+    factory = WebSocketServerFactory(server="Tickhold", reactor=server.services.clock)
     # Origins and text are checked above, and the deadlines are those of any other connection.
     factory.setProtocolOptions(
         webStatus=False,

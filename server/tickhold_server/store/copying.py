@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from tickhold_server.errors import OperatorError
+from tickhold_server.config.errors import OperatorError
 from tickhold_server.store import notices, ownership, schema
 from tickhold_server.store.database import Database, Transaction, in_bulk
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import psycopg
 
-from tickhold_server.logs import event
+from tickhold_server.monitoring.logs import event
 from tickhold_server.store.database import StorageError
 from tickhold_server.store.notices import CHANNEL
 from tickhold_server.store.postgres import Address, one_line

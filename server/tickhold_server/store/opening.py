@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tickhold_server.errors import OperatorError
-from tickhold_server.settings import Settings
+from tickhold_server.config.errors import OperatorError
+from tickhold_server.config.settings import Settings
 from tickhold_server.store.database import Database, StorageError
 from tickhold_server.store.sqlite import FILE_NAME, SqliteDatabase
 

@@ -4,7 +4,7 @@ import secrets
 
 from msgspec import Struct
 
-from tickhold_server.errors import OperatorError
+from tickhold_server.config.errors import OperatorError
 from tickhold_server.store import notices
 from tickhold_server.store.database import Transaction
 

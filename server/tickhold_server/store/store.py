@@ -5,10 +5,10 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from twisted.internet.defer import Deferred
 
+from tickhold_server.scheduling.worker import Worker
 from tickhold_server.store import progress
 from tickhold_server.store.database import Database, StorageError, Transaction
 from tickhold_server.store.schema import migrate
-from tickhold_server.worker import Worker
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")

@@ -10,7 +10,7 @@ import msgspec
 
 from tickhold_protocol import ErrorCode, RequestError, encode
 from tickhold_protocol.text import printable
-from tickhold_server.errors import OperatorError
+from tickhold_server.config.errors import OperatorError
 from tickhold_server.games import BadMap, Game, Map, Mode
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.registry import game_entry_points

@@ -12,7 +12,7 @@ from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.errors import DetachReason
 from tickhold_protocol.text import printable
 from tickhold_server.games import Game
-from tickhold_server.logs import event
+from tickhold_server.monitoring.logs import event
 from tickhold_server.store import StorageError, ownership, runs
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.ownership import Quota, Save

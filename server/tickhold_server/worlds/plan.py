@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.requests import New
+from tickhold_server.config.settings import Limits
 from tickhold_server.games import BadMap, BadOptions, Game, Map, Mode, Options, Setup
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.mapfile import titled_map
 from tickhold_server.games.registry import read_options
-from tickhold_server.settings import Limits
 from tickhold_server.store.scores import Board
 from tickhold_server.worlds.catalogue import CUSTOM_MAP, Entry
 from tickhold_server.worlds.services import Services

@@ -6,7 +6,7 @@ from typing import Protocol
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.python.failure import Failure
 
-from tickhold_server.metrics import Metrics
+from tickhold_server.monitoring.metrics import Metrics
 from tickhold_server.store import StorageError, Store
 from tickhold_server.store.progress import Progress
 from tickhold_server.worlds.calendar import Calendar

@@ -2,10 +2,10 @@
 
 from twisted.internet.interfaces import IReactorTime
 
-from tickhold_server.metrics import Metrics
-from tickhold_server.settings import Limits
+from tickhold_server.config.settings import Limits
+from tickhold_server.monitoring.metrics import Metrics
+from tickhold_server.scheduling.worker import Worker
 from tickhold_server.store import Store
-from tickhold_server.worker import Worker
 from tickhold_server.worlds.calendar import Calendar
 from tickhold_server.worlds.catalogue import Catalogue
 from tickhold_server.worlds.saver import Saver

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
-from tickhold_server.metrics import Metrics
+from tickhold_server.monitoring.metrics import Metrics
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.server.store.shelf import BOARD, Shelf, news
 from tickhold_protocol import RequestError
-from tickhold_server.errors import OperatorError
+from tickhold_server.config.errors import OperatorError
 from tickhold_server.store import (
     StorageError,
     accounts,

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.server.store.shelf import Shelf, news
-from tickhold_server.errors import OperatorError
+from tickhold_server.config.errors import OperatorError
 from tickhold_server.store import StorageError, cluster, ownership, schema
 from tickhold_server.store.copying import copy_store
 

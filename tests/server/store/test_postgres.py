@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.server.store.shelf import Shelf, news
-from tickhold_server.errors import OperatorError
+from tickhold_server.config.errors import OperatorError
 from tickhold_server.store import StorageError, cluster, notices, progress, runs, schema
 
 

@@ -4,7 +4,7 @@ from twisted.internet.defer import Deferred
 from tests.support.rig import DAY
 from tests.support.toy_games import Tally, variant
 from tickhold_protocol import Mirror
-from tickhold_server.chores import expire_recordings
+from tickhold_server.process.periodic import expire_recordings
 
 
 def views_seen(*clients):
@@ -115,7 +115,7 @@ def test_old_recordings_expire_but_not_scores_or_unfinished_runs(rig):
     rig.date_offset += 10 * DAY
     recent = rig.player("abacus")
     recent.act("win")
-    Deferred.fromCoroutine(expire_recordings(rig.hub, days=7))
+    Deferred.fromCoroutine(expire_recordings(rig.server, days=7))
     rig.settle()
     assert old.refused("replay", run=old.run) == "not_found"
     recent.ok("replay", run=recent.run)

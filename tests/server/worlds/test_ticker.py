@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from twisted.internet.task import Clock
 
-from tickhold_server.metrics import Metrics
+from tickhold_server.monitoring.metrics import Metrics
 from tickhold_server.worlds.ticker import MAX_CATCH_UP, Ticker
 
 

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 from tickhold_protocol import requests
-from tickhold_server.net.caller import Caller
 from tickhold_server.net.handlers import account, audience, library, play
+from tickhold_server.net.session import Session
 
-HANDLERS: dict[type[requests.Request], Callable[[Caller, Any], Any]] = {
+HANDLERS: dict[type[requests.Request], Callable[[Session, Any], Any]] = {
     requests.Hello: account.hello,
     requests.Ping: account.ping,
     requests.Register: account.register,

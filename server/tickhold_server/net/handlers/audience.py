@@ -4,8 +4,8 @@ from datetime import date
 
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Live, Privacy, Replay, Scores, Watch
-from tickhold_server.net.caller import Caller
 from tickhold_server.net.handlers.library import MAX_ROWS, page_reply, run_row
+from tickhold_server.net.session import Session
 from tickhold_server.store import scores
 from tickhold_server.store.scores import Board, Score
 from tickhold_server.worlds.calendar import rfc3339
@@ -13,35 +13,37 @@ from tickhold_server.worlds.catalogue import Entry
 from tickhold_server.worlds.stage import may_see
 
 
-async def privacy(caller: Caller, request: Privacy) -> Message:
-    await caller.hub.gallery.set_private(request.run, caller.logged_in(), request.private)
+async def privacy(session: Session, request: Privacy) -> Message:
+    await session.server.gallery.set_private(request.run, session.logged_in(), request.private)
     return {}
 
 
-async def live(caller: Caller, request: Live) -> Message:
-    await caller.settled()
-    page, audiences = await caller.hub.gallery.live(request.before, min(request.limit, MAX_ROWS))
+async def live(session: Session, request: Live) -> Message:
+    await session.settled()
+    page, audiences = await session.server.gallery.live(
+        request.before, min(request.limit, MAX_ROWS)
+    )
     rows = [
         run_row(run) | {"player": run.player, "spectators": audiences[run.id]} for run in page.runs
     ]
     return page_reply(page, rows)
 
 
-async def watch(caller: Caller, request: Watch) -> Message:
-    await caller.hub.gallery.watch(request.run, caller)
+async def watch(session: Session, request: Watch) -> Message:
+    await session.server.gallery.watch(request.run, session)
     return {}
 
 
-async def replay(caller: Caller, request: Replay) -> Message:
-    await caller.settled()
-    opened = await caller.hub.gallery.replay(request.run, caller, request.start or 0)
+async def replay(session: Session, request: Replay) -> Message:
+    await session.settled()
+    opened = await session.server.gallery.replay(request.run, session, request.start or 0)
     return {"first": 0, "last": opened.run.seq}
 
 
-async def leaderboard(caller: Caller, request: Scores) -> Message:
-    services = caller.services
+async def leaderboard(session: Session, request: Scores) -> Message:
+    services = session.services
     entry, day = services.catalogue.entry(request.game), _day(request.daily)
-    await caller.settled()
+    await session.settled()
     known = await services.store.read(scores.boards, entry.id, day)
     current, boards = _editions(entry, request, day, services.calendar.today(), known)
     chosen = request.board or boards[0].id
@@ -49,7 +51,7 @@ async def leaderboard(caller: Caller, request: Scores) -> Message:
         raise RequestError(ErrorCode.NOT_FOUND, "There is no such board.")
     best = await services.store.read(scores.top, chosen, min(request.limit, MAX_ROWS))
     return {
-        "scores": [_score_row(caller, rank, score) for rank, score in enumerate(best, 1)],
+        "scores": [_score_row(session, rank, score) for rank, score in enumerate(best, 1)],
         "board": chosen,
         "boards": [{"board": board.id, "current": board == current} for board in boards],
     }
@@ -80,7 +82,7 @@ def _editions(
     return current, [current, *(board for board in older if board != current)]
 
 
-def _score_row(caller: Caller, rank: int, score: Score) -> Message:
+def _score_row(session: Session, rank: int, score: Score) -> Message:
     row = {
         "rank": rank,
         "player": score.player,
@@ -89,6 +91,6 @@ def _score_row(caller: Caller, rank: int, score: Score) -> Message:
         "run": score.run,
         "ended_at": rfc3339(score.ended_at),
     }
-    today = caller.services.calendar.today()
-    visible = may_see(caller.account, score.account, score.private, score.daily, today)
+    today = session.services.calendar.today()
+    visible = may_see(session.account, score.account, score.private, score.daily, today)
     return row if visible and score.recording_bytes else row | {"hidden": True}

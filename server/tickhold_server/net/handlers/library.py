@@ -3,7 +3,7 @@
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Delete, Games, New, Resume, Runs
 from tickhold_server.games import Mode
-from tickhold_server.net.caller import Caller, Stored
+from tickhold_server.net.session import Session, Stored
 from tickhold_server.store import accounts, runs
 from tickhold_server.store.runs import Page, Run
 from tickhold_server.worlds.calendar import rfc3339
@@ -14,21 +14,21 @@ from tickhold_server.worlds.world import World
 MAX_ROWS = 200
 
 
-async def games(caller: Caller, request: Games) -> Message:
-    services = caller.services
-    today, wins = services.calendar.today(), await _wins(caller)
+async def games(session: Session, request: Games) -> Message:
+    services = session.services
+    today, wins = services.calendar.today(), await _wins(session)
     attempted: set[str] = set()
-    if caller.account:
-        attempted = await services.store.read(accounts.dailies_attempted, caller.account.id, today)
+    if session.account:
+        attempted = await services.store.read(accounts.dailies_attempted, session.account.id, today)
     entries = services.catalogue.entries.values()
     return {"games": [_game_row(entry, wins, today, entry.id in attempted) for entry in entries]}
 
 
-async def _wins(caller: Caller) -> set[tuple[str, str]]:
-    if caller.account is None:
+async def _wins(session: Session) -> set[tuple[str, str]]:
+    if session.account is None:
         return set()
-    await caller.settled()
-    return await caller.services.store.read(accounts.wins, caller.account.id)
+    await session.settled()
+    return await session.services.store.read(accounts.wins, session.account.id)
 
 
 def _game_row(entry: Entry, wins: set[tuple[str, str]], today: str, attempted: bool) -> Message:
@@ -65,26 +65,26 @@ def _lock(entry: Entry, mode: Mode, wins: set[tuple[str, str]]) -> Message:
     return {"locked": True, "needs_win": mode.needs_win, "unlock": unlock}
 
 
-async def new(caller: Caller, request: New) -> Message:
-    account = None if request.practice else caller.logged_in()
-    plan = plan_run(request, caller.services)
-    await caller.settled()
-    if plan.mode.needs_win and (lock := _lock(plan.entry, plan.mode, await _wins(caller))):
+async def new(session: Session, request: New) -> Message:
+    account = None if request.practice else session.logged_in()
+    plan = plan_run(request, session.services)
+    await session.settled()
+    if plan.mode.needs_win and (lock := _lock(plan.entry, plan.mode, await _wins(session))):
         raise RequestError(ErrorCode.LOCKED, lock["unlock"])
-    world, warnings = await caller.hub.host.create(
+    world, warnings = await session.server.host.create(
         plan, account, private=request.private, paused=request.paused
     )
-    world.seat(caller, world.run.attachment)
+    world.seat(session, world.run.attachment)
     return {"run": world.run.id, "warnings": warnings}
 
 
-async def own_runs(caller: Caller, request: Runs) -> Message:
-    account = caller.logged_in()
-    await caller.settled()
-    page = await caller.services.store.read(
+async def own_runs(session: Session, request: Runs) -> Message:
+    account = session.logged_in()
+    await session.settled()
+    page = await session.services.store.read(
         runs.of_account, account.id, request.before, min(request.limit, MAX_ROWS)
     )
-    today = caller.services.calendar.today()
+    today = session.services.calendar.today()
     return page_reply(page, [_own_row(run, today) for run in page.runs])
 
 
@@ -115,18 +115,18 @@ def _own_row(run: Run, today: str) -> Message:
     return row | {key: value for key, value in optional.items() if value is not None}
 
 
-async def resume(caller: Caller, request: Resume) -> Stored:
-    account = caller.logged_in()
-    warnings = await caller.hub.host.resume(request.run, account, caller, request.attachment)
+async def resume(session: Session, request: Resume) -> Stored:
+    account = session.logged_in()
+    warnings = await session.server.host.resume(request.run, account, session, request.attachment)
     # The checkpoint puts a crash's journal behind the run, and covers a world that was taken over.
-    world = caller.stage
+    world = session.stage
     stored = world.stored(checkpoint=True) if isinstance(world, World) else None
     return Stored(stored, {"warnings": warnings})
 
 
-async def delete(caller: Caller, request: Delete) -> Message:
-    account = caller.logged_in()
-    await caller.settled()
-    await caller.hub.host.delete(request.run, account)
-    caller.hub.gallery.deleted(request.run)
+async def delete(session: Session, request: Delete) -> Message:
+    account = session.logged_in()
+    await session.settled()
+    await session.server.host.delete(request.run, account)
+    session.server.gallery.deleted(request.run)
     return {}

@@ -3,13 +3,13 @@
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Abandon, Act, Actions, Clock, Leave, Save, Step, Sync
 from tickhold_server.games import Offer
-from tickhold_server.net.caller import Caller, Stored
+from tickhold_server.net.session import Session, Stored
 from tickhold_server.worlds.replay import Replay
 from tickhold_server.worlds.world import World
 
 
-def act(caller: Caller, request: Act) -> Stored:
-    world = _playing(caller, request.run)
+def act(session: Session, request: Act) -> Stored:
+    world = _playing(session, request.run)
     acts = world.run.acts
     # A stopped world's count may not stand, so it answers for itself.
     if request.n not in (None, acts + 1) and not world.stopped:
@@ -19,16 +19,16 @@ def act(caller: Caller, request: Act) -> Stored:
     return Stored(world.stored())
 
 
-def _playing(caller: Caller, run_id: str | None) -> World:
-    world = caller.playing()
+def _playing(session: Session, run_id: str | None) -> World:
+    world = session.playing()
     if run_id not in (None, world.run.id):
         message = "That was meant for another run than the attached one."
         raise RequestError(ErrorCode.STALE, message, acts=world.run.acts)
     return world
 
 
-def actions(caller: Caller, request: Actions) -> Message:
-    return {"actions": [_offer_row(offer) for offer in caller.playing().actions()]}
+def actions(session: Session, request: Actions) -> Message:
+    return {"actions": [_offer_row(offer) for offer in session.playing().actions()]}
 
 
 def _offer_row(offer: Offer) -> Message:
@@ -40,31 +40,31 @@ def _offer_row(offer: Offer) -> Message:
     return row
 
 
-def _timed(caller: Caller) -> World | Replay:
-    stage = caller.attached()
+def _timed(session: Session) -> World | Replay:
+    stage = session.attached()
     if isinstance(stage, Replay):
         return stage
-    world = caller.playing()
+    world = session.playing()
     if not world.realtime:
         message = f"{world.entry.description.name} is played turn by turn and has no clock."
         raise RequestError(ErrorCode.BAD_REQUEST, message)
     return world
 
 
-def clock(caller: Caller, request: Clock) -> Stored:
-    stage = _timed(caller)
+def clock(session: Session, request: Clock) -> Stored:
+    stage = _timed(session)
     stage.set_clock(paused=request.paused, speed=request.speed)
     return Stored(stage.stored() if isinstance(stage, World) else None)
 
 
-async def step(caller: Caller, request: Step) -> Stored:
-    stage = _timed(caller)
+async def step(session: Session, request: Step) -> Stored:
+    stage = _timed(session)
     if not stage.paused:
         raise RequestError(ErrorCode.ILLEGAL_ACTION, "Pause before stepping.")
     ticks = 0
-    while ticks < request.ticks and caller.stage is stage and await _step_once(stage):
+    while ticks < request.ticks and session.stage is stage and await _step_once(stage):
         ticks += 1
-        await caller.breathe()
+        await session.breathe()
     return Stored(stage.stored() if isinstance(stage, World) else None, {"ticks": ticks})
 
 
@@ -77,23 +77,23 @@ async def _step_once(stage: World | Replay) -> bool:
     return stepped
 
 
-def sync(caller: Caller, request: Sync) -> Message:
-    caller.attached()
-    caller.refresh()
+def sync(session: Session, request: Sync) -> Message:
+    session.attached()
+    session.refresh()
     return {}
 
 
-def save(caller: Caller, request: Save) -> Stored:
-    return Stored(caller.playing().stored(checkpoint=True))
+def save(session: Session, request: Save) -> Stored:
+    return Stored(session.playing().stored(checkpoint=True))
 
 
-def leave(caller: Caller, request: Leave) -> Message:
-    caller.attached()
-    caller.leave()
+def leave(session: Session, request: Leave) -> Message:
+    session.attached()
+    session.leave()
     return {}
 
 
-def abandon(caller: Caller, request: Abandon) -> Stored:
-    world = _playing(caller, request.run)
+def abandon(session: Session, request: Abandon) -> Stored:
+    world = _playing(session, request.run)
     world.abandon()
     return Stored(world.stored())

@@ -1,7 +1,7 @@
 """The real server, except that a Sweeper run whose seed is a name below starts in that scene."""
 
 from tests.server.games.sweeper.scenes import Scene
-from tickhold_server.cli import main
+from tickhold_server.commands.cli import main
 from tickhold_server.games.sweeper import Sweeper
 
 # Name -> picture, the keys pressed so far, and the rest of the state.

@@ -8,9 +8,9 @@ import click
 from tickhold_protocol.text import printable
 from tickhold_server.commands import account, check, copies
 from tickhold_server.commands.options import settings_of, store_options
-from tickhold_server.errors import OperatorError
-from tickhold_server.logs import start_logging
-from tickhold_server.serve import serve
+from tickhold_server.config.errors import OperatorError
+from tickhold_server.monitoring.logs import start_logging
+from tickhold_server.process.serve import serve
 
 
 class _Commands(click.Group):

@@ -13,16 +13,16 @@ from typing import Any
 
 from twisted.internet.defer import Deferred
 
-from tickhold_server import data_directory
-from tickhold_server.chores import start_chores
-from tickhold_server.logs import event
-from tickhold_server.net.hub import Hub
+from tickhold_server.config.settings import Settings, expanded
+from tickhold_server.monitoring.logs import event
 from tickhold_server.net.listeners import Listeners
 from tickhold_server.net.passwords import Passwords
-from tickhold_server.settings import Settings, expanded
+from tickhold_server.net.server import Server
+from tickhold_server.process import data_directory
+from tickhold_server.process.periodic import start_periodic_tasks
+from tickhold_server.scheduling.worker import FairWorker, ThreadWorker
 from tickhold_server.store import Store, ownership
 from tickhold_server.store.opening import explained, open_database, whereabouts
-from tickhold_server.worker import FairWorker, ThreadWorker
 from tickhold_server.worlds.calendar import Calendar
 from tickhold_server.worlds.catalogue import Catalogue, installed_games
 from tickhold_server.worlds.host import Host
@@ -39,18 +39,18 @@ def serve(settings: Settings) -> int:
     # The reactor's timers follow wall time, which can jump.
     reactor.seconds = time.monotonic  # type: ignore[method-assign]
     with data_directory.claimed_if_used(settings):
-        hub = _assemble(reactor, settings)
-        listeners = Listeners(reactor, hub)
+        server = _assemble(reactor, settings)
+        listeners = Listeners(reactor, server)
         # Behind a proxy, this server's own address is neither reachable nor a client's business.
         if not settings.database and not settings.trusted_proxies:
-            hub.web_url = listeners.urls.get("http")
+            server.web_url = listeners.urls.get("http")
         if "http" in listeners.urls and not settings.exit_when_idle:
             importlib.import_module("tickhold_server.net.websocket")
         _tune_process()
-        return _Lifetime(reactor, hub, listeners).run()
+        return _Lifetime(reactor, server, listeners).run()
 
 
-def _assemble(reactor: Any, settings: Settings) -> Hub:
+def _assemble(reactor: Any, settings: Settings) -> Server:
     limits = settings.limits
     catalogue = Catalogue(installed_games())
     if settings.maps:
@@ -65,10 +65,10 @@ def _assemble(reactor: Any, settings: Settings) -> Hub:
     )
     host, gallery = Host(services), None
     if settings.database:
-        from tickhold_server.clustering import join_cluster
+        from tickhold_server.process.cluster import join_cluster
 
         gallery = join_cluster(reactor, settings.database, host)
-    return Hub(settings, host, Passwords(FairWorker(reactor, "passwords")), gallery)
+    return Server(settings, host, Passwords(FairWorker(reactor, "passwords")), gallery)
 
 
 def _open_store(reactor: Any, settings: Settings) -> Store:
@@ -94,11 +94,11 @@ def _tune_process() -> None:
 
 
 class _Lifetime:
-    def __init__(self, reactor: Any, hub: Hub, listeners: Listeners) -> None:
+    def __init__(self, reactor: Any, server: Server, listeners: Listeners) -> None:
         self._reactor = reactor
-        self._hub = hub
+        self._server = server
         self._listeners = listeners
-        self._data = None if hub.settings.database else hub.settings.data_directory
+        self._data = None if server.settings.database else server.settings.data_directory
         self._status = 0
 
     def run(self) -> int:
@@ -106,11 +106,12 @@ class _Lifetime:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, lambda *_: reactor.callFromThread(self.stop))
-        start_chores(self._hub, self.stop)
+        start_periodic_tasks(self._server, self.stop)
         if self._data:
             data_directory.announce(self._data, self._listeners.urls)
-        server, store = self._hub.host.id, whereabouts(self._hub.settings)
-        event(log, "started", "Started", version=version("tickhold"), server=server, store=store)
+        server_id, store = self._server.host.id, whereabouts(self._server.settings)
+        release = version("tickhold")
+        event(log, "started", "Started", version=release, server=server_id, store=store)
         for url in self._listeners.urls.values():
             print(f"listening on {url}", flush=True)
         reactor.run(installSignalHandlers=False)
@@ -118,28 +119,28 @@ class _Lifetime:
         return self._status
 
     def stop(self) -> None:
-        if not self._hub.stopping:
+        if not self._server.stopping:
             Deferred.fromCoroutine(self._stop())
 
     async def _stop(self) -> None:
-        hub = self._hub
-        event(log, "stopping", "Saving every world", worlds=len(hub.host.worlds))
+        server = self._server
+        event(log, "stopping", "Saving every world", worlds=len(server.host.worlds))
         self._listeners.close()
         if self._data:
             data_directory.withdraw(self._data)
-        hub.services.handing_over = bool(hub.settings.database)
-        failures = hub.services.saver.failures
-        deadline = self._reactor.callLater(hub.settings.limits.shutdown_seconds, self._give_up)
-        await hub.close_all()
-        await hub.services.store.close()
-        if hub.services.saver.failures > failures:
+        server.services.handing_over = bool(server.settings.database)
+        failures = server.services.saver.failures
+        deadline = self._reactor.callLater(server.settings.limits.shutdown_seconds, self._give_up)
+        await server.close_all()
+        await server.services.store.close()
+        if server.services.saver.failures > failures:
             self._status = 1
         if deadline.active():
             deadline.cancel()
             self._reactor.stop()
 
     def _give_up(self) -> None:
-        unsaved = len(self._hub.host.worlds)
+        unsaved = len(self._server.host.worlds)
         log.error("The store does not answer. %d runs stay at their last save", unsaved)
         self._status = 1
         self._reactor.stop()

@@ -15,7 +15,7 @@ _REST_FACTOR = 3
 _LONGEST_TURN = 0.03
 
 
-class Turns:
+class FairQueue:
     """One waiting connection is served in each round of the reactor, after everything else."""
 
     def __init__(self, clock: IReactorTime, has_company: Callable[[], bool]) -> None:

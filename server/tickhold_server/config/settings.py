@@ -10,7 +10,7 @@ import platformdirs
 from msgspec import Meta, Struct
 
 from tickhold_protocol.text import printable
-from tickhold_server.errors import OperatorError
+from tickhold_server.config.errors import OperatorError
 
 Positive = Annotated[int, Meta(ge=1, le=2**53 - 1)]
 Seconds = Annotated[float, Meta(gt=0, le=10**9)]

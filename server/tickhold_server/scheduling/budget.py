@@ -1,7 +1,7 @@
 """What a connection has used of the server's time, so that those who ask little go first."""
 
 
-class Allowance:
+class TimeBudget:
     """Time that is used is paid off at `share` of real time.
 
     No debt lasts over `longest_debt` seconds, so nobody is passed over for longer than that.

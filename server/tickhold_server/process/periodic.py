@@ -7,8 +7,8 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
-from tickhold_server.logs import event
-from tickhold_server.net.hub import Hub
+from tickhold_server.monitoring.logs import event
+from tickhold_server.net.server import Server
 from tickhold_server.store import StorageError, recordings
 
 log = logging.getLogger(__name__)
@@ -18,30 +18,30 @@ EXPIRY_SECONDS = 3600.0
 # A client that starts a server needs a moment to connect, more on a busy machine.
 FIRST_CLIENT_SECONDS = 15.0
 
-Chore = Callable[[], Awaitable[None] | None]
+Task = Callable[[], Awaitable[None] | None]
 
 
-def start_chores(hub: Hub, stop: Callable[[], None]) -> None:
-    clock, settings = hub.services.clock, hub.settings
+def start_periodic_tasks(server: Server, stop: Callable[[], None]) -> None:
+    clock, settings = server.services.clock, server.settings
     limits = settings.limits
     shortest = min(limits.idle_seconds, limits.hello_seconds, limits.unread_seconds)
-    repeat(clock, min(1.0, shortest / 4), hub.sweep)
-    repeat(clock, REVOCATION_SECONDS, hub.enforce_revocations)
+    repeat(clock, min(1.0, shortest / 4), server.sweep)
+    repeat(clock, REVOCATION_SECONDS, server.enforce_revocations)
     if days := settings.recording_days:
-        repeat(clock, EXPIRY_SECONDS, lambda: expire_recordings(hub, days))
+        repeat(clock, EXPIRY_SECONDS, lambda: expire_recordings(server, days))
     if seconds := settings.exit_when_idle:
         started = clock.seconds()
-        repeat(clock, min(0.5, seconds), lambda: _stop_if_idle(hub, started, seconds, stop))
+        repeat(clock, min(0.5, seconds), lambda: _stop_if_idle(server, started, seconds, stop))
 
 
-def repeat(clock: IReactorTime, seconds: float, chore: Chore) -> None:
-    """Do a chore now, and again `seconds` after each time, even one that failed."""
+def repeat(clock: IReactorTime, seconds: float, task: Task) -> None:
+    """Do a task now, and again `seconds` after each time, even one that failed."""
 
     async def for_ever() -> None:
         complaint = None
         while True:
             try:
-                if (doing := chore()) is not None:
+                if (doing := task()) is not None:
                     await doing
                 complaint = None
             except StorageError as error:
@@ -49,23 +49,23 @@ def repeat(clock: IReactorTime, seconds: float, chore: Chore) -> None:
                     event(log, "store_failed", str(error), level=logging.WARNING)
                 complaint = str(error)
             except Exception:
-                log.exception("A chore failed")
+                log.exception("A task failed")
             await deferLater(clock, seconds)
 
     Deferred.fromCoroutine(for_ever())
 
 
-async def expire_recordings(hub: Hub, days: float) -> None:
-    services = hub.services
+async def expire_recordings(server: Server, days: float) -> None:
+    services = server.services
     ended_before = services.calendar.now() - round(days * 86_400 * 1_000_000)
     while await services.store.write(recordings.expire, ended_before):
         pass
 
 
-def _stop_if_idle(hub: Hub, started: float, seconds: float, stop: Callable[[], None]) -> None:
-    if hub.empty_since is None:
+def _stop_if_idle(server: Server, started: float, seconds: float, stop: Callable[[], None]) -> None:
+    if server.empty_since is None:
         deadline = started + max(seconds, FIRST_CLIENT_SECONDS)
     else:
-        deadline = hub.empty_since + seconds
-    if not hub.members and hub.services.clock.seconds() >= deadline:
+        deadline = server.empty_since + seconds
+    if not server.members and server.services.clock.seconds() >= deadline:
         stop()

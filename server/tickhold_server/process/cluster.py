@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tickhold_server.chores import EXPIRY_SECONDS, repeat
+from tickhold_server.process.periodic import EXPIRY_SECONDS, repeat
 from tickhold_server.store.listener import listen
 from tickhold_server.store.opening import postgres_address
 from tickhold_server.worlds.cluster.node import HEARTBEAT_SECONDS, REVIEW_SECONDS, Node

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from tickhold_server.errors import OperatorError
-from tickhold_server.settings import Settings
+from tickhold_server.config.errors import OperatorError
+from tickhold_server.config.settings import Settings
 
 ADDRESS_FILE = "server.json"
 

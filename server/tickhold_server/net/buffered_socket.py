@@ -8,7 +8,7 @@ from twisted.internet.interfaces import IPullProducer, ISSLTransport
 from twisted.protocols.policies import ProtocolWrapper
 from zope.interface import implementer
 
-from tickhold_server.metrics import Metrics
+from tickhold_server.monitoring.metrics import Metrics
 
 # Left alone, the kernel takes megabytes from a peer that has stopped reading before we notice.
 KERNEL_BUFFER_BYTES = 128 * 1024
@@ -16,7 +16,7 @@ _CORK_BYTES = 64 * 1024
 
 
 @implementer(IPullProducer)
-class Outlet:
+class BufferedSocket:
     """`on_change` is called whenever `backlog`, the bytes waiting in this process, changes."""
 
     def __init__(self, transport: Any, metrics: Metrics) -> None:

@@ -7,10 +7,10 @@ from typing import Protocol
 from twisted.internet.defer import Deferred
 
 from tickhold_protocol import ByeCode
+from tickhold_server.config.settings import Settings
 from tickhold_server.net.addresses import RateLimit, address_key, is_loopback
+from tickhold_server.net.fair_queue import FairQueue
 from tickhold_server.net.passwords import Passwords
-from tickhold_server.net.turns import Turns
-from tickhold_server.settings import Settings
 from tickhold_server.store import accounts
 from tickhold_server.worlds.gallery import Gallery
 from tickhold_server.worlds.host import Host
@@ -22,7 +22,7 @@ _STALL_SECONDS = 3.0
 
 
 class Member(Protocol):
-    """A conversation, as the hub sees it."""
+    """A connection, as the server sees it."""
 
     @property
     def token(self) -> str | None: ...
@@ -32,7 +32,7 @@ class Member(Protocol):
     def bye(self, code: ByeCode, message: str) -> None: ...
 
 
-class Hub:
+class Server:
     def __init__(
         self, settings: Settings, host: Host, passwords: Passwords, gallery: Gallery | None = None
     ) -> None:
@@ -43,7 +43,7 @@ class Hub:
         self.services = services
         self.gallery = gallery or Gallery(host)
         self.passwords = passwords
-        self.turns = Turns(clock, has_company=lambda: len(self.members) > 1)
+        self.turns = FairQueue(clock, has_company=lambda: len(self.members) > 1)
         self.registrations = RateLimit(
             clock, limits.registrations_per_hour, 3600, "Too many accounts from your address."
         )
@@ -54,7 +54,7 @@ class Hub:
         # The HTTP listener's URL, once there is one.
         self.web_url: str | None = None
         self.stopping = False
-        # When the last conversation ended. None until there has been one.
+        # When the last connection ended. None until there has been one.
         self.empty_since: float | None = None
         self._sockets: Counter[str] = Counter()
         self._socket_count = 0

@@ -12,12 +12,12 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorFromThreads
 from twisted.python.failure import Failure
 
-from tickhold_server.allowance import Allowance
+from tickhold_server.scheduling.budget import TimeBudget
 
 _T = TypeVar("_T")
 
-# The allowance of the connection whose request is being handled. A coroutine keeps its own.
-payer: ContextVar[Allowance | None] = ContextVar("payer", default=None)
+# The budget of the connection whose request is being handled. A coroutine keeps its own.
+payer: ContextVar[TimeBudget | None] = ContextVar("payer", default=None)
 
 
 class Worker(Protocol):
@@ -58,8 +58,8 @@ class FairWorker(ThreadWorker):
     """For jobs that may be done in any order: a connection that has had many waits longer."""
 
     def run(self, job: Callable[[], _T], *, urgent: bool = False) -> Deferred[_T]:
-        allowance, now = payer.get(), time.monotonic()
-        if urgent or allowance is None:
+        budget, now = payer.get(), time.monotonic()
+        if urgent or budget is None:
             return self._submit(job, rank=0 if urgent else now)
 
         def paid_for() -> _T:
@@ -67,6 +67,6 @@ class FairWorker(ThreadWorker):
             try:
                 return job()
             finally:
-                allowance.spend(started, time.monotonic())
+                budget.spend(started, time.monotonic())
 
-        return self._submit(paid_for, rank=max(now, allowance.paid_at))
+        return self._submit(paid_for, rank=max(now, budget.paid_at))

@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 
 from tickhold_protocol.text import decode_file, printable
-from tickhold_server.errors import OperatorError
-from tickhold_server.settings import PATHS, Limits, Settings, check_settings
+from tickhold_server.config.errors import OperatorError
+from tickhold_server.config.settings import PATHS, Limits, Settings, check_settings
 
 MAX_FILE_BYTES = 1024**2
 

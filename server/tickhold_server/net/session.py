@@ -7,9 +7,9 @@ from twisted.internet.defer import Deferred
 
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.errors import DetachReason
-from tickhold_server.allowance import Allowance
-from tickhold_server.net.hub import Hub
 from tickhold_server.net.outbox import Outbox
+from tickhold_server.net.server import Server
+from tickhold_server.scheduling.budget import TimeBudget
 from tickhold_server.store.accounts import Account
 from tickhold_server.worlds.stage import Stage
 from tickhold_server.worlds.world import World
@@ -25,17 +25,17 @@ class Stored(NamedTuple):
     fields: Message = {}  # noqa: RUF012
 
 
-class Caller:
+class Session:
     def __init__(
-        self, hub: Hub, outbox: Outbox, peer: str, breathe: Callable[[], Awaitable[None]]
+        self, server: Server, outbox: Outbox, peer: str, breathe: Callable[[], Awaitable[None]]
     ) -> None:
-        self.hub = hub
-        self.services = hub.services
+        self.server = server
+        self.services = server.services
         self.peer = peer
         # Awaited within long work: returns at once unless the turn is over or the client behind.
         self.breathe = breathe
         # For building maps and hashing passwords, which are done off the reactor.
-        self.job_allowance = Allowance(hub.settings.limits.connection_share, _LONGEST_JOB_DEBT)
+        self.job_budget = TimeBudget(server.settings.limits.connection_share, _LONGEST_JOB_DEBT)
         self.greeted = False
         self.gone = False
         self.account: Account | None = None

@@ -1,13 +1,13 @@
-"""What a conversation needs of the transport that carries it."""
+"""What a connection needs of the transport that carries it."""
 
 from typing import Protocol
 
 from tickhold_protocol import Message
-from tickhold_server.net.outlet import Outlet
+from tickhold_server.net.buffered_socket import BufferedSocket
 
 
-class Link(Protocol):
-    outlet: Outlet
+class Transport(Protocol):
+    socket: BufferedSocket
     # Whether anything has arrived that `read` has yet to look at.
     has_input: bool
 
@@ -20,7 +20,7 @@ class Link(Protocol):
         """Send a message that is encoded as msgpack."""
 
     def encode(self, message: Message) -> bytes:
-        """A message in this link's own format, for one that is too large to encode twice."""
+        """A message in this transport's own format, for one that is too large to encode twice."""
 
     def send_encoded(self, payload: bytes) -> None:
         """Send what `encode` made."""

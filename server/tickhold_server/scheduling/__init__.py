@@ -1,0 +1,1 @@
+"""Sharing time: worker threads, and what each connection has used."""
