@@ -4,6 +4,8 @@ from typing import Any
 
 from tickhold_protocol.values import View
 
+_ABSENT: Any = object()
+
 
 def diff(old: View, new: View) -> View:
     """The smallest patch from `old` to `new`. Parts that they share by identity cost nothing."""
@@ -11,15 +13,15 @@ def diff(old: View, new: View) -> View:
     added = 0
     previous = old.get
     for key, value in new.items():
-        before = previous(key)
+        before = previous(key, _ABSENT)
         if before is value:
             continue
         kind = type(value)
         if kind is not type(before):
             patch[key] = value
-            added += before is None
+            added += before is _ABSENT
         elif kind is dict:
-            if inner := diff(before, value):  # type: ignore[arg-type]
+            if inner := diff(before, value):
                 patch[key] = inner
         elif before != value or (kind is list and not _same_types(before, value)):
             patch[key] = value

@@ -14,7 +14,7 @@ from tests.support.wire import Wire
 from tickhold_client.bots.loop import Bot
 from tickhold_client.load import Plan, drive
 from tickhold_client.load.policies import Idle
-from tickhold_server.worlds.journal import PATCHES_PER_CHUNK
+from tickhold_server.worlds.persistence import PATCHES_PER_CHUNK
 
 WARM_UP, SECONDS = 6, 15
 PROBES = 1000

@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import time
+import weakref
 from collections import Counter
 from pathlib import Path
 
@@ -40,6 +41,10 @@ class RiggedServer(ServerProcess):
     def is_held(self, what):
         return (self._controls / f"{what}.waiting").exists()
 
+    def plant_leak(self):
+        """Make the server keep an empty set for each game that it starts."""
+        (self._controls / "leak").touch()
+
     def jump(self, seconds):
         self._ask(jump=seconds)
 
@@ -64,9 +69,14 @@ def _wait_while_held(control):
         control.with_suffix(".waiting").unlink(missing_ok=True)
 
 
+def _kind(thing):
+    is_dead = type(thing) is weakref.ref and thing() is None
+    return "dead weak references" if is_dead else type(thing).__name__
+
+
 def _census(reactor):
     gc.collect()
-    counts = Counter(type(each).__name__ for each in gc.get_objects())
+    counts = Counter(map(_kind, gc.get_objects()))
     return dict(counts) | {
         "timers": len(reactor.getDelayedCalls()),
         "files": len(list(Path("/dev/fd").iterdir())),
@@ -76,6 +86,7 @@ def _census(reactor):
 
 def main():
     controls, true_time, offset = Path(os.environ[_CONTROLS]), time.time_ns, [0]
+    leaked = []
     # Before Twisted is imported, which keeps its own reference.
     time.time_ns = lambda: true_time() + offset[0] * 10**9
     time.time = lambda: time.time_ns() / 10**9
@@ -93,6 +104,8 @@ def main():
 
     def start(plan, real=Plan.start):
         _wait_while_held(controls / "build")
+        if (controls / "leak").exists():
+            leaked.append(set())
         return real(plan)
 
     def answer():

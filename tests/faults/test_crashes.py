@@ -62,8 +62,11 @@ class Player:
         seq, acts = client.snapshot["seq"], client.snapshot["acts"]
         assert seq >= self._safe_seq
         assert acts in (self._acts, self._acts + bool(self._in_flight))
-        if seq in self._views:
-            assert game_part(client.view) == game_part(self._views[seq])
+        # A world that was killed while its clock ran is paused by one more patch.
+        was_running = self._views.get(seq - 1, {}).get("clock", {}).get("paused") is False
+        stored_seq = seq - 1 if was_running and client.view["status"] == "playing" else seq
+        if stored_seq in self._views:
+            assert game_part(client.view) == game_part(self._views[stored_seq])
         if acts > self._acts:
             # It was stored and its `ok` was lost, so sending it again must not do it again.
             assert client.refused("act", action=self._in_flight, n=acts) == "stale"

@@ -6,12 +6,39 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.faults.playing import GAMES
 from tests.faults.transports import TRANSPORTS, Tcp, WebSocket
 from tests.faults.watching import MIB, MemoryWatch, eventually, linux_only, metric, sized
+from tickhold_server.net.connection import Connection
+from tickhold_server.net.http import HttpProtocol
+from tickhold_server.net.request import PendingRequest
+from tickhold_server.store.sqlite import CACHED_STATEMENTS
+from tickhold_server.worlds.journal import Journal
+from tickhold_server.worlds.recording import RecordingReader
+from tickhold_server.worlds.replay import Replay
+from tickhold_server.worlds.ticker import RepeatingCall
+from tickhold_server.worlds.world import World
 
 WORLDS = sized(500, 10_000)
 WORLDS_A_VISIT = 5
 TRANSPORT_OF_VISIT = list(TRANSPORTS.values())
-# What must not be left at all, by the name of its type.
-TRANSIENT = ["World", "Journal", "Replay", "Tape", "Beat", "Connection", "HttpProtocol", "Answer"]
+# What must not be left at all. The census goes by the names of types.
+TRANSIENT = [
+    kind.__name__
+    for kind in (
+        *(World, Journal, Replay, RecordingReader, RepeatingCall),
+        *(Connection, HttpProtocol, PendingRequest),
+    )
+]
+# How much of each may be added by hundreds of worlds without being a leak.
+MOST_GROWTH = {
+    # One of the server's few regular timers may have been running at the first count.
+    "timers": 1,
+    "files": 0,
+    "allocations": 1999,
+    # sqlite3 keeps a weak reference to each cursor, and sweeps out the dead after 200 more.
+    "dead weak references": 200,
+    # It also caches a statement for each size of batch that there has been.
+    "Statement": CACHED_STATEMENTS,
+}
+MOST_GROWTH_OF_OTHER_TYPES = 49
 
 
 def visit(server, token, number):
@@ -42,7 +69,7 @@ def visit(server, token, number):
 
 def census_at_rest(server):
     eventually(lambda: metric(server, "connections") == metric(server, "worlds") == 0)
-    # A cancelled beat stays until its slot comes round.
+    # A cancelled call stays on the ticker until its slot comes round.
     return eventually(lambda: _if_quiet(server.census()))
 
 
@@ -50,9 +77,8 @@ def _if_quiet(census):
     return None if any(census[name] for name in TRANSIENT) else census
 
 
-@linux_only
-def test_memory_and_timers_are_back_where_they_began(rigged):
-    server = rigged()
+def leaks(server):
+    """What has grown too much after many visits, and by how much."""
     with Tcp(server) as client:
         client.register().ok("new", game="sweeper", daily=True)
 
@@ -65,13 +91,25 @@ def test_memory_and_timers_are_back_where_they_began(rigged):
     before, memory = census_at_rest(server), MemoryWatch(server)
     visits(WORLDS // WORLDS_A_VISIT)
     growth = census_at_rest(server) - before
-    # One of the server's few regular timers may have been running at the first count.
-    assert growth.pop("timers", 0) <= 1
-    assert growth.pop("files", 0) == 0
-    assert growth.pop("allocations", 0) < 2000
-    assert max(growth.values(), default=0) < 50, growth
     assert memory.growth < 32 * MIB
     assert "Traceback" not in server.log()
+    return {
+        name: count
+        for name, count in growth.items()
+        if count > MOST_GROWTH.get(name, MOST_GROWTH_OF_OTHER_TYPES)
+    }
+
+
+@linux_only
+def test_memory_and_timers_are_back_where_they_began(rigged):
+    assert leaks(rigged()) == {}
+
+
+@linux_only
+def test_one_small_object_kept_for_each_new_run_is_found(rigged):
+    server = rigged()
+    server.plant_leak()
+    assert leaks(server)["set"] >= WORLDS // WORLDS_A_VISIT
 
 
 @linux_only

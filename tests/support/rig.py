@@ -10,7 +10,7 @@ from tests.support.toy_games import Abacus, Tally
 from tickhold_server.config.settings import Limits, Settings
 from tickhold_server.net.passwords import Passwords
 from tickhold_server.net.server import Server
-from tickhold_server.store import Store
+from tickhold_server.store import Store, legends
 from tickhold_server.store.sqlite import SqliteDatabase
 from tickhold_server.worlds.calendar import Calendar
 from tickhold_server.worlds.catalogue import Catalogue
@@ -67,6 +67,8 @@ class Rig:
             builder=self._threads,
             limits=settings.limits,
         )
+        with self.database.transaction(write=True) as tx:
+            legends.keep(tx, self.services.catalogue.legends())
         self.host = Host(self.services)
         self.server = Server(settings, self.host, Passwords(self._threads))
 

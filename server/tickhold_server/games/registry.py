@@ -8,7 +8,7 @@ import msgspec
 
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.text import printable
-from tickhold_server.games.contract import Action, Game, Options, Snapshot
+from tickhold_server.games.contract import Action, Game, Options
 
 ENTRY_POINT_GROUP = "tickhold.games"
 
@@ -46,13 +46,3 @@ def _convert(fields: dict[str, Any], kind: Any, what: str) -> Any:
         raise RequestError(
             ErrorCode.BAD_REQUEST, f"Bad {what}: {printable(str(error), 200)}."
         ) from error
-
-
-def restore(game: type[Game], snapshot: Snapshot, version: int) -> Game:
-    """Restore a snapshot of this or any earlier version."""
-    description = game.description
-    if version > description.snapshot_version:
-        raise ValueError(f"it was saved by a newer version of {description.name}")
-    for migrate in description.migrations[version - 1 :]:
-        snapshot = migrate(snapshot)
-    return game.restore(snapshot)

@@ -63,6 +63,13 @@ class BufferedSocket:
         if corked:
             self.write(bytes(corked))
 
+    _reading = True
+
+    def set_reading(self, reading: bool) -> None:
+        if reading != self._reading:
+            self._reading = reading
+            (self.resume_reading if reading else self.pause_reading)()
+
     def pause_reading(self) -> None:
         self._socket.pauseProducing()
 

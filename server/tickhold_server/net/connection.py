@@ -1,6 +1,7 @@
 """One connection, on any transport: when its requests are read, and when it is closed."""
 
 import logging
+from enum import Enum, auto
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall
@@ -9,21 +10,42 @@ from tickhold_protocol import ByeCode, FrameError, Message
 from tickhold_protocol.requests import request_id
 from tickhold_protocol.values import normalise
 from tickhold_server.monitoring.logs import event
-from tickhold_server.net.answers import Answer
-from tickhold_server.net.fair_queue import TURN_SECONDS
 from tickhold_server.net.outbox import Outbox
+from tickhold_server.net.request import PendingRequest
 from tickhold_server.net.server import Server
 from tickhold_server.net.session import Session
+from tickhold_server.net.time_slicer import SliceState, TimeSlicer
 from tickhold_server.net.transport import Transport
-from tickhold_server.scheduling.budget import TimeBudget
 
 log = logging.getLogger(__name__)
 
 # How long a `bye` waits for the replies before it, and then for the peer to close.
 REPLY_GRACE_SECONDS = 3.0
 CLOSE_GRACE_SECONDS = 1.0
-# How long a connection that has stopped asking for much may still have to queue.
-_LONGEST_DEBT = 2.0
+
+
+class ConnectionState(Enum):
+    # Only `hello` is served.
+    NEW = auto()
+    OPEN = auto()
+    # It is being sent away. `bye` waits for its run to be saved, and then for the replies owed.
+    SAVING = auto()
+    ANSWERING = auto()
+    # One side has sent its last message.
+    CLOSING = auto()
+    CLOSED = auto()
+
+
+NEW, OPEN, SAVING, ANSWERING, CLOSING, CLOSED = ConnectionState
+TRANSITIONS = {
+    NEW: (OPEN, SAVING, CLOSING, CLOSED),
+    OPEN: (SAVING, CLOSING, CLOSED),
+    SAVING: (ANSWERING, CLOSING, CLOSED),
+    ANSWERING: (CLOSING, CLOSED),
+    CLOSING: (CLOSED,),
+    CLOSED: (),
+}
+_SERVING = (OPEN, NEW)
 
 
 class Connection:
@@ -31,24 +53,24 @@ class Connection:
         self, server: Server, transport: Transport, peer: str, refusal: str | None
     ) -> None:
         """`refusal` is why the server did not admit the connection, if it did not."""
+        self._state = NEW
         self._server = server
         self._transport = transport
         self._limits = limits = server.settings.limits
         self._clock = clock = server.services.clock
         self._outbox = Outbox(transport, clock, limits.unread_bytes, self._proceed)
-        self._session = Session(server, self._outbox, peer, self._breathe)
-        self._budget = TimeBudget(limits.connection_share, _LONGEST_DEBT)
+        self._session = Session(server, self._outbox, peer, self._yield_if_due)
+        self._slicer = TimeSlicer(
+            clock, server.fair_queue, limits.connection_share, self._work, self._after_work
+        )
         self._heard_at = self._opened_at = clock.seconds()
-        self._reading = True
-        self._in_turn = self._queued = self._in_request = False
-        self._turn_ends = 0.0
-        # A long request that is waiting for its next turn.
-        self._breathing: Deferred[None] | None = None
-        self._farewell: Message | None = None
-        self._saving_before_farewell = False
-        self._closed = self._outlives_socket = False
+        # The request whose handler is running. The next is not read until it has returned.
+        self._request: PendingRequest | None = None
+        # Fired to go on with a long handler that has yielded.
+        self._continuation: Deferred[None] | None = None
+        self._bye: Message = {}
         self._timer: IDelayedCall | None = None
-        server.members[self] = None
+        server.connections[self] = None
         transport.set_limit(limits.request_bytes_before_hello)
         if server.stopping:
             self.bye(ByeCode.SHUTDOWN, "The server is stopping.")
@@ -59,98 +81,81 @@ class Connection:
     def token(self) -> str | None:
         return self._session.token
 
-    # Reading
+    def _move_to(self, state: ConnectionState) -> None:
+        if state not in TRANSITIONS[self._state]:
+            raise RuntimeError(f"A connection cannot go from {self._state.name} to {state.name}.")
+        self._state = state
+
+    # Serving requests
 
     def received(self) -> None:
         """The transport has new input."""
         self._proceed()
 
-    def _has_work(self) -> bool:
-        if self._breathing:
-            return self._session.gone or self._outbox.behind_since is None
-        if not self._transport.has_input:
-            return False
-        return not (self._in_request or self._session.gone or self._outbox.is_full)
-
     def _proceed(self) -> None:
         """Do whatever has become possible. Called after every change that could allow more."""
-        if self._in_turn:
-            return
-        if self._farewell and not self._outbox.owes_replies and not self._saving_before_farewell:
-            self._close()
-        if not self._queued and self._has_work():
-            if self._budget.debt(self._clock.seconds()) < TURN_SECONDS:
-                self._take_turn()
-                return
-            self._queue()
-        self._regulate()
+        slice_state = self._slicer.state
+        if slice_state is SliceState.IDLE and self._has_work():
+            self._slicer.run_or_queue()
+        elif slice_state is not SliceState.RUNNING:
+            self._after_work()
 
-    def _queue(self) -> None:
-        self._queued = True
-        self._server.turns.wait(self._take_turn, self._budget.paid_at)
+    def _has_work(self) -> bool:
+        if self._continuation:
+            return self._state not in _SERVING or self._outbox.behind_since is None
+        if not self._transport.has_input or self._request:
+            return False
+        return self._state in _SERVING and not self._outbox.is_full
 
-    def _take_turn(self) -> None:
-        started = self._clock.seconds()
-        self._queued, self._in_turn, self._turn_ends = False, True, started + TURN_SECONDS
+    def _work(self) -> bool:
+        """Serve requests, and say whether the time slice ended before they did."""
         self._transport.socket.cork()
         try:
-            unfinished = self._work()
+            while self._has_work():
+                now = self._clock.seconds()
+                if self._slicer.is_over(now):
+                    return True
+                if self._continuation:
+                    continuation, self._continuation = self._continuation, None
+                    continuation.callback(None)
+                elif (message := self._transport.read()) is not None:
+                    self._heard_at = now
+                    self._serve(normalise(message, self._limits.request_depth))
         except FrameError as error:
-            unfinished = False
             self.bye(error.code, str(error))
         finally:
             self._transport.socket.uncork()
-            self._in_turn = False
-        self._budget.spend(started, self._clock.seconds())
-        if unfinished:
-            self._queue()
-        if self._farewell:
-            self._proceed()
-        self._regulate()
-
-    def _work(self) -> bool:
-        """Serve requests, and say whether the turn ended before they did."""
-        while self._has_work():
-            now = self._clock.seconds()
-            if now >= self._turn_ends:
-                return True
-            if self._breathing:
-                breathing, self._breathing = self._breathing, None
-                breathing.callback(None)
-            elif (message := self._transport.read()) is not None:
-                self._heard_at = now
-                message = normalise(message, self._limits.request_depth)
-                answer = Answer(self._session, self._outbox, request_id(message), self._took_effect)
-                self._in_request = True
-                answer.start(message)
         return False
 
-    def _took_effect(self) -> None:
-        self._in_request = False
-        if self._outlives_socket:
-            self._server.release(self._session.peer)
-        if self._session.greeted:
+    def _serve(self, message: Message) -> None:
+        request = PendingRequest(self._session, self._outbox, request_id(message), self._handled)
+        self._request = request
+        request.handle(message, greeted=self._state is OPEN)
+
+    def _handled(self, succeeded: bool) -> None:
+        self._request = None
+        if self._state is NEW and succeeded:
+            self._move_to(OPEN)
             self._transport.set_limit(self._limits.request_bytes)
+        elif self._state not in _SERVING:
+            # The request may have attached it to a run since.
+            self._session.hang_up()
+        if self._state is CLOSED:
+            self._server.release(self._session.peer)
         self._proceed()
 
-    async def _breathe(self) -> None:
-        behind = self._outbox.behind_since is not None
-        if not self._in_turn or behind or self._clock.seconds() >= self._turn_ends:
-            self._breathing = breathing = Deferred[None]()
-            if not self._in_turn and not self._queued:
-                self._queue()
-            await breathing
+    async def _yield_if_due(self) -> None:
+        """Wait for the next time slice if this one is over, and for a client that is behind."""
+        if self._outbox.behind_since is not None or self._slicer.is_over(self._clock.seconds()):
+            self._continuation = continuation = Deferred[None]()
+            self._slicer.queue()
+            await continuation
 
-    def _is_held_up(self) -> bool:
-        return self._queued or self._in_request or self._outbox.is_full
-
-    def _regulate(self) -> None:
-        """Leave the socket unread while input is waiting, so that the client feels it."""
-        reading = self._closed or not self._transport.has_input
-        if reading != self._reading:
-            self._reading = reading
-            socket = self._transport.socket
-            (socket.resume_reading if reading else socket.pause_reading)()
+    def _after_work(self) -> None:
+        if self._state is ANSWERING and not self._outbox.owes_replies:
+            self._send_bye()
+        # The socket is left unread while input is waiting, which slows the client down.
+        self._transport.socket.set_reading(not self._transport.has_input)
 
     # Closing
 
@@ -158,58 +163,57 @@ class Connection:
         limits, behind_since = self._limits, self._outbox.behind_since
         if behind_since is not None and now - behind_since >= limits.unread_seconds:
             self.bye(ByeCode.TOO_SLOW, f"Nothing was read for {limits.unread_seconds:g} seconds.")
-        elif not self._session.greeted and now - self._opened_at >= limits.hello_seconds:
+        elif self._state is NEW and now - self._opened_at >= limits.hello_seconds:
             self.bye(ByeCode.IDLE, f"No `hello` came within {limits.hello_seconds:g} seconds.")
-        elif self._is_held_up():
+        elif self._slicer.state is SliceState.QUEUED or self._request or self._outbox.is_full:
+            # Time in which the server was not reading is not the client's silence.
             self._heard_at = min(now, self._heard_at + elapsed)
         elif now - self._heard_at >= limits.idle_seconds:
             self.bye(ByeCode.IDLE, f"No request came for {limits.idle_seconds:g} seconds.")
 
     def bye(self, code: ByeCode, message: str) -> None:
         """Leave the run, answer what has been asked, say why, and close."""
-        if self._session.gone:
+        if self._state not in _SERVING:
             return
+        self._move_to(SAVING)
         self._server.services.metrics.errors.labels(code).inc()
         if code != ByeCode.SHUTDOWN:
             event(log, "bye", "Sent a client away", code=code, peer=self._session.peer)
-        self._farewell = {"t": "bye", "code": code, "message": message}
+        self._bye = {"t": "bye", "code": code, "message": message}
         grace = min(REPLY_GRACE_SECONDS, self._limits.shutdown_seconds / 2)
-        self._timer = self._clock.callLater(grace, self._close)
-        if stored := self._session.hang_up():
-            self._saving_before_farewell = True
-            stored.addCallback(self._saved_before_farewell)
+        self._timer = self._clock.callLater(grace, self._send_bye)
+        self._session.hang_up().addCallback(self._saved)
         self._proceed()
 
-    def _saved_before_farewell(self, _: None) -> None:
-        self._saving_before_farewell = False
-        self._proceed()
+    def _saved(self, _: object) -> None:
+        if self._state is SAVING:
+            self._move_to(ANSWERING)
+            self._proceed()
 
-    def _close(self) -> None:
-        if self._closed or not self._farewell:
-            return
-        self._outbox.push(self._farewell)
-        self._transport.close()
+    def _send_bye(self) -> None:
         self.closing()
+        self._outbox.push(self._bye)
+        self._transport.close()
 
     def closing(self) -> None:
-        """Either side has had its last word. A peer that will not take the rest is cut off."""
-        self._closed = self._reading = True
-        self._session.hang_up()
+        """Either side has sent its last message. A peer that does not close in time is cut off."""
+        if self._state not in (CLOSING, CLOSED):
+            self._move_to(CLOSING)
+            self._session.hang_up()
+            self._cancel_timer()
+            self._timer = self._clock.callLater(CLOSE_GRACE_SECONDS, self._transport.socket.abort)
+
+    def lost(self) -> None:
+        self._move_to(CLOSED)
         self._cancel_timer()
-        self._timer = self._clock.callLater(CLOSE_GRACE_SECONDS, self._transport.socket.abort)
+        self._session.hang_up()
+        if self._request:
+            # It counts as a connection until its request is done. Otherwise asking for a large
+            # map and hanging up, again and again, would queue work without limit.
+            self._server.admit(self._session.peer)
+        self._proceed()
+        self._server.forget(self)
 
     def _cancel_timer(self) -> None:
         if self._timer and self._timer.active():
             self._timer.cancel()
-
-    def lost(self) -> None:
-        self._closed = True
-        self._cancel_timer()
-        self._session.hang_up()
-        if self._in_request:
-            # It counts as a connection until its request is done. Otherwise asking for a large
-            # map and hanging up, again and again, would queue work without limit.
-            self._outlives_socket = True
-            self._server.admit(self._session.peer)
-        self._proceed()
-        self._server.part(self)

@@ -6,29 +6,28 @@ from collections.abc import Callable
 
 from twisted.internet.interfaces import IReactorTime
 
-# The longest that one connection is served at a stretch, give or take a request.
-TURN_SECONDS = 0.002
-# After a turn the queue rests this many times as long. Another player's action takes several
+# After a time slice the queue rests this many times as long. Another player's action takes several
 # rounds of the reactor and a commit, all under the interpreter lock, and must not wait in each.
 _REST_FACTOR = 3
 # Anything longer is the machine's doing, not a request's.
-_LONGEST_TURN = 0.03
+_LONGEST_SLICE = 0.03
 
 
 class FairQueue:
     """One waiting connection is served in each round of the reactor, after everything else."""
 
-    def __init__(self, clock: IReactorTime, has_company: Callable[[], bool]) -> None:
+    def __init__(self, clock: IReactorTime, is_shared: Callable[[], bool]) -> None:
+        """`is_shared` says whether there is anybody else to rest for."""
         self._clock = clock
-        self._has_company = has_company
+        self._is_shared = is_shared
         self._waiting: list[tuple[float, int, Callable[[], None]]] = []
         self._order = itertools.count()
         self._scheduled = False
         self._rest_until = 0.0
 
-    def wait(self, turn: Callable[[], None], paid_at: float) -> None:
+    def wait(self, serve: Callable[[], None], paid_at: float) -> None:
         """Whoever's debt is paid off first is served first."""
-        heapq.heappush(self._waiting, (paid_at, next(self._order), turn))
+        heapq.heappush(self._waiting, (paid_at, next(self._order), serve))
         self._schedule()
 
     def _schedule(self) -> None:
@@ -42,7 +41,7 @@ class FairQueue:
             heapq.heappop(self._waiting)[2]()
         finally:
             now = self._clock.seconds()
-            rest = min(now - started, _LONGEST_TURN) * _REST_FACTOR
-            self._rest_until = now + rest if self._has_company() else now
+            rest = min(now - started, _LONGEST_SLICE) * _REST_FACTOR
+            self._rest_until = now + rest if self._is_shared() else now
             self._scheduled = False
             self._schedule()

@@ -70,7 +70,7 @@ class Outbox:
             self._transport.send_encoded(payload)
 
     def push(self, message: Message) -> None:
-        """Send what no snapshot could stand in for."""
+        """Send what no snapshot could replace."""
         self._transport.send(encode(message))
 
     def reserve(self) -> ReplySlot:

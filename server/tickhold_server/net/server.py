@@ -12,8 +12,8 @@ from tickhold_server.net.addresses import RateLimit, address_key, is_loopback
 from tickhold_server.net.fair_queue import FairQueue
 from tickhold_server.net.passwords import Passwords
 from tickhold_server.store import accounts
-from tickhold_server.worlds.gallery import Gallery
 from tickhold_server.worlds.host import Host
+from tickhold_server.worlds.spectating import Spectating
 
 # Kept from clients for the store's own files, and for telling the next few that there is no room.
 SPARE_FILES = 64
@@ -21,8 +21,8 @@ SPARE_FILES = 64
 _STALL_SECONDS = 3.0
 
 
-class Member(Protocol):
-    """A connection, as the server sees it."""
+class OpenConnection(Protocol):
+    """What the server needs of a connection."""
 
     @property
     def token(self) -> str | None: ...
@@ -34,23 +34,27 @@ class Member(Protocol):
 
 class Server:
     def __init__(
-        self, settings: Settings, host: Host, passwords: Passwords, gallery: Gallery | None = None
+        self,
+        settings: Settings,
+        host: Host,
+        passwords: Passwords,
+        spectating: Spectating | None = None,
     ) -> None:
         services, limits = host.services, settings.limits
         clock = services.clock
         self.settings = settings
         self.host = host
         self.services = services
-        self.gallery = gallery or Gallery(host)
+        self.spectating = spectating or Spectating(host)
         self.passwords = passwords
-        self.turns = FairQueue(clock, has_company=lambda: len(self.members) > 1)
+        self.fair_queue = FairQueue(clock, is_shared=lambda: len(self.connections) > 1)
         self.registrations = RateLimit(
             clock, limits.registrations_per_hour, 3600, "Too many accounts from your address."
         )
         self.wrong_passwords = RateLimit(
             clock, limits.wrong_passwords_per_minute, 60, "Too many wrong passwords."
         )
-        self.members: dict[Member, None] = {}
+        self.connections: dict[OpenConnection, None] = {}
         # The HTTP listener's URL, once there is one.
         self.web_url: str | None = None
         self.stopping = False
@@ -62,7 +66,7 @@ class Server:
         self._stalled = False
         self._revocations: int | None = None
         self._when_empty: list[Deferred[None]] = []
-        services.metrics.connections.set_function(lambda: len(self.members))
+        services.metrics.connections.set_function(lambda: len(self.connections))
 
     def is_exempt(self, peer: str) -> bool:
         """Limits on one address do not hold for this machine, unless it hosts a proxy."""
@@ -86,9 +90,9 @@ class Server:
         if not self._sockets[key]:
             del self._sockets[key]
 
-    def part(self, member: Member) -> None:
-        del self.members[member]
-        if not self.members:
+    def forget(self, connection: OpenConnection) -> None:
+        del self.connections[connection]
+        if not self.connections:
             self.empty_since = self.services.clock.seconds()
             while self._when_empty:
                 self._when_empty.pop().callback(None)
@@ -100,8 +104,8 @@ class Server:
         # What clients sent during a stall is read before anybody is called silent.
         self._stalled = elapsed > _STALL_SECONDS and not self._stalled
         if not self._stalled:
-            for member in list(self.members):
-                member.check_deadlines(now, elapsed)
+            for connection in list(self.connections):
+                connection.check_deadlines(now, elapsed)
 
     async def enforce_revocations(self) -> None:
         """Close connections whose token was revoked, be it here or by another process."""
@@ -109,19 +113,19 @@ class Server:
         count = await store.read(accounts.revocations)
         if count == self._revocations:
             return
-        tokens = {member.token for member in self.members if member.token}
+        tokens = {connection.token for connection in self.connections if connection.token}
         revoked = await store.read(accounts.revoked_among, tokens)
         self._revocations = count
-        for member in [each for each in self.members if each.token in revoked]:
-            member.bye(ByeCode.REVOKED, "This login has been revoked.")
+        for connection in [each for each in self.connections if each.token in revoked]:
+            connection.bye(ByeCode.REVOKED, "This login has been revoked.")
 
     async def close_all(self) -> None:
-        """Save every world and say goodbye to every client."""
+        """Save every world and send `bye` to every client."""
         self.stopping = True
-        for member in list(self.members):
-            member.bye(ByeCode.SHUTDOWN, "The server is stopping.")
-        await self.host.drained()
-        if self.members:
+        for connection in list(self.connections):
+            connection.bye(ByeCode.SHUTDOWN, "The server is stopping.")
+        await self.host.all_closed()
+        if self.connections:
             self._when_empty.append(empty := Deferred[None]())
             await empty
 

@@ -1,108 +1,132 @@
 """Who is on a connection and what they are attached to: all that a request handler may touch."""
 
 from collections.abc import Awaitable, Callable
-from typing import NamedTuple
+from typing import Any
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, gatherResults, succeed
 
-from tickhold_protocol import ErrorCode, Message, RequestError
+from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.net.outbox import Outbox
 from tickhold_server.net.server import Server
 from tickhold_server.scheduling.budget import TimeBudget
 from tickhold_server.store.accounts import Account
-from tickhold_server.worlds.stage import Stage
+from tickhold_server.worlds.persistence import Persistence
+from tickhold_server.worlds.seats import Seat
+from tickhold_server.worlds.simulation import Simulation
+from tickhold_server.worlds.viewers import ViewSource
 from tickhold_server.worlds.world import World
 
 # Longer than it takes to build the largest map for every connection of one address.
 _LONGEST_JOB_DEBT = 60.0
 
 
-class Stored(NamedTuple):
-    """A reply that must wait for the store, though later requests need not."""
-
-    when: Deferred[None] | None
-    fields: Message = {}  # noqa: RUF012
-
-
 class Session:
+    """It notes each run that a request joins, plays or leaves, for the reply to wait on."""
+
     def __init__(
-        self, server: Server, outbox: Outbox, peer: str, breathe: Callable[[], Awaitable[None]]
+        self, server: Server, outbox: Outbox, peer: str, yield_if_due: Callable[[], Awaitable[None]]
     ) -> None:
         self.server = server
         self.services = server.services
         self.peer = peer
-        # Awaited within long work: returns at once unless the turn is over or the client behind.
-        self.breathe = breathe
+        # A long handler awaits this often, so that other connections are served meanwhile.
+        self.yield_if_due = yield_if_due
         # For building maps and hashing passwords, which are done off the reactor.
         self.job_budget = TimeBudget(server.settings.limits.connection_share, _LONGEST_JOB_DEBT)
-        self.greeted = False
-        self.gone = False
         self.account: Account | None = None
         self.token: str | None = None
-        self.stage: Stage | None = None
-        # The saves that the request in hand caused by leaving a run.
-        self.leavings: list[Deferred[None]] = []
+        self.source: ViewSource | None = None
         self._outbox = outbox
+        self._changed: list[Persistence] = []
+        # Earlier requests whose changes are not yet stored, and a later one that waits for them.
         self._unstored = 0
-        self._when_settled: Deferred[None] | None = None
+        self._all_stored: Deferred[None] | None = None
         self.show = outbox.show
         self.refresh = outbox.refresh
-        outbox.take_snapshot = lambda: self.stage.snapshot(self) if self.stage else None
+        outbox.take_snapshot = lambda: self.source.snapshot(self) if self.source else None
 
-    def moved_to(self, stage: Stage) -> None:
-        if stage is not self.stage:
-            self.leave()
-        self.stage = stage
-        if self.gone:
-            self.hang_up()
-        else:
-            self.refresh()
-
-    def detached(self, reason: DetachReason) -> None:
-        if self.stage:
-            self._outbox.push({"t": "detached", "run": self.stage.run.id, "reason": reason})
-        self.stage = None
-
-    def leave(self) -> None:
-        stage, self.stage = self.stage, None
-        if stage and (stored := stage.leave(self)):
-            self.leavings.append(stored)
-
-    def hang_up(self) -> Deferred[None] | None:
-        """Leave for good. The saver logs a failure, and nobody is left to tell of it."""
-        self.gone = True
-        stage, self.stage = self.stage, None
-        stored = stage.leave(self) if stage else None
-        return stored.addErrback(lambda failure: None) if stored else None
+    # What handlers ask
 
     def logged_in(self) -> Account:
         if self.account is None:
             raise RequestError(ErrorCode.UNAUTHORIZED, "Log in or register first.")
         return self.account
 
-    def attached(self) -> Stage:
-        if self.stage is None:
+    def attached(self) -> ViewSource:
+        if self.source is None:
             raise RequestError(ErrorCode.NOT_ATTACHED, "You are not attached to a run.")
-        return self.stage
+        return self.source
 
-    def playing(self) -> World:
-        stage = self.attached()
-        if not isinstance(stage, World) or stage.player is not self:
+    def playing(self, *, only_reading: bool = False) -> tuple[Simulation, Seat]:
+        """The game that this connection plays. The reply waits for it unless `only_reading`."""
+        world = self.attached()
+        if not isinstance(world, World) or not (seat := world.seats.of_viewer(self)):
             raise RequestError(ErrorCode.READ_ONLY, "You are only watching this run.")
-        return stage
+        if not only_reading:
+            self._note_change(world.simulation.persistence)
+        return world.simulation, seat
 
-    def began_storing(self) -> None:
+    # Attaching and leaving
+
+    def attach(self, source: ViewSource) -> None:
+        if source is not self.source:
+            self.leave()
+        self.source = source
+        self._note_change(self._played())
+        self.refresh()
+
+    def detached(self, reason: DetachReason) -> None:
+        if self.source:
+            self._outbox.push({"t": "detached", "run": self.source.run.id, "reason": reason})
+        self.source = None
+
+    def leave(self) -> None:
+        self._note_change(self._leave())
+
+    def hang_up(self) -> Deferred[None]:
+        """Leave, outside any request. The result fires when the save is done or has failed."""
+        persistence = self._leave()
+        stored = persistence.stored() if persistence else None
+        # The saver logs a failure, and there is no reply to put it in.
+        return stored.addErrback(lambda failure: None) if stored else succeed(None)
+
+    def _leave(self) -> Persistence | None:
+        persistence, source, self.source = self._played(), self.source, None
+        if source:
+            source.leave(self)
+        return persistence
+
+    def _played(self) -> Persistence | None:
+        world = self.source
+        if isinstance(world, World) and world.seats.of_viewer(self):
+            return world.simulation.persistence
+        return None
+
+    # Waiting for the store
+
+    def _note_change(self, persistence: Persistence | None) -> None:
+        if persistence and persistence not in self._changed:
+            self._changed.append(persistence)
+
+    def store_changes(self, succeeded: bool) -> Deferred[Any] | None:
+        """End a request. The result fires when its changes are stored, and is None if they are."""
+        changed, self._changed = self._changed, []
+        writes = [write for each in changed if succeeded and (write := each.stored())]
+        if not writes:
+            return None
         self._unstored += 1
+        stored = writes[0] if len(writes) == 1 else gatherResults(writes, consumeErrors=True)
+        return stored.addBoth(self._one_stored)
 
-    def finished_storing(self) -> None:
+    def _one_stored(self, outcome: Any) -> Any:
         self._unstored -= 1
-        if not self._unstored and self._when_settled:
-            settled, self._when_settled = self._when_settled, None
-            settled.callback(None)
+        if not self._unstored and self._all_stored:
+            all_stored, self._all_stored = self._all_stored, None
+            all_stored.callback(None)
+        return outcome
 
-    async def settled(self) -> None:
-        """Wait until the store has what earlier requests did, before asking it anything."""
+    async def earlier_writes(self) -> None:
         if self._unstored:
-            self._when_settled = Deferred()
-            await self._when_settled
+            self._all_stored = Deferred()
+            await self._all_stored

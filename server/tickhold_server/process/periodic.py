@@ -67,5 +67,5 @@ def _stop_if_idle(server: Server, started: float, seconds: float, stop: Callable
         deadline = started + max(seconds, FIRST_CLIENT_SECONDS)
     else:
         deadline = server.empty_since + seconds
-    if not server.members and server.services.clock.seconds() >= deadline:
+    if not server.connections and server.services.clock.seconds() >= deadline:
         stop()

@@ -21,7 +21,7 @@ from tickhold_server.net.server import Server
 from tickhold_server.process import data_directory
 from tickhold_server.process.periodic import start_periodic_tasks
 from tickhold_server.scheduling.worker import FairWorker, ThreadWorker
-from tickhold_server.store import Store, ownership
+from tickhold_server.store import Store, legends, ownership
 from tickhold_server.store.opening import explained, open_database, whereabouts
 from tickhold_server.worlds.calendar import Calendar
 from tickhold_server.worlds.catalogue import Catalogue, installed_games
@@ -58,24 +58,25 @@ def _assemble(reactor: Any, settings: Settings) -> Server:
     services = Services(
         clock=reactor,
         calendar=Calendar(),
-        store=_open_store(reactor, settings),
+        store=_open_store(reactor, settings, catalogue),
         catalogue=catalogue,
         builder=FairWorker(reactor, "builder"),
         limits=limits,
     )
-    host, gallery = Host(services), None
+    host, spectating = Host(services), None
     if settings.database:
         from tickhold_server.process.cluster import join_cluster
 
-        gallery = join_cluster(reactor, settings.database, host)
-    return Server(settings, host, Passwords(FairWorker(reactor, "passwords")), gallery)
+        spectating = join_cluster(reactor, settings.database, host)
+    return Server(settings, host, Passwords(FairWorker(reactor, "passwords")), spectating)
 
 
-def _open_store(reactor: Any, settings: Settings) -> Store:
+def _open_store(reactor: Any, settings: Settings, catalogue: Catalogue) -> Store:
     with explained(f"open {whereabouts(settings)}"):
         database = open_database(settings)
         store = Store(database, ThreadWorker(reactor, "store"))
         with database.transaction(write=True) as tx:
+            legends.keep(tx, catalogue.legends())
             if not tx.shared:
                 ownership.release_all(tx)
     return store

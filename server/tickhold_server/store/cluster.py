@@ -14,13 +14,11 @@ ALIVE_SECONDS = 10
 _FORGOTTEN_SECONDS = 3600
 
 
-class Sighting(Struct, frozen=True):
+class RunState(Struct, frozen=True):
     """How a run stands in the store."""
 
     seq: int
     fence: int
-    # The seq at which its owner opened it from a save, and so paused.
-    opened_seq: int | None
     private: int
     # Whether a living server has it open.
     live: bool
@@ -39,7 +37,7 @@ def heartbeat(tx: Transaction, server: str) -> None:
     )
 
 
-def forget_the_dead(tx: Transaction) -> None:
+def forget_dead_servers(tx: Transaction) -> None:
     """Tidy up after servers that are long gone. One that does come back finds itself fenced."""
     for (server,) in tx.rows(
         f"DELETE FROM servers WHERE alive_until < {NOW} - ? RETURNING id",
@@ -54,23 +52,23 @@ def owned_by(tx: Transaction, server: str) -> dict[str, int]:
     return dict(tx.rows("SELECT id, fence FROM runs WHERE owner = ?", server))
 
 
-def sight(tx: Transaction, run_ids: list[str]) -> dict[str, Sighting]:
+def run_states(tx: Transaction, run_ids: list[str]) -> dict[str, RunState]:
     """Deleted runs are left out."""
     audiences = _audiences(tx, run_ids)
     rows = tx.rows(
-        "SELECT id, seq, fence, opened_seq, private,"
+        "SELECT id, seq, fence, private,"
         f" COALESCE(owner IN {LIVING_SERVERS}, FALSE) FROM runs WHERE id = ANY(?)",
         run_ids,
     )
     return {
-        run: Sighting(seq, fence, opened_seq, private, live, audiences.get(run, {}))
-        for run, seq, fence, opened_seq, private, live in rows
+        run: RunState(seq, fence, private, live, audiences.get(run, {}))
+        for run, seq, fence, private, live in rows
     }
 
 
-def being_played(tx: Transaction, run_id: str) -> tuple[Run, Sighting] | None:
-    sighting = sight(tx, [run_id]).get(run_id) if runs.is_id(run_id) else None
-    return (runs.find(tx, run_id), sighting) if sighting and sighting.live else None
+def being_played(tx: Transaction, run_id: str) -> tuple[Run, RunState] | None:
+    state = run_states(tx, [run_id]).get(run_id) if runs.is_id(run_id) else None
+    return (runs.find(tx, run_id), state) if state and state.live else None
 
 
 def live(

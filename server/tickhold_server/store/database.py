@@ -24,6 +24,10 @@ class StorageError(RequestError):
         return StorageError(self.cause, **self.details)
 
 
+class BadValueError(StorageError):
+    """The database works, and refused a value. Nothing was written."""
+
+
 class Transaction(Protocol):
     """Statements use `?` for parameters. Flags are the integers 0 and 1."""
 

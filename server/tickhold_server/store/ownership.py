@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
-from tickhold_server.store import notices, runs, scores
+from tickhold_server.store import notices, recordings, runs, scores
 from tickhold_server.store.database import Transaction
 from tickhold_server.store.progress import Progress, write
 from tickhold_server.store.runs import Run
@@ -18,6 +18,8 @@ class Save(Struct, frozen=True):
     journal: bytes
     # The seq at which the checkpoint was made.
     checkpoint_seq: int
+    # None if the recording is no longer kept.
+    last_chunk: recordings.Chunk | None
     # How many watch it through the store, as they do in a cluster.
     spectators: int = 0
 
@@ -28,7 +30,7 @@ class Quota(Struct, frozen=True):
 
 
 def create(
-    tx: Transaction, run: Run, board: scores.Board | None, first: Progress, quota: Quota
+    tx: Transaction, run: Run, board: scores.Leaderboard | None, first: Progress, quota: Quota
 ) -> None:
     """Store a new run, open on the server that it names."""
     now = run.attached_at
@@ -87,23 +89,16 @@ def claim(
     If it still is, under `held_fence`, its world in memory stands and only the run is returned.
     """
     run = runs.lock_own(tx, run_id, account)
-    if attachment is None:
-        run.attachment_floor = run.attachment + 1
-    else:
-        # The old attachment stays good until the new one plays, in case this reply is lost.
-        run.attachment_floor = _still_good(attachment, run)
-    run.attachment += 1
+    # An old attachment stays good until the new one plays, in case this reply is lost.
+    floor = run.attachment + 1 if attachment is None else _still_good(attachment, run)
     still_held = run.owner == server and run.fence == held_fence
-    if not still_held:
-        run.fence += 1
     tx.change(
-        "UPDATE runs SET owner = ?, fence = ?, attachment = ?, attachment_floor = ?,"
+        "UPDATE runs SET owner = ?, fence = ?, attachment = attachment + 1, attachment_floor = ?,"
         " attached_at = ? WHERE id = ?",
-        *(server, run.fence, run.attachment, run.attachment_floor, now, run_id),
+        *(server, run.fence if still_held else run.fence + 1, floor, now, run_id),
     )
     if still_held:
-        return run
-    tx.change("UPDATE runs SET opened_seq = seq WHERE id = ?", run_id)
+        return runs.find(tx, run_id)
     if run.owner is not None:
         notices.announce(tx, run_id)
     return load(tx, run_id)
@@ -124,7 +119,9 @@ def load(tx: Transaction, run_id: str) -> Save:
         "SELECT last_seq FROM chunks WHERE run = ? ORDER BY first_seq DESC LIMIT 1", run_id
     )
     checkpoint_seq = chunk[0] if chunk else run.seq
-    return Save(run, version, data, journal, checkpoint_seq, notices.spectators(tx, run_id))
+    last_chunk = recordings.chunk_at(tx, run_id, run.seq) if chunk else None
+    spectators = notices.spectators(tx, run_id)
+    return Save(run, version, data, journal, checkpoint_seq, last_chunk, spectators)
 
 
 def keep_unreplayed(tx: Transaction, save: Save, cause: str) -> None:

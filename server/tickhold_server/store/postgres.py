@@ -16,7 +16,7 @@ from psycopg.pq import Format, TransactionStatus
 from psycopg.types.numeric import Int8BinaryDumper
 
 from tickhold_server.config.errors import OperatorError
-from tickhold_server.store.database import Row, StorageError
+from tickhold_server.store.database import BadValueError, Row, StorageError
 
 Connection = psycopg.Connection[Row]
 
@@ -43,6 +43,7 @@ _BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED"
 _BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 # For this long after a failed attempt to connect, work fails at once, so that its queue drains.
 _RECONNECT_SECONDS = 0.25
+_BAD_VALUE = (psycopg.DataError, psycopg.IntegrityError, psycopg.ProgrammingError)
 _SCHEMA_LOCK = int.from_bytes(b"tickhold")
 
 
@@ -107,6 +108,8 @@ class PostgresDatabase:
             self._begin(_BEGIN_WRITE if write else _BEGIN_READ)
             yield self
             self._connection.execute("COMMIT", prepare=False)
+        except _BAD_VALUE as error:
+            raise BadValueError(one_line(error)) from error
         except psycopg.Error as error:
             raise StorageError(one_line(error)) from error
         finally:

@@ -14,7 +14,7 @@ _ID = re.compile(r"[0-9a-f]{1,32}")
 _CURSOR = re.compile(r"([0-9]{1,18})\.([0-9a-f]{1,32})")
 
 
-class Run(Struct):
+class Run(Struct, frozen=True):
     """A row of `runs`, with its player's name. A practice run has one too, never stored."""
 
     id: str
@@ -42,11 +42,6 @@ class Run(Struct):
     attachment_floor: int = 1
     attached_at: int = 0
     saved_at: int = 0
-
-    def is_ranked(self, today: str) -> bool:
-        """A daily attempt counts only if it ends on its day."""
-        in_time = self.status != "playing" or self.daily in (None, today)
-        return self.board is not None and in_time
 
 
 _COLUMNS = ", ".join(
@@ -93,6 +88,10 @@ def set_private(tx: Transaction, run_id: str, account: str, private: bool) -> No
     lock_own(tx, run_id, account)
     tx.change("UPDATE runs SET private = ? WHERE id = ?", int(private), run_id)
     notices.announce(tx, run_id)
+
+
+def unrank(tx: Transaction, run_id: str) -> None:
+    tx.change("UPDATE runs SET board = NULL WHERE id = ? AND status = 'playing'", run_id)
 
 
 class Page(Struct, frozen=True):

@@ -164,13 +164,22 @@ CREATE TABLE audiences (
 )
 """
 
+# From this version on, `runs.opened_seq` is unused. Dropping it would rewrite the whole table.
+_VERSION_2 = """
+-- Each game's legend as msgpack, with every entry that any of its installed versions has had.
+CREATE TABLE legends (
+    game TEXT PRIMARY KEY,
+    data {blob} NOT NULL
+)
+"""
+
 # The nth script takes a store from version n - 1 to n. A released script never changes.
-MIGRATIONS = [_VERSION_1]
+MIGRATIONS = [_VERSION_1, _VERSION_2]
 
 # What a copy of a store takes, each table after those that it refers to, and what it leaves.
 LASTING_TABLES = (
     *("store", "accounts", "tokens", "wins", "daily_attempts", "boards"),
-    *("runs", "saves", "tails", "chunks", "unreplayed", "bests"),
+    *("runs", "saves", "tails", "chunks", "unreplayed", "bests", "legends"),
 )
 PASSING_TABLES = ("servers", "audiences")
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tickhold_server.store.database import Row, Transaction
 
 
-class Board(Struct, frozen=True):
+class Leaderboard(Struct, frozen=True):
     """Scores are comparable only when all of these are the same."""
 
     game: str
@@ -36,7 +36,7 @@ class Score(Struct, frozen=True):
     recording_bytes: int
 
 
-def add_board(tx: Transaction, board: Board, now: int) -> None:
+def add_board(tx: Transaction, board: Leaderboard, now: int) -> None:
     tx.change(
         "INSERT INTO boards VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         *(board.id, board.game, board.mode, board.map, board.day),
@@ -44,14 +44,14 @@ def add_board(tx: Transaction, board: Board, now: int) -> None:
     )
 
 
-def boards(tx: Transaction, game: str, day: str) -> list[Board]:
+def boards(tx: Transaction, game: str, day: str) -> list[Leaderboard]:
     """A game's boards for one day, or its ordinary ones, newest first."""
     rows: list[Row] = tx.rows(
         "SELECT game, mode, map, day, map_hash, rules_version FROM boards"
         " WHERE game = ? AND day = ? ORDER BY created_at DESC",
         *(game, day),
     )
-    return [Board(*row) for row in rows]
+    return [Leaderboard(*row) for row in rows]
 
 
 def lock_bests(tx: Transaction, account: str) -> None:

@@ -6,9 +6,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from tickhold_server.store.database import Row, StorageError
+from tickhold_server.store.database import BadValueError, Row, StorageError
 
 FILE_NAME = "tickhold.db"
+CACHED_STATEMENTS = 512
 
 # The first version with both UPDATE ... FROM and RETURNING.
 _OLDEST_SQLITE = (3, 35)
@@ -26,6 +27,7 @@ _WHILE_SERVING = [
     # Some builds zero every freed page, and here pages are freed all the time.
     "secure_delete=FAST",
 ]
+_BAD_VALUE = (sqlite3.DataError, sqlite3.IntegrityError, sqlite3.ProgrammingError)
 
 
 class SqliteDatabase:
@@ -44,7 +46,7 @@ class SqliteDatabase:
                 timeout=_BUSY_SECONDS,
                 isolation_level=None,
                 check_same_thread=False,
-                cached_statements=512,
+                cached_statements=CACHED_STATEMENTS,
             )
             for pragma in _ALWAYS + _WHILE_SERVING if serving else _ALWAYS:
                 self._connection.execute(f"PRAGMA {pragma}")
@@ -58,6 +60,8 @@ class SqliteDatabase:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield self
             connection.execute("COMMIT")
+        except _BAD_VALUE as error:
+            raise BadValueError(error) from error
         except sqlite3.Error as error:
             raise StorageError(error) from error
         finally:

@@ -1,5 +1,6 @@
 """Runs transactions on the store's own thread."""
 
+import logging
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -10,9 +11,13 @@ from tickhold_server.store import progress
 from tickhold_server.store.database import Database, StorageError, Transaction
 from tickhold_server.store.schema import migrate
 
+log = logging.getLogger(__name__)
+
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 Query = Callable[Concatenate[Transaction, _P], _T]
+# Why each run of a batch that was not stored was not.
+Refusals = dict[str, StorageError]
 
 
 class Store:
@@ -26,28 +31,39 @@ class Store:
             self.identity = migrate(tx)
 
     def read(self, query: Query[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> Deferred[_T]:
-        return self._run(lambda tx: query(tx, *args, **kwargs), write=False)
+        return self._worker.run(lambda: self._transact(lambda tx: query(tx, *args, **kwargs)))
 
     def write(self, query: Query[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> Deferred[_T]:
         """Fires once the change is synced to disk. An exception undoes all of it."""
-        return self._run(lambda tx: query(tx, *args, **kwargs), write=True)
+        return self._worker.run(
+            lambda: self._transact(lambda tx: query(tx, *args, **kwargs), write=True)
+        )
 
-    def write_progress(self, batch: list[progress.Progress], now: int) -> Deferred[set[str]]:
+    def write_progress(self, batch: list[progress.Progress], now: int) -> Deferred[Refusals]:
         """Moves go before all other work, so that a queue of queries delays no `ok`."""
-        return self._run(lambda tx: progress.write(tx, batch, now), write=True, urgent=True)
+        return self._worker.run(lambda: self._write_progress(batch, now), urgent=True)
 
     def close(self) -> Deferred[None]:
         return self._worker.run(self._database.close)
 
-    def _run(
-        self, query: Callable[[Transaction], _T], *, write: bool, urgent: bool = False
-    ) -> Deferred[_T]:
-        def job() -> _T:
-            try:
-                with self._database.transaction(write=write) as tx:
-                    return query(tx)
-            except StorageError:
-                self.doubtful_writes += write
+    def _write_progress(self, batch: list[progress.Progress], now: int) -> Refusals:
+        """A batch that fails by what it holds is halved, until the run at fault fails alone."""
+        try:
+            refused = self._transact(lambda tx: progress.write(tx, batch, now), write=True)
+        except Exception as error:
+            if not batch or type(error) is StorageError:
                 raise
+            if half := len(batch) // 2:
+                first = self._write_progress(batch[:half], now)
+                return first | self._write_progress(batch[half:], now + half)
+            log.exception("Could not store run %s", batch[0].run)
+            return {batch[0].run: StorageError("it cannot hold this run's progress")}
+        return {run: StorageError("this server no longer has the run") for run in refused}
 
-        return self._worker.run(job, urgent=urgent)
+    def _transact(self, query: Callable[[Transaction], _T], *, write: bool = False) -> _T:
+        try:
+            with self._database.transaction(write=write) as tx:
+                return query(tx)
+        except StorageError:
+            self.doubtful_writes += write
+            raise

@@ -12,9 +12,11 @@ from tickhold_protocol import ErrorCode, RequestError, encode
 from tickhold_protocol.text import printable
 from tickhold_server.config.errors import OperatorError
 from tickhold_server.games import BadMap, Game, Map, Mode
+from tickhold_server.games.checks import check_description, check_value
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.registry import game_entry_points
-from tickhold_server.store.scores import Board
+from tickhold_server.store.runs import Run
+from tickhold_server.store.scores import Leaderboard
 from tickhold_server.worlds.mapcheck import check_file
 
 log = logging.getLogger(__name__)
@@ -29,6 +31,7 @@ class Entry:
     """One game, with the maps that this server has for it."""
 
     def __init__(self, game_id: str, game: type[Game]) -> None:
+        check_description(game.description)
         self.id = game_id
         self.game = game
         self.description = game.description
@@ -36,6 +39,7 @@ class Entry:
         self.maps = {each.id: each for each in game.description.maps}
         self.legend = msgspec.Raw(encode(game.description.legend))
         self.options_schema = _flat_schema(game.description.options)
+        check_value(self.options_schema, "description", "options")
 
     def mode(self, mode_id: str | None) -> Mode:
         return _look_up(self.modes, mode_id, f"{self.description.name} has no mode")
@@ -43,10 +47,12 @@ class Entry:
     def map(self, map_id: str | None) -> Map:
         return _look_up(self.maps, map_id, f"{self.description.name} has no map")
 
-    def board(self, mode: Mode, played: Map, day: str | None) -> Board:
+    def board(self, mode: Mode, played: Map, day: str | None) -> Leaderboard:
         # A file that was only saved another way is the same map.
         digest = hashlib.sha256("".join((played.text or "").split()).encode()).hexdigest()
-        return Board(self.id, mode.id, played.id, day or "", digest, self.description.rules_version)
+        return Leaderboard(
+            self.id, mode.id, played.id, day or "", digest, self.description.rules_version
+        )
 
 
 class Catalogue:
@@ -56,6 +62,15 @@ class Catalogue:
 
     def entry(self, game_id: str) -> Entry:
         return _look_up(self.entries, game_id, "This server has no game")
+
+    def legends(self) -> dict[str, msgspec.Raw]:
+        return {game_id: entry.legend for game_id, entry in self.entries.items()}
+
+    def rules_have_changed(self, run: Run) -> bool:
+        """Whether an unfinished run would go on under other rules than it began with."""
+        entry = self.entries.get(run.game)
+        version = entry.description.rules_version if entry else run.rules_version
+        return run.status == "playing" and version != run.rules_version
 
     def add_maps(self, folder: Path, limits: MapLimits, max_bytes: int) -> None:
         """Offer every playable file under a folder, and log what is wrong with the others."""
@@ -83,7 +98,7 @@ def installed_games() -> dict[str, type[Game]]:
         try:
             game = point.load()
             Entry(point.name, game)
-        except Exception:
+        except (Exception, SystemExit):
             log.exception("Could not load the game %s", point.name)
         else:
             games[point.name] = game

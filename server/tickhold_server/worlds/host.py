@@ -1,4 +1,4 @@
-"""The open worlds of one server, and how runs are opened, handed over and taken away."""
+"""The open worlds of one server, and how runs are opened, taken over and reloaded."""
 
 import logging
 import secrets
@@ -11,19 +11,17 @@ from twisted.internet.task import deferLater
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.errors import DetachReason
 from tickhold_protocol.text import printable
-from tickhold_server.games import Game
+from tickhold_server.games.checks import ContractError
 from tickhold_server.monitoring.logs import event
 from tickhold_server.store import StorageError, ownership, runs
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.ownership import Quota, Save
 from tickhold_server.store.runs import Run
-from tickhold_server.worlds.catalogue import Entry
-from tickhold_server.worlds.journal import Journal, first_chunk_lengths, reopen
+from tickhold_server.worlds.loading import LoadedGame, load_save
 from tickhold_server.worlds.plan import Plan
-from tickhold_server.worlds.playthrough import Playthrough
 from tickhold_server.worlds.services import Services
-from tickhold_server.worlds.stage import Viewer
-from tickhold_server.worlds.world import World
+from tickhold_server.worlds.viewers import Viewer
+from tickhold_server.worlds.world import World, WorldState
 
 log = logging.getLogger(__name__)
 
@@ -36,56 +34,67 @@ class Host:
         # What the store knows this process by, as the owner of runs.
         self.id = secrets.token_hex(8)
         self.worlds: dict[str, World] = {}
-        self._first_chunks = first_chunk_lengths()
         self._locks: dict[str, DeferredLock] = {}
         self._awaiting_close: dict[World, list[Deferred[None]]] = {}
         services.metrics.worlds.set_function(lambda: len(self.worlds))
         services.metrics.tick_load.set_function(services.ticker.load)
 
+    # Opening
+
     async def create(
-        self, plan: Plan, account: Account | None, *, private: bool, paused: bool
-    ) -> tuple[World, list[str]]:
-        """A new, empty world and its warnings. Without an account it is a practice run."""
+        self, plan: Plan, account: Account | None, player: Viewer, *, private: bool, paused: bool
+    ) -> tuple[Run, list[str]]:
+        """Seat a player in a new run, which has warnings. Without an account it is practice."""
         self._check_room()
         services, setup = self.services, plan.setup
-        game, map_name = await services.builder.run(plan.start)
-        run = Run(
-            id=secrets.token_hex(8),
-            account=account.id if account else "",
-            player=account.name if account else "",
-            game=plan.entry.id,
-            mode=setup.mode,
-            map=setup.map.id,
-            map_name=map_name,
-            seed=setup.seed,
-            daily=plan.daily,
-            private=int(private or account is None),
-            board=plan.board.id if plan.board else None,
-            rules_version=plan.entry.description.rules_version,
-            owner=self.id,
-            attached_at=services.calendar.now(),
-        )
-        journal = self._journal(0, 0) if account else None
-        self._check_room()
-        world = self._open(Playthrough(run, game, journal, paused=paused), plan.entry)
-        if account:
-            quota = Quota(services.limits.unfinished_runs, services.limits.account_bytes)
-            try:
-                await services.store.write(ownership.create, run, plan.board, world.begin(), quota)
-            except Exception:
-                world.drop(DetachReason.FAILED)
-                raise
-            world.progress_stored()
-            event(log, "run_started", "Run started", run=run.id, game=run.game, player=run.player)
-        return world, list(game.warnings)
+        try:
+            game, map_name, warnings = await services.builder.run(plan.start)
+            run = Run(
+                id=secrets.token_hex(8),
+                account=account.id if account else "",
+                player=account.name if account else "",
+                game=plan.entry.id,
+                mode=setup.mode,
+                map=setup.map.id,
+                map_name=map_name,
+                seed=setup.seed,
+                daily=plan.daily,
+                private=int(private or account is None),
+                board=plan.board.id if plan.board else None,
+                rules_version=plan.entry.description.rules_version,
+                owner=self.id,
+                attached_at=services.calendar.now(),
+            )
+            self._check_room()
+            world = self._open(run, game, paused=paused)
+            await self._store_new(world, plan)
+        except ContractError as error:
+            log.exception("A run of %s failed to start. %s", plan.entry.id, error)
+            raise RequestError(ErrorCode.INTERNAL, "The game failed to start.") from error
+        world.seat(player, run.account, run.attachment)
+        return run, warnings
+
+    async def _store_new(self, world: World, plan: Plan) -> None:
+        run, persistence, limits = world.run, world.simulation.persistence, self.services.limits
+        if persistence is None:
+            return
+        quota = Quota(limits.unfinished_runs, limits.account_bytes)
+        try:
+            first = persistence.first_progress()
+            await self.services.store.write(ownership.create, run, plan.board, first, quota)
+        except Exception:
+            world.drop(DetachReason.FAILED)
+            raise
+        persistence.write_done()
+        event(log, "run_started", "Run started", run=run.id, game=run.game, player=run.player)
 
     async def resume(
         self, run_id: str, account: Account, player: Viewer, attachment: str | None
     ) -> list[str]:
-        """Seat a player in one of their runs, once the store has all that they will be shown."""
-        async with self.holding(run_id):
+        """Seat a player in one of their runs, and return its warnings."""
+        async with self.locked(run_id):
             while True:
-                world = await self._open_world(run_id)
+                world = await self._world_unless_closing(run_id)
                 if world is None:
                     self._check_room()
                 claimed = await self.services.store.write(
@@ -94,71 +103,61 @@ class Host:
                     account.id,
                     attachment=attachment,
                     server=self.id,
-                    held_fence=world.run.fence if world and not world.stopped else None,
+                    held_fence=world.run.fence if world and _is_open(world) else None,
                     now=self.services.calendar.now(),
                 )
                 if isinstance(claimed, Save):
-                    return await self._resume_save(claimed, player)
-                if world and not world.closing and not world.stopped:
-                    world.seat(player, claimed.attachment)
+                    world, warnings = await self._open_save(claimed)
+                    _seat_again(world, player, claimed.run)
+                    return warnings
+                if world and _is_open(world):
+                    _seat_again(world, player, claimed)
                     return []
                 # The world went while the store was asked, so ask again for the save.
                 attachment = attachment and str(claimed.attachment_floor)
 
-    async def _resume_save(self, save: Save, player: Viewer) -> list[str]:
-        run, store = save.run, self.services.store
+    async def _open_save(self, save: Save) -> tuple[World, list[str]]:
+        run, services = save.run, self.services
         try:
-            entry, game, cause = await self._reopen(save)
-            if cause:
-                log.warning("The journal of run %s no longer replays: %s", run.id, cause)
-                await store.write(ownership.keep_unreplayed, save, cause)
+            game = await self._load(save)
+            if game.unreplayed:
+                log.warning("The journal of run %s no longer replays: %s", run.id, game.unreplayed)
+                await services.store.write(ownership.keep_unreplayed, save, game.unreplayed)
+            if services.catalogue.rules_have_changed(run):
+                # It must stay unranked even if the old rules come back.
+                await services.store.write(runs.unrank, run.id)
         except RequestError:
             if stale := self.worlds.get(run.id):
                 stale.drop(DetachReason.FAILED)
-            store.write(ownership.release, run.id, run.fence).addErrback(lambda failure: None)
+            services.store.write(ownership.release, run.id, run.fence).addErrback(lambda _: None)
             raise
-        self._replace(save, entry, game, player)
+        world = self.worlds.get(run.id)
+        if world and world.is_closing:
+            world.drop(DetachReason.TAKEN_OVER)
+        if world and not world.is_closing:
+            world.reload(run, game)
+        else:
+            world = self._open(run, game, paused=True)
+        world.audience.set_elsewhere(save.spectators)
         event(log, "run_resumed", "Run resumed", run=run.id, game=run.game, player=run.player)
-        if cause is None:
-            return []
-        return ["The last moves before a crash no longer fit the rules, so the run is from before."]
+        warning = (
+            "The last moves before a crash no longer fit the rules, so the run is from before."
+        )
+        return world, [warning] if game.unreplayed else []
 
-    async def _reopen(self, save: Save) -> tuple[Entry, Game, str | None]:
+    async def _load(self, save: Save) -> LoadedGame:
         entry = self.services.catalogue.entry(save.run.game)
         try:
-            game, cause = await self.services.builder.run(lambda: reopen(entry.game, save))
+            return await self.services.builder.run(lambda: load_save(entry.game, save))
         except Exception as error:
             log.exception("The save of run %s cannot be opened", save.run.id)
             cause = f"this run's save cannot be opened ({printable(str(error), 120)})"
             raise StorageError(cause, damaged=True) from error
-        return entry, game, cause
 
-    def _replace(self, save: Save, entry: Entry, game: Game, player: Viewer) -> None:
-        """Open a world from a save, taking over the spectators of any world that had the run."""
-        run, spectators = save.run, []
-        if run.status == "playing" and run.rules_version != entry.description.rules_version:
-            run.board = None
-        if old := self.worlds.get(run.id):
-            spectators, old.spectators = old.spectators, []
-            if old.player is player:
-                old.player = None
-            old.drop(DetachReason.TAKEN_OVER)
-        journal = self._journal(run.seq, save.checkpoint_seq)
-        world = self._open(Playthrough(run, game, journal, paused=True), entry)
-        world.count_elsewhere(save.spectators)
-        world.spectators = [each for each in spectators if each is not player]
-        for spectator in list(world.spectators):
-            spectator.moved_to(world)
-        world.seat(player, run.attachment)
-
-    def _open(self, play: Playthrough, entry: Entry) -> World:
-        world = World(play, entry, self.services, on_stop=self._stopped, on_close=self._closed)
-        self.worlds[play.run.id] = world
+    def _open(self, run: Run, game: LoadedGame, *, paused: bool) -> World:
+        world = World(run, game, self.services, paused=paused, on_state_change=self._state_changed)
+        self.worlds[run.id] = world
         return world
-
-    def _journal(self, stored_seq: int, checkpoint_seq: int) -> Journal:
-        now = self.services.clock.seconds()
-        return Journal(stored_seq, checkpoint_seq, now, next(self._first_chunks))
 
     def _check_room(self) -> None:
         limits = self.services.limits
@@ -167,15 +166,24 @@ class Host:
                 ErrorCode.FULL, "The server has no room for another world now. Try again soon."
             )
 
-    def _stopped(self, world: World) -> None:
-        Deferred.fromCoroutine(self._recover(world))
+    # Reloading and closing
+
+    def _state_changed(self, world: World) -> None:
+        if world.state is WorldState.RELOADING:
+            Deferred.fromCoroutine(self._recover(world))
+        elif world.state is WorldState.CLOSED:
+            del self.worlds[world.run.id]
+            for closed in self._awaiting_close.pop(world, ()):
+                closed.callback(None)
 
     async def _recover(self, world: World) -> None:
         """The store refused a world's progress, so go back to what the store has."""
-        while not world.closing:
+        while world.state is WorldState.RELOADING:
             try:
-                async with self.holding(world.run.id):
-                    await self._reload(world)
+                async with self.locked(world.run.id):
+                    # A `resume` that had the lock may have reloaded it.
+                    if world.state is WorldState.RELOADING:
+                        await self._reload(world)
             except StorageError as error:
                 if error.details.get("damaged"):
                     world.drop(DetachReason.FAILED)
@@ -186,43 +194,35 @@ class Host:
 
     async def _reload(self, world: World) -> None:
         save = await self.services.store.read(ownership.load, world.run.id)
-        if save.run.fence != world.run.fence:
-            self.give_way(world)
+        # A higher fence may be our own, from a claim that only seemed to fail.
+        if save.run.fence > world.run.fence and save.run.owner != self.id:
+            self.lose_to_other_server(world)
             return
-        entry, game, _ = await self._reopen(save)
-        if world.player:
-            save.run.attachment = world.run.attachment
-            self._replace(save, entry, game, world.player)
+        game = await self._load(save)
+        if world.state is WorldState.RELOADING:
+            world.reload(save.run, game)
+            for seat in world.seats:
+                if seat.viewer:
+                    world.seat(seat.viewer, seat.account, seat.attachment)
 
-    def give_way(self, world: World) -> None:
-        """Close a world whose run another server has taken."""
+    def lose_to_other_server(self, world: World) -> None:
         event(log, "taken_over", "Another server took a run", run=world.run.id)
         world.drop(DetachReason.TAKEN_OVER)
 
     async def delete(self, run_id: str, account: Account) -> None:
-        async with self.holding(run_id):
+        async with self.locked(run_id):
             await self.services.store.write(runs.delete, run_id, account.id)
             if world := self.worlds.get(run_id):
                 world.drop(DetachReason.DELETED)
 
-    @asynccontextmanager
-    async def holding(self, run_id: str) -> AsyncIterator[None]:
-        """Let one change of a run's hands happen at a time."""
-        lock = self._locks.setdefault(run_id, DeferredLock())
-        try:
-            async with lock:
-                yield
-        finally:
-            if not lock.locked and self._locks.get(run_id) is lock:
-                del self._locks[run_id]
+    async def all_closed(self) -> None:
+        while self.worlds:
+            await self._when_closed(next(iter(self.worlds.values())))
 
-    def is_held(self, run_id: str) -> bool:
-        return run_id in self._locks
-
-    async def _open_world(self, run_id: str) -> World | None:
-        """The run's world, after waiting out one that is being saved and closed."""
+    async def _world_unless_closing(self, run_id: str) -> World | None:
+        """The run's world, or None after waiting for one that is closing."""
         world = self.worlds.get(run_id)
-        if world and world.closing:
+        if world and world.is_closing:
             await self._when_closed(world)
             return None
         return world
@@ -231,13 +231,27 @@ class Host:
         self._awaiting_close.setdefault(world, []).append(closed := Deferred[None]())
         return closed
 
-    def _closed(self, world: World) -> None:
-        if self.worlds.get(world.run.id) is world:
-            del self.worlds[world.run.id]
-        for closed in self._awaiting_close.pop(world, ()):
-            closed.callback(None)
+    # One change of a run's owner, player or privacy happens at a time.
 
-    async def drained(self) -> None:
-        """Wait until every world has closed."""
-        while self.worlds:
-            await self._when_closed(next(iter(self.worlds.values())))
+    @asynccontextmanager
+    async def locked(self, run_id: str) -> AsyncIterator[None]:
+        lock = self._locks.setdefault(run_id, DeferredLock())
+        try:
+            async with lock:
+                yield
+        finally:
+            if not lock.locked and self._locks.get(run_id) is lock:
+                del self._locks[run_id]
+
+    def is_locked(self, run_id: str) -> bool:
+        return run_id in self._locks
+
+
+def _is_open(world: World) -> bool:
+    return world.state is WorldState.OPEN
+
+
+def _seat_again(world: World, player: Viewer, claimed: Run) -> None:
+    world.seat(player, claimed.account, claimed.attachment)
+    # This ends a crash's journal, and stores what an earlier connection played.
+    world.simulation.save()

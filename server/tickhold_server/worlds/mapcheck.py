@@ -8,8 +8,10 @@ from msgspec import Struct
 
 from tickhold_protocol.text import decode_file
 from tickhold_server.games import BadMap, BadOptions, Game, Map, Setup
+from tickhold_server.games.checks import ContractError
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.mapfile import plain, read_document, titled_map
+from tickhold_server.worlds.runner import GameRunner
 
 
 class CheckedMap(Struct, frozen=True):
@@ -36,8 +38,10 @@ def check_file(
             limits=limits,
         )
         try:
-            return CheckedMap(game_id, candidate, games[game_id].start(setup).warnings)
-        except (BadMap, BadOptions) as error:
+            return CheckedMap(
+                game_id, candidate, GameRunner.start(games[game_id], setup).warnings()
+            )
+        except (BadMap, BadOptions, ContractError) as error:
             if clues[game_id]:
                 complaints.append(f"A {description.name} map that cannot be played. {error}")
     if not complaints:

@@ -10,12 +10,14 @@ from msgspec import Struct
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.requests import New
 from tickhold_server.config.settings import Limits
-from tickhold_server.games import BadMap, BadOptions, Game, Map, Mode, Options, Setup
+from tickhold_server.games import BadMap, BadOptions, Map, Mode, Options, Setup
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.mapfile import titled_map
 from tickhold_server.games.registry import read_options
-from tickhold_server.store.scores import Board
+from tickhold_server.store.scores import Leaderboard
 from tickhold_server.worlds.catalogue import CUSTOM_MAP, Entry
+from tickhold_server.worlds.loading import LoadedGame
+from tickhold_server.worlds.runner import GameRunner
 from tickhold_server.worlds.services import Services
 
 
@@ -25,22 +27,21 @@ class Plan(Struct, frozen=True):
     setup: Setup
     daily: str | None
     # None for an unranked run.
-    board: Board | None
+    board: Leaderboard | None
 
-    def start(self) -> tuple[Game, str]:
-        """The game and its map's name. This may take long, so it is called off the reactor."""
+    def start(self) -> tuple[LoadedGame, str, list[str]]:
+        """The game, its map's name and its warnings. This is slow, so a thread does it."""
         played = self.setup.map
         if played.id == CUSTOM_MAP and played.text is not None:
             played = titled_map(CUSTOM_MAP, played.text, "Untitled map")
         try:
-            game = self.entry.game.start(self.setup)
+            runner = GameRunner.start(self.entry.game, self.setup)
         except BadMap as error:
             raise RequestError(ErrorCode.BAD_MAP, str(error)) from error
         except BadOptions as error:
             raise RequestError(ErrorCode.BAD_REQUEST, str(error)) from error
-        # A game keeps the parts of its view, so this spares the reactor from building them.
-        game.view()
-        return game, played.name
+        view, _ = runner.view({})
+        return LoadedGame(runner, view), played.name, runner.warnings()
 
 
 def map_limits(limits: Limits) -> MapLimits:

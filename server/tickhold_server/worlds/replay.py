@@ -3,68 +3,70 @@
 import logging
 from collections.abc import Callable
 
+from msgspec import Raw
 from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.task import deferLater
 
 from tickhold_protocol import Message, RequestError
 from tickhold_protocol.errors import DetachReason
-from tickhold_server.store import StorageError
 from tickhold_server.store.runs import Run
+from tickhold_server.worlds.audience import Audience
+from tickhold_server.worlds.recording import RecordingReader
 from tickhold_server.worlds.services import Services
-from tickhold_server.worlds.stage import Viewer, snapshot_message
-from tickhold_server.worlds.tape import Tape
+from tickhold_server.worlds.viewers import Viewer, snapshot_message
 
 log = logging.getLogger(__name__)
 
-# Nobody wants to sit through a player's lunch.
+# A player may have been away for hours between two moves.
 LONGEST_PAUSE_MS = 1000
 # Stepped ticks and bots' moves are recorded with no time between them.
 SHORTEST_PAUSE_MS = 25
 
 
 class Replay:
+    """It is over, and calls `on_close`, when its viewer has gone."""
+
     def __init__(
         self,
         run: Run,
-        tape: Tape,
-        viewer: Viewer,
+        reader: RecordingReader,
+        legend: Raw,
         services: Services,
         on_close: Callable[["Replay"], None],
     ) -> None:
         self.run = run
-        self.viewer = viewer
-        self._entry = services.catalogue.entry(run.game)
-        self._tape = tape
+        self.audience = Audience(run, self._audience_changed)
+        self._reader = reader
+        self._legend = legend
         self._services = services
         self._on_close = on_close
         self._speed = 1
         self._playing: Deferred[None] | None = None
-        self._closed = False
 
     @property
     def paused(self) -> bool:
         return self._playing is None or self._playing.called
 
     def snapshot(self, viewer: Viewer) -> Message:
-        tape, ranked = self._tape, self.run.board is not None
         return snapshot_message(
             self.run,
-            self._entry,
+            self._legend,
             role="replay",
-            ranked=ranked,
-            seq=tape.seq,
-            acts=tape.acts,
-            view=tape.view,
+            ranked=self._services.is_ranked(self.run),
+            private=self.audience.private,
+            spectators=0,
+            seq=self._reader.seq,
+            acts=self._reader.acts,
+            view=self._reader.view,
         )
 
     def leave(self, viewer: Viewer) -> None:
-        self._closed = True
-        self.set_clock(paused=True, speed=None)
-        self._on_close(self)
+        self.audience.remove(viewer)
 
-    def dismiss(self, reason: DetachReason) -> None:
-        self.leave(self.viewer)
-        self.viewer.detached(reason)
+    def _audience_changed(self) -> None:
+        if not self.audience.spectators:
+            self.set_clock(paused=True, speed=None)
+            self._on_close(self)
 
     def set_clock(self, *, paused: bool | None, speed: int | None) -> None:
         self._speed = speed or self._speed
@@ -78,33 +80,30 @@ class Replay:
         """Push the next patch, unless the recording is over."""
         if not await self._has_next():
             return False
-        self.viewer.show(self._tape.advance())
+        self.audience.show(self._reader.advance())
         return True
 
     async def _has_next(self) -> bool:
-        tape = self._tape
-        if tape.seq >= self.run.seq:
+        if self._reader.seq >= self.run.seq:
             return False
-        if not tape.frames:
-            tape.splice(await Tape.open(self._services, self.run.id, tape.seq))
-            if not tape.frames:
-                raise StorageError("part of this run's recording is missing", damaged=True)
-        return not self._closed
+        if not self._reader.patches:
+            await self._reader.load_next_chunk(self._services, self.run.id)
+        return bool(self.audience.spectators)
 
     async def _play(self) -> None:
         clock = self._services.clock
         due = clock.seconds()
         try:
             while await self._has_next():
-                recorded = self._tape.frames[0].milliseconds
+                recorded = self._reader.patches[0].milliseconds
                 pause = min(max(recorded, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS) / 1000 / self._speed
                 # Counting from when the last was due keeps the pace; `max` bounds the catching up.
                 due = max(due, clock.seconds() - pause) + pause
                 await deferLater(clock, max(0.0, due - clock.seconds()))
-                self.viewer.show(self._tape.advance())
+                self.audience.show(self._reader.advance())
         except CancelledError:
             pass
         except RequestError as error:
             log.warning("The replay of run %s stopped. %s", self.run.id, error)
             self._playing = None
-            self.dismiss(DetachReason.FAILED)
+            self.audience.detach_all(DetachReason.FAILED)

@@ -9,26 +9,29 @@ from twisted.python.failure import Failure
 from tickhold_server.monitoring.metrics import Metrics
 from tickhold_server.store import StorageError, Store
 from tickhold_server.store.progress import Progress
+from tickhold_server.store.store import Refusals
 from tickhold_server.worlds.calendar import Calendar
 
 log = logging.getLogger(__name__)
 
-# How long ticks wait for company. Nobody is waiting for them.
+# How long ticks wait to share a commit with others. No reply is waiting for them.
 TICK_GATHER_SECONDS = 0.25
 # The least time between commits while several players act. It delays their `ok`, never a patch.
 # It grows with the last commit, so a quiet server answers sooner and a busy one syncs less often.
 ACTION_GATHER_SECONDS_PER_WORLD = 1 / 256
 MAX_ACTION_GATHER_SECONDS = 1 / 32
-# Snapshots are taken on the reactor, so a crowd that leaves at once is saved in parts.
+# Snapshots are taken on the reactor, so many worlds that close at once are saved in parts.
 WORLDS_PER_COMMIT = 512
 
 
-class Source(Protocol):
+class Savable(Protocol):
+    """A world's persistence, as the saver sees it."""
+
     def take_progress(self) -> Progress | None: ...
 
-    def progress_stored(self) -> None: ...
+    def write_done(self) -> None: ...
 
-    def progress_lost(self, error: StorageError) -> None: ...
+    def write_failed(self, error: StorageError) -> None: ...
 
 
 class Saver:
@@ -40,7 +43,7 @@ class Saver:
         self._calendar = calendar
         self._metrics = metrics
         self.failures = 0
-        self._due: dict[Source, None] = {}
+        self._due: dict[Savable, None] = {}
         self._deadline: float | None = None
         self._timer: IDelayedCall | None = None
         self._writing = False
@@ -48,18 +51,18 @@ class Saver:
         self._last_to_hurry = 0
         self._action_gather = 0.0
 
-    def soon(self, source: Source) -> None:
-        if source not in self._due:
-            self._commit_by(self._clock.seconds() + TICK_GATHER_SECONDS, source)
+    def soon(self, world: Savable) -> None:
+        if world not in self._due:
+            self._commit_by(self._clock.seconds() + TICK_GATHER_SECONDS, world)
 
-    def hurry(self, source: Source) -> None:
+    def hurry(self, world: Savable) -> None:
         """A lone player is stored at once; among several, each waits a moment for the others."""
-        alone = id(source) == self._last_to_hurry
-        self._last_to_hurry = id(source)
-        self._commit_by(self._last_commit_at + (0 if alone else self._action_gather), source)
+        alone = id(world) == self._last_to_hurry
+        self._last_to_hurry = id(world)
+        self._commit_by(self._last_commit_at + (0 if alone else self._action_gather), world)
 
-    def _commit_by(self, deadline: float, source: Source) -> None:
-        self._due[source] = None
+    def _commit_by(self, deadline: float, world: Savable) -> None:
+        self._due[world] = None
         if self._deadline is None or deadline < self._deadline:
             self._deadline = deadline
             self._schedule()
@@ -79,34 +82,37 @@ class Saver:
         self._timer, self._writing = None, True
         self._last_commit_at = self._clock.seconds()
         self._deadline = self._last_commit_at if self._due else None
-        batch = {
-            source: progress
-            for source in due[:WORLDS_PER_COMMIT]
-            if (progress := source.take_progress())
-        }
+        batch = {world: news for world in due[:WORLDS_PER_COMMIT] if (news := self._take(world))}
         gather = len(batch) * ACTION_GATHER_SECONDS_PER_WORLD
         self._action_gather = min(gather, MAX_ACTION_GATHER_SECONDS)
         written = self._store.write_progress(list(batch.values()), self._calendar.now())
         written.addBoth(self._committed, batch)
 
-    def _committed(self, outcome: set[str] | Failure, batch: dict[Source, Progress]) -> None:
+    def _committed(self, outcome: Refusals | Failure, batch: dict[Savable, Progress]) -> None:
         self._metrics.commits.observe(self._clock.seconds() - self._last_commit_at)
-        error: StorageError | None
         if isinstance(outcome, Failure):
             cause = outcome.value
             error = cause if isinstance(cause, StorageError) else StorageError(repr(cause))
             self.failures += 1
             log.error("Could not store %d runs. %s", len(batch), error)
-            lost = {progress.run for progress in batch.values()}
-        else:
-            error, lost = None, outcome
-        for source, progress in batch.items():
+            outcome = {progress.run: error for progress in batch.values()}
+        for world, progress in batch.items():
             try:
-                if progress.run in lost:
-                    source.progress_lost(error or StorageError("this server no longer has the run"))
+                if progress.run in outcome:
+                    world.write_failed(outcome[progress.run])
                 else:
-                    source.progress_stored()
+                    world.write_done()
             except Exception:
                 log.exception("Run %s failed after a commit", progress.run)
         self._writing = False
         self._schedule()
+
+    def _take(self, world: Savable) -> Progress | None:
+        """Whatever goes wrong with one world, the commit goes ahead for the others."""
+        try:
+            return world.take_progress()
+        except Exception as error:
+            log.exception("Could not gather a run's progress")
+            self.failures += 1
+            self._clock.callLater(0, world.write_failed, StorageError(repr(error)))
+            return None

@@ -1,11 +1,14 @@
 """What all worlds on one server share."""
 
+import itertools
+
 from twisted.internet.interfaces import IReactorTime
 
 from tickhold_server.config.settings import Limits
 from tickhold_server.monitoring.metrics import Metrics
 from tickhold_server.scheduling.worker import Worker
 from tickhold_server.store import Store
+from tickhold_server.store.runs import Run
 from tickhold_server.worlds.calendar import Calendar
 from tickhold_server.worlds.catalogue import Catalogue
 from tickhold_server.worlds.saver import Saver
@@ -34,6 +37,14 @@ class Services:
         # Set as a server in a cluster stops. Its runs stay live for their spectators while the
         # players come back on another server.
         self.handing_over = False
+        self.world_numbers = itertools.count()
         self.metrics = Metrics()
         self.ticker = Ticker(clock, self.metrics)
         self.saver = Saver(store, clock, calendar, self.metrics)
+
+    def is_ranked(self, run: Run) -> bool:
+        """Whether a run's score counts, or would if it ended now."""
+        if run.status != "playing" or run.board is None:
+            return run.board is not None
+        on_its_day = run.daily in (None, self.calendar.today())
+        return on_its_day and not self.catalogue.rules_have_changed(run)

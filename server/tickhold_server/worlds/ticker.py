@@ -24,14 +24,14 @@ _LOAD_WINDOW_SECONDS = 1.0
 # A few ticks on an idle processor say little about what many more would cost.
 _MAX_EXTRAPOLATION = 4
 
-# Takes the time, and may return a sequel, which is called once the whole slot has ticked. Rules
-# and system calls evict each other from the processor's caches, so sending is left to the sequel.
-Sequel = Callable[[], None]
-Tick = Callable[[float], Sequel | None]
+# A tick takes the time, and may return a follow-up, which is called once the whole slot has ticked.
+# Rules and system calls evict each other from the processor's caches, so follow-ups do the sending.
+FollowUp = Callable[[], None]
+Tick = Callable[[float], FollowUp | None]
 
 
-class Beat:
-    """A callback that repeats until it is cancelled."""
+class RepeatingCall:
+    """It repeats until it is cancelled."""
 
     __slots__ = ("callback", "due", "interval")
 
@@ -49,7 +49,7 @@ class Ticker:
         """`clock` must be monotonic."""
         self._clock = clock
         self._metrics = metrics
-        self._slots: dict[int, list[Beat]] = {}
+        self._slots: dict[int, list[RepeatingCall]] = {}
         self._slot_order: list[int] = []
         self._timer: IDelayedCall | None = None
         self._in_slot = False
@@ -60,16 +60,18 @@ class Ticker:
         self._share = self._rate_run = 0.0
         self._rate_due = 0.0
 
-    def every(self, interval: float, callback: Tick) -> Beat:
+    def every(self, interval: float, callback: Tick) -> RepeatingCall:
         """Call back with the time once each interval, the first time within one."""
         self._phase = (self._phase + _GOLDEN_RATIO) % 1
         now = self._clock.seconds()
-        beat = Beat(callback, now + interval - (now - self._phase * interval) % interval, interval)
+        call = RepeatingCall(
+            callback, now + interval - (now - self._phase * interval) % interval, interval
+        )
         self._rate_due += 1 / interval
-        self._file(beat)
+        self._add_to_slot(call)
         if not self._in_slot:
             self._wake_for_next_slot()
-        return beat
+        return call
 
     def load(self) -> float:
         """The share of the time that all ticks now due need, at what the last second's cost.
@@ -88,12 +90,12 @@ class Ticker:
             self._share, self._rate_run = self._busy / seconds, self._ticks / seconds
             self._window_start, self._busy, self._ticks = now, 0.0, 0
 
-    def _file(self, beat: Beat) -> None:
-        slot = math.ceil(beat.due * SLOTS_PER_SECOND)
+    def _add_to_slot(self, call: RepeatingCall) -> None:
+        slot = math.ceil(call.due * SLOTS_PER_SECOND)
         if slot in self._slots:
-            self._slots[slot].append(beat)
+            self._slots[slot].append(call)
         else:
-            self._slots[slot] = [beat]
+            self._slots[slot] = [call]
             heapq.heappush(self._slot_order, slot)
 
     def _wake_for_next_slot(self) -> None:
@@ -106,37 +108,37 @@ class Ticker:
             self._timer = self._clock.callLater(delay, self._run_slot)
 
     def _run_slot(self) -> None:
-        """One slot a turn of the reactor, so that requests are served even when ticks are late."""
+        """One slot a round of the reactor, so that requests are served even if ticks are late."""
         self._timer, self._in_slot = None, True
         slot = heapq.heappop(self._slot_order)
         now = self._clock.seconds()
-        sequels = self._tick_all(self._slots.pop(slot), now)
-        for sequel in filter(None, sequels):
+        follow_ups = self._tick_all(self._slots.pop(slot), now)
+        for follow_up in filter(None, follow_ups):
             try:
-                sequel()
+                follow_up()
             except Exception:
                 log.exception("A tick failed")
         self._in_slot = False
         finished = self._clock.seconds()
         self._busy += finished - now
-        self._ticks += len(sequels)
+        self._ticks += len(follow_ups)
         self._close_window_if_over()
-        self._metrics.ticks += len(sequels)
+        self._metrics.ticks += len(follow_ups)
         self._metrics.lateness.observe(finished - slot / SLOTS_PER_SECOND)
         self._wake_for_next_slot()
 
-    def _tick_all(self, beats: list[Beat], now: float) -> list[Sequel | None]:
-        sequels = []
-        for beat in beats:
-            if (callback := beat.callback) is None:
-                self._rate_due = max(0.0, self._rate_due - 1 / beat.interval)
+    def _tick_all(self, calls: list[RepeatingCall], now: float) -> list[FollowUp | None]:
+        follow_ups = []
+        for call in calls:
+            if (callback := call.callback) is None:
+                self._rate_due = max(0.0, self._rate_due - 1 / call.interval)
                 continue
             try:
-                sequels.append(callback(now))
+                follow_ups.append(callback(now))
             except Exception:
                 log.exception("A tick failed")
-            beat.due += beat.interval
-            if (missed := (now - beat.due) // beat.interval) >= MAX_CATCH_UP:
-                beat.due += (missed + 1 - MAX_CATCH_UP) * beat.interval
-            self._file(beat)
-        return sequels
+            call.due += call.interval
+            if (missed := (now - call.due) // call.interval) >= MAX_CATCH_UP:
+                call.due += (missed + 1 - MAX_CATCH_UP) * call.interval
+            self._add_to_slot(call)
+        return follow_ups

@@ -11,9 +11,9 @@ from tickhold_server.store import accounts, ownership, progress, runs, schema
 from tickhold_server.store.ownership import Quota
 from tickhold_server.store.progress import Checkpoint, Ending, Progress
 from tickhold_server.store.runs import Run
-from tickhold_server.store.scores import Board
+from tickhold_server.store.scores import Leaderboard
 
-BOARD = Board("tally", "easy", "field", "", "hash", 1)
+BOARD = Leaderboard("tally", "easy", "field", "", "hash", 1)
 ROOMY = Quota(1000, 2**40)
 
 

@@ -89,6 +89,6 @@ def test_a_server_that_is_long_gone_is_forgotten_and_fenced(shelf):
     for server, seconds in [("gone", 7200), ("away", 60)]:
         shelf.write(cluster.heartbeat, server)
         outlive(shelf, server, seconds)
-    shelf.write(cluster.forget_the_dead)
+    shelf.write(cluster.forget_dead_servers)
     assert shelf.store(news(gone, 1), news(away, 1)) == {gone.id}
     assert [shelf.read(runs.find, run.id).owner for run in (gone, away)] == [None, "away"]

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tickhold_server.worlds import playthrough
+from tickhold_server.worlds import stream
 from tickhold_server.worlds.catalogue import installed_games
 
 
@@ -51,8 +51,8 @@ def test_every_mirror_is_right_as_spectators_join_stall_and_leave(rig, game):
 def test_a_patch_is_diffed_and_encoded_once_however_many_watch(rig, monkeypatch):
     player = rig.player("abacus")
     spectators = [watching(rig, player) for _ in range(5)]
-    encoded, encode = [], playthrough.encode
-    monkeypatch.setattr(playthrough, "encode", lambda value: encoded.append(value) or encode(value))
+    encoded, encode = [], stream.encode
+    monkeypatch.setattr(stream, "encode", lambda value: encoded.append(value) or encode(value))
     player.act("add", amount=1)
     assert [each.arrived()[-1] for each in spectators] == encoded * 5
 

@@ -49,7 +49,7 @@ def test_with_nothing_to_tick_there_is_no_timer(clock, ticker):
     assert (ticks, clock.getDelayedCalls()) == ([], [])
 
 
-def test_an_exception_stops_no_other_beat(clock, ticker, caplog):
+def test_an_exception_stops_no_other_call(clock, ticker, caplog):
     ticks = []
     ticker.every(1 / 256, lambda now: 1 / 0)
     ticker.every(0.25, ticks.append)
@@ -75,8 +75,8 @@ def test_load_counts_worlds_from_when_they_begin_until_they_stop(clock, ticker):
     clock.pump([1 / 128] * 256)
     newcomers = [ticker.every(0.25, tick) for _ in range(2)]
     assert ticker.load() == pytest.approx(0.75)
-    for beat in newcomers:
-        beat.cancel()
+    for call in newcomers:
+        call.cancel()
     clock.pump([1 / 128] * 64)
     assert ticker.load() == pytest.approx(0.25)
 
@@ -96,14 +96,14 @@ def test_load_goes_on_rising_once_ticks_are_late(clock, ticker):
     assert spent[-1] == pytest.approx(2)
 
 
-def test_sequels_come_after_all_the_ticks_of_their_slot(clock, ticker):
+def test_follow_ups_come_after_all_the_ticks_of_their_slot(clock, ticker):
     calls = []
 
     def tick(now):
         calls.append("tick")
-        return lambda: calls.append("sequel")
+        return lambda: calls.append("follow-up")
 
     for _ in range(3):
         ticker.every(1 / 128, tick)
     clock.advance(1 / 128)
-    assert calls == ["tick"] * 3 + ["sequel"] * 3
+    assert calls == ["tick"] * 3 + ["follow-up"] * 3

@@ -1,14 +1,15 @@
 """One function for each request.
 
-A handler returns its reply's fields, or `Stored` if the reply must wait for the store. While an
-async handler runs, the connection's later requests wait.
+A handler returns its reply's fields or raises `RequestError`. It need not wait for a run that it
+changes to be stored, since `net.request` holds the reply back until then. A handler that asks the
+store itself is async, and the connection's later requests wait while it runs.
 """
 
 from collections.abc import Callable
 from typing import Any
 
 from tickhold_protocol import requests
-from tickhold_server.net.handlers import account, audience, library, play
+from tickhold_server.net.handlers import account, games, play, runs, spectating
 from tickhold_server.net.session import Session
 
 HANDLERS: dict[type[requests.Request], Callable[[Session, Any], Any]] = {
@@ -17,11 +18,11 @@ HANDLERS: dict[type[requests.Request], Callable[[Session, Any], Any]] = {
     requests.Register: account.register,
     requests.Login: account.login,
     requests.Password: account.password,
-    requests.Games: library.games,
-    requests.New: library.new,
-    requests.Runs: library.own_runs,
-    requests.Resume: library.resume,
-    requests.Delete: library.delete,
+    requests.Games: games.games,
+    requests.New: runs.new,
+    requests.Runs: runs.own_runs,
+    requests.Resume: runs.resume,
+    requests.Delete: runs.delete,
     requests.Act: play.act,
     requests.Actions: play.actions,
     requests.Clock: play.clock,
@@ -30,9 +31,9 @@ HANDLERS: dict[type[requests.Request], Callable[[Session, Any], Any]] = {
     requests.Save: play.save,
     requests.Leave: play.leave,
     requests.Abandon: play.abandon,
-    requests.Privacy: audience.privacy,
-    requests.Live: audience.live,
-    requests.Watch: audience.watch,
-    requests.Replay: audience.replay,
-    requests.Scores: audience.leaderboard,
+    requests.Privacy: spectating.privacy,
+    requests.Live: spectating.live,
+    requests.Watch: spectating.watch,
+    requests.Replay: spectating.replay,
+    requests.Scores: spectating.leaderboard,
 }

@@ -1,4 +1,4 @@
-"""Greeting, and becoming somebody."""
+"""Greeting, registering and logging in."""
 
 import logging
 from importlib.metadata import version
@@ -22,7 +22,6 @@ def hello(session: Session, request: Hello) -> Message:
             ErrorCode.UNSUPPORTED_PROTOCOL,
             f"This server speaks protocol {PROTOCOL}, not {request.protocol}.",
         )
-    session.greeted = True
     settings = session.server.settings
     limits = settings.limits
     idle = limits.idle_seconds
@@ -64,13 +63,13 @@ async def register(session: Session, request: Register) -> Message:
         accounts.register, request.name, hashed, services.calendar.now()
     )
     event(log, "registered", "Account registered", player=account.name, peer=session.peer)
-    return _become(session, account, token)
+    return _log_in(session, account, token)
 
 
 async def login(session: Session, request: Login) -> Message:
     store = session.services.store
     if request.token is not None:
-        return _become(session, await store.read(accounts.by_token, request.token), request.token)
+        return _log_in(session, await store.read(accounts.by_token, request.token), request.token)
     name = request.name or ""
     found = await store.read(accounts.by_name, name)
     await _check_password(session, name, found[1] if found else None, request.password or "")
@@ -79,7 +78,7 @@ async def login(session: Session, request: Login) -> Message:
     token = await store.write(
         accounts.issue_token, account.id, hashed, session.services.calendar.now()
     )
-    return _become(session, account, token)
+    return _log_in(session, account, token)
 
 
 async def password(session: Session, request: Password) -> Message:
@@ -107,7 +106,7 @@ async def _check_password(session: Session, name: str, hashed: str | None, attem
     server.wrong_passwords.refund(key)
 
 
-def _become(session: Session, account: Account, token: str) -> Message:
+def _log_in(session: Session, account: Account, token: str) -> Message:
     session.leave()
     session.account, session.token = account, token
     event(log, "logged_in", "Logged in", player=account.name, peer=session.peer)

@@ -3,32 +3,35 @@
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Abandon, Act, Actions, Clock, Leave, Save, Step, Sync
 from tickhold_server.games import Offer
-from tickhold_server.net.session import Session, Stored
+from tickhold_server.net.session import Session
 from tickhold_server.worlds.replay import Replay
-from tickhold_server.worlds.world import World
+from tickhold_server.worlds.seats import Seat
+from tickhold_server.worlds.simulation import Simulation
 
 
-def act(session: Session, request: Act) -> Stored:
-    world = _playing(session, request.run)
-    acts = world.run.acts
-    # A stopped world's count may not stand, so it answers for itself.
-    if request.n not in (None, acts + 1) and not world.stopped:
-        message = f"The next action is number {acts + 1}, not {request.n}."
-        raise RequestError(ErrorCode.STALE, message, acts=acts)
-    world.act(request.action)
-    return Stored(world.stored())
+def act(session: Session, request: Act) -> Message:
+    simulation, seat = _playing(session, request.run)
+    simulation.act(seat, request.action, request.n)
+    return {}
 
 
-def _playing(session: Session, run_id: str | None) -> World:
-    world = session.playing()
-    if run_id not in (None, world.run.id):
+def abandon(session: Session, request: Abandon) -> Message:
+    simulation, _ = _playing(session, request.run)
+    simulation.abandon()
+    return {}
+
+
+def _playing(session: Session, run_id: str | None) -> tuple[Simulation, Seat]:
+    simulation, seat = session.playing()
+    if run_id not in (None, session.attached().run.id):
         message = "That was meant for another run than the attached one."
-        raise RequestError(ErrorCode.STALE, message, acts=world.run.acts)
-    return world
+        raise RequestError(ErrorCode.STALE, message, acts=seat.acts)
+    return simulation, seat
 
 
 def actions(session: Session, request: Actions) -> Message:
-    return {"actions": [_offer_row(offer) for offer in session.playing().actions()]}
+    simulation, _ = session.playing(only_reading=True)
+    return {"actions": [_offer_row(offer) for offer in simulation.actions()]}
 
 
 def _offer_row(offer: Offer) -> Message:
@@ -40,41 +43,30 @@ def _offer_row(offer: Offer) -> Message:
     return row
 
 
-def _timed(session: Session) -> World | Replay:
-    stage = session.attached()
-    if isinstance(stage, Replay):
-        return stage
-    world = session.playing()
-    if not world.realtime:
-        message = f"{world.entry.description.name} is played turn by turn and has no clock."
-        raise RequestError(ErrorCode.BAD_REQUEST, message)
-    return world
+def clock(session: Session, request: Clock) -> Message:
+    _with_clock(session).set_clock(paused=request.paused, speed=request.speed)
+    return {}
 
 
-def clock(session: Session, request: Clock) -> Stored:
-    stage = _timed(session)
-    stage.set_clock(paused=request.paused, speed=request.speed)
-    return Stored(stage.stored() if isinstance(stage, World) else None)
-
-
-async def step(session: Session, request: Step) -> Stored:
-    stage = _timed(session)
-    if not stage.paused:
+async def step(session: Session, request: Step) -> Message:
+    source, stepped = session.source, _with_clock(session)
+    if not stepped.paused:
         raise RequestError(ErrorCode.ILLEGAL_ACTION, "Pause before stepping.")
     ticks = 0
-    while ticks < request.ticks and session.stage is stage and await _step_once(stage):
+    while ticks < request.ticks and session.source is source and await stepped.step():
         ticks += 1
-        await session.breathe()
-    return Stored(stage.stored() if isinstance(stage, World) else None, {"ticks": ticks})
+        await session.yield_if_due()
+    return {"ticks": ticks}
 
 
-async def _step_once(stage: World | Replay) -> bool:
-    if isinstance(stage, Replay):
-        return await stage.step()
-    stepped = stage.step()
-    if stage.should_store() and (stored := stage.stored()):
-        await stored
-    return stepped
+def _with_clock(session: Session) -> Simulation | Replay:
+    if isinstance(session.source, Replay):
+        return session.source
+    simulation, _ = session.playing()
+    if not simulation.description.ticks_per_second:
+        message = f"{simulation.description.name} is played turn by turn and has no clock."
+        raise RequestError(ErrorCode.BAD_REQUEST, message)
+    return simulation
 
 
 def sync(session: Session, request: Sync) -> Message:
@@ -83,17 +75,13 @@ def sync(session: Session, request: Sync) -> Message:
     return {}
 
 
-def save(session: Session, request: Save) -> Stored:
-    return Stored(session.playing().stored(checkpoint=True))
+def save(session: Session, request: Save) -> Message:
+    simulation, _ = session.playing()
+    simulation.save()
+    return {}
 
 
 def leave(session: Session, request: Leave) -> Message:
     session.attached()
     session.leave()
     return {}
-
-
-def abandon(session: Session, request: Abandon) -> Stored:
-    world = _playing(session, request.run)
-    world.abandon()
-    return Stored(world.stored())

@@ -15,7 +15,7 @@ GATHER_SECONDS = 0.02
 RETRY_SECONDS = 0.5
 
 
-class Backlog:
+class Batcher:
     """One batch at a time, so a flood of notices is no flood of queries. A failed one is kept."""
 
     def __init__(self, clock: IReactorTime, work: Callable[[list[str]], Awaitable[None]]) -> None:

@@ -1,72 +1,67 @@
-"""From a request to its one reply."""
+"""From a request to its one reply. This is the one place that makes an `ok` mean stored."""
 
 import logging
 from collections.abc import Callable
 from types import CoroutineType
 from typing import Any
 
-from twisted.internet.defer import Deferred, FirstError, gatherResults
+from twisted.internet.defer import Deferred, FirstError
 from twisted.python.failure import Failure
 
 from tickhold_protocol import ErrorCode, Message, RequestError
-from tickhold_protocol.requests import Hello, read_request
+from tickhold_protocol.requests import Hello, Request, Step, read_request
 from tickhold_server.net.handlers import HANDLERS
 from tickhold_server.net.outbox import Outbox
-from tickhold_server.net.session import Session, Stored
+from tickhold_server.net.session import Session
 from tickhold_server.scheduling.worker import payer
 
 log = logging.getLogger(__name__)
 
 
-class Answer:
-    """Handles one request. `on_effect` is called once the next request may begin."""
+class PendingRequest:
+    """`on_handled` is told whether the handler succeeded, once the next request may begin."""
 
-    __slots__ = ("_id", "_on_effect", "_outbox", "_session", "_slot")
+    __slots__ = ("_id", "_on_handled", "_outbox", "_session", "_slot")
 
     def __init__(
-        self, session: Session, outbox: Outbox, request_id: int, on_effect: Callable[[], None]
+        self, session: Session, outbox: Outbox, request_id: int, on_handled: Callable[[bool], None]
     ) -> None:
         self._session = session
         self._outbox = outbox
         self._id = request_id
-        self._on_effect = on_effect
+        self._on_handled = on_handled
         self._slot = outbox.reserve()
 
-    def start(self, message: Message) -> None:
+    def handle(self, message: Message, *, greeted: bool) -> None:
         try:
             request = read_request(message)
-            if not self._session.greeted and not isinstance(request, Hello):
+            if not greeted and not isinstance(request, Hello):
                 raise RequestError(ErrorCode.BAD_REQUEST, "Send `hello` first.")
             outcome = HANDLERS[type(request)](self._session, request)
         except Exception as error:
             outcome = Failure(error)
         if isinstance(outcome, CoroutineType):
             before = payer.set(self._session.job_budget)
-            handled = Deferred.fromCoroutine(outcome)
+            handling = Deferred.fromCoroutine(self._after_earlier_writes(request, outcome))
             payer.reset(before)
-            handled.addBoth(self._took_effect)
+            handling.addBoth(self._handled)
         else:
-            self._took_effect(outcome)
+            self._handled(outcome)
 
-    def _took_effect(self, outcome: Message | Stored | Failure) -> None:
-        session = self._session
-        waits, session.leavings = session.leavings, []
-        if isinstance(outcome, Stored):
-            if outcome.when:
-                waits.append(outcome.when)
-            outcome = outcome.fields
-        if waits:
-            session.began_storing()
-            stored: Deferred[Any]
-            stored = waits[0] if len(waits) == 1 else gatherResults(waits, consumeErrors=True)
-            stored.addBoth(self._stored, outcome)
+    async def _after_earlier_writes(self, request: Request, handler: Any) -> Any:
+        """An async handler may read the store, which must then have what earlier requests did."""
+        # `step` reads nothing of them, and would cost a commit each time that it was pipelined.
+        if not isinstance(request, Step):
+            await self._session.earlier_writes()
+        return await handler
+
+    def _handled(self, outcome: Message | Failure) -> None:
+        succeeded = not isinstance(outcome, Failure)
+        if stored := self._session.store_changes(succeeded):
+            stored.addCallbacks(lambda _: self._reply(outcome), self._reply)
         else:
             self._reply(outcome)
-        self._on_effect()
-
-    def _stored(self, result: object, outcome: Message | Failure) -> None:
-        self._reply(result if isinstance(result, Failure) else outcome)
-        self._session.finished_storing()
+        self._on_handled(succeeded)
 
     def _reply(self, outcome: Message | Failure) -> None:
         if not isinstance(outcome, Failure):

@@ -4,23 +4,22 @@ from datetime import date
 
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Live, Privacy, Replay, Scores, Watch
-from tickhold_server.net.handlers.library import MAX_ROWS, page_reply, run_row
+from tickhold_server.net.handlers.runs import MAX_ROWS, page_reply, run_row
 from tickhold_server.net.session import Session
 from tickhold_server.store import scores
-from tickhold_server.store.scores import Board, Score
+from tickhold_server.store.scores import Leaderboard, Score
+from tickhold_server.worlds.audience import may_see
 from tickhold_server.worlds.calendar import rfc3339
 from tickhold_server.worlds.catalogue import Entry
-from tickhold_server.worlds.stage import may_see
 
 
 async def privacy(session: Session, request: Privacy) -> Message:
-    await session.server.gallery.set_private(request.run, session.logged_in(), request.private)
+    await session.server.spectating.set_private(request.run, session.logged_in(), request.private)
     return {}
 
 
 async def live(session: Session, request: Live) -> Message:
-    await session.settled()
-    page, audiences = await session.server.gallery.live(
+    page, audiences = await session.server.spectating.live(
         request.before, min(request.limit, MAX_ROWS)
     )
     rows = [
@@ -30,20 +29,18 @@ async def live(session: Session, request: Live) -> Message:
 
 
 async def watch(session: Session, request: Watch) -> Message:
-    await session.server.gallery.watch(request.run, session)
+    await session.server.spectating.watch(request.run, session)
     return {}
 
 
 async def replay(session: Session, request: Replay) -> Message:
-    await session.settled()
-    opened = await session.server.gallery.replay(request.run, session, request.start or 0)
+    opened = await session.server.spectating.replay(request.run, session, request.start or 0)
     return {"first": 0, "last": opened.run.seq}
 
 
 async def leaderboard(session: Session, request: Scores) -> Message:
     services = session.services
     entry, day = services.catalogue.entry(request.game), _day(request.daily)
-    await session.settled()
     known = await services.store.read(scores.boards, entry.id, day)
     current, boards = _editions(entry, request, day, services.calendar.today(), known)
     chosen = request.board or boards[0].id
@@ -66,8 +63,8 @@ def _day(text: str | None) -> str:
 
 
 def _editions(
-    entry: Entry, request: Scores, day: str, today: str, known: list[Board]
-) -> tuple[Board | None, list[Board]]:
+    entry: Entry, request: Scores, day: str, today: str, known: list[Leaderboard]
+) -> tuple[Leaderboard | None, list[Leaderboard]]:
     """The board that new scores go to, if any, and all of its editions with the default first."""
     if day:
         if day < today and known:

@@ -1,0 +1,69 @@
+"""An account's runs: starting, listing, resuming and deleting."""
+
+from tickhold_protocol import Message
+from tickhold_protocol.requests import Delete, New, Resume, Runs
+from tickhold_server.net.handlers.games import check_unlocked
+from tickhold_server.net.session import Session
+from tickhold_server.store import runs
+from tickhold_server.store.runs import Page, Run
+from tickhold_server.worlds.calendar import rfc3339
+from tickhold_server.worlds.plan import plan_run
+
+MAX_ROWS = 200
+
+
+async def new(session: Session, request: New) -> Message:
+    account = None if request.practice else session.logged_in()
+    plan = plan_run(request, session.services)
+    await check_unlocked(session, plan.entry, plan.mode)
+    run, warnings = await session.server.host.create(
+        plan, account, session, private=request.private, paused=request.paused
+    )
+    return {"run": run.id, "warnings": warnings}
+
+
+async def own_runs(session: Session, request: Runs) -> Message:
+    account = session.logged_in()
+    page = await session.services.store.read(
+        runs.of_account, account.id, request.before, min(request.limit, MAX_ROWS)
+    )
+    return page_reply(page, [_own_row(run, session.services.is_ranked(run)) for run in page.runs])
+
+
+def page_reply(page: Page, rows: list[Message]) -> Message:
+    return {"runs": rows, "next": page.next} if page.next else {"runs": rows}
+
+
+def run_row(run: Run) -> Message:
+    return {
+        "run": run.id,
+        "game": run.game,
+        "mode": run.mode,
+        "map": run.map,
+        "map_name": run.map_name,
+        "tick": run.tick,
+        "summary": run.summary,
+    }
+
+
+def _own_row(run: Run, ranked: bool) -> Message:
+    row = run_row(run) | {
+        "status": run.status,
+        "saved_at": rfc3339(run.saved_at),
+        "private": bool(run.private),
+        "ranked": ranked,
+    }
+    optional = {"score": run.score, "daily": run.daily}
+    return row | {key: value for key, value in optional.items() if value is not None}
+
+
+async def resume(session: Session, request: Resume) -> Message:
+    account = session.logged_in()
+    warnings = await session.server.host.resume(request.run, account, session, request.attachment)
+    return {"warnings": warnings}
+
+
+async def delete(session: Session, request: Delete) -> Message:
+    await session.server.host.delete(request.run, session.logged_in())
+    session.server.spectating.deleted(request.run)
+    return {}

@@ -1,0 +1,211 @@
+"""A game in motion: the one path that each action, tick and change of the clock takes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from tickhold_protocol import ErrorCode, RequestError, View, diff, encode
+from tickhold_protocol.views import Pace
+from tickhold_server.games import Event, IllegalAction, Offer
+from tickhold_server.games.checks import ContractError
+from tickhold_server.store.runs import Run
+from tickhold_server.worlds.audience import Audience
+from tickhold_server.worlds.journal import TICK, Cause
+from tickhold_server.worlds.loading import LoadedGame
+from tickhold_server.worlds.persistence import Persistence, WriteKind
+from tickhold_server.worlds.seats import Seat, Seats
+from tickhold_server.worlds.services import Services
+from tickhold_server.worlds.stream import ViewStream, host_view
+from tickhold_server.worlds.ticker import FollowUp, RepeatingCall
+
+
+class Simulation:
+    """It lasts until its world closes or reloads. Its two callbacks tell the world to."""
+
+    def __init__(
+        self,
+        run: Run,
+        game: LoadedGame,
+        seats: Seats,
+        audience: Audience,
+        services: Services,
+        *,
+        paused: bool,
+        on_game_failed: Callable[[Exception], None],
+        on_write_failed: Callable[[], None],
+    ) -> None:
+        self.description = game.runner.description
+        self._run = run
+        self._runner = game.runner
+        self._seats = seats
+        self._audience = audience
+        self._services = services
+        self._on_game_failed = on_game_failed
+        self._ticking: RepeatingCall | None = None
+        clock = Pace(paused=paused, speed=run.speed) if self.description.ticks_per_second else None
+        host = host_view(run, game.runner.result, clock)
+        self.stream = ViewStream(game.recorded_view or game.view | host, run.seq)
+        # A practice run has no account, and is never stored.
+        self.persistence: Persistence | None = None
+        if run.account:
+            self.persistence = Persistence(
+                run, game, self.stream, seats, services, on_game_failed, on_write_failed
+            )
+        if run.status == "playing":
+            self._catch_up(game.view, host)
+
+    def _catch_up(self, view: View, host: View) -> None:
+        """One seq is one view, so a run that comes back paused or under new rules gets a patch."""
+        changes = diff(self.stream.game_view, view)
+        if changes or host != self.stream.host_view:
+            self._record(view, changes, host, [], self._now(), None)
+        # The next diff can skip only the game's own objects.
+        self.stream.game_view = view
+
+    # What players ask for
+
+    def act(self, seat: Seat, fields: dict[str, Any], number: int | None) -> None:
+        """Check, apply, diff and send. `net.request` then has it stored, and answers."""
+        self._check_store()
+        if number not in (None, seat.acts + 1):
+            message = f"The next action is number {seat.acts + 1}, not {number}."
+            raise RequestError(ErrorCode.STALE, message, acts=seat.acts)
+        with self._calling_game():
+            action = self._runner.read_action(fields)
+            self._check_unfinished()
+            encoded_action = encode(action)
+            events = self._runner.act(action)
+            patch = self._diff(events, self._now(), encoded_action)
+        seat.acts += 1
+        self.send(patch)
+        self.schedule_ticks()
+
+    def abandon(self) -> None:
+        self._check_store()
+        self._check_unfinished()
+        with self._calling_game():
+            patch = self._diff(self._runner.abandon(), self._now(), None)
+        self.send(patch)
+        self.schedule_ticks()
+
+    def actions(self) -> list[Offer]:
+        with self._calling_game():
+            return self._runner.actions()
+
+    def save(self) -> None:
+        if self.persistence:
+            self.persistence.ask_for(WriteKind.SNAPSHOT)
+
+    async def step(self) -> bool:
+        """Run one tick while paused, unless the game waits or has ended."""
+        self._check_store()
+        if self._runner.result or self._runner.waiting:
+            return False
+        with self._calling_game():
+            patch = self._diff(self._runner.tick(), self._now(), TICK)
+        self.send(patch)
+        if self.persistence and self.persistence.is_due(self._now()):
+            await self.persistence.write()
+        return True
+
+    def set_clock(self, *, paused: bool | None, speed: int | None) -> None:
+        self._check_store()
+        self._check_unfinished()
+        old: Pace = self.stream.host_view["clock"]
+        new = Pace(paused=old["paused"] if paused is None else paused, speed=speed or old["speed"])
+        if new != old:
+            host = host_view(self._run, None, new)
+            with self._calling_game():
+                patch = self._record(self.stream.game_view, {}, host, [], self._now(), None)
+            self.send(patch)
+            self.schedule_ticks()
+
+    def _check_store(self) -> None:
+        if self.persistence and self.persistence.error:
+            raise self.persistence.error.again()
+
+    def _check_unfinished(self) -> None:
+        if self._runner.result:
+            raise RequestError(ErrorCode.ILLEGAL_ACTION, "This run has ended.")
+
+    @contextmanager
+    def _calling_game(self) -> Iterator[None]:
+        try:
+            yield
+        except RequestError:
+            raise
+        except IllegalAction as refusal:
+            raise RequestError(ErrorCode.ILLEGAL_ACTION, str(refusal)) from refusal
+        except Exception as error:
+            self._on_game_failed(error)
+            message = "The game failed. The run was saved and stopped."
+            raise RequestError(ErrorCode.INTERNAL, message) from error
+
+    # From a change to its patch
+
+    def _diff(self, events: list[Event], now: float, cause: Cause) -> bytes:
+        """The patch for what the game has just done."""
+        stream, result = self.stream, self._runner.result
+        view, changes = self._runner.view(stream.game_view)
+        host = host_view(self._run, result, stream.clock) if result else stream.host_view
+        return self._record(view, changes, host, events, now, cause)
+
+    def _record(
+        self, view: View, changes: View, host: View, events: list[Event], now: float, cause: Cause
+    ) -> bytes:
+        """Number a patch and keep it for the store. If this raises, neither has happened."""
+        patch = self.stream.next_patch(changes, host, events)
+        if len(patch) > self._services.limits.push_bytes:
+            raise ContractError("A patch may not be larger than `push_bytes`", "view()")
+        if self.persistence:
+            self.persistence.add(patch, now, cause)
+        self.stream.advance(view, host)
+        return patch
+
+    def send(self, payload: bytes) -> None:
+        self._seats.show(payload)
+        self._audience.show(payload)
+
+    # Ticks
+
+    @property
+    def paused(self) -> bool:
+        """A turn-based or finished run counts as paused, and one that is waiting does not."""
+        clock = self.stream.clock
+        return clock is None or clock["paused"] or self._runner.result is not None
+
+    def schedule_ticks(self) -> None:
+        """Be on the ticker only while ticks should pass, so that a still world costs nothing."""
+        rate, clock, interval = self.description.ticks_per_second, self.stream.clock, None
+        if rate and clock and not self.paused and not self._runner.waiting:
+            interval = 1 / (rate * clock["speed"])
+        if self._ticking and self._ticking.interval != interval:
+            self.stop_ticks()
+        if interval and not self._ticking:
+            self._ticking = self._services.ticker.every(interval, self._tick)
+
+    def stop_ticks(self) -> None:
+        if self._ticking:
+            self._ticking.cancel()
+            self._ticking = None
+
+    def _tick(self, now: float) -> FollowUp | None:
+        persistence, runner = self.persistence, self._runner
+        if persistence and persistence.is_too_far_ahead(now):
+            if persistence.is_due(now):
+                self._services.saver.hurry(persistence)
+            return None
+        try:
+            patch = self._diff(runner.tick(), now, TICK)
+        except Exception as error:
+            self._on_game_failed(error)
+            return None
+        if halted := runner.waiting or runner.result is not None:
+            self.stop_ticks()
+        if persistence and (halted or self._audience.elsewhere or persistence.is_due(now)):
+            self._services.saver.soon(persistence)
+        return partial(self.send, patch)
+
+    def _now(self) -> float:
+        return self._services.clock.seconds()

@@ -1,0 +1,95 @@
+"""Seeing other people's runs, live or recorded."""
+
+from tickhold_protocol import ErrorCode, RequestError
+from tickhold_protocol.errors import DetachReason
+from tickhold_server.store import legends, runs
+from tickhold_server.store.accounts import Account
+from tickhold_server.store.runs import Page, Run, no_such_run
+from tickhold_server.worlds.audience import Audience, may_see
+from tickhold_server.worlds.host import Host
+from tickhold_server.worlds.recording import RecordingReader
+from tickhold_server.worlds.replay import Replay
+from tickhold_server.worlds.viewers import Viewer
+
+
+class Spectating:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._services = host.services
+        self._replays: dict[str, list[Replay]] = {}
+
+    async def live(self, before: str | None, limit: int) -> tuple[Page, dict[str, int]]:
+        """A page of the runs being played, and how many watch each."""
+        services, worlds = self._services, self._host.worlds
+        page = await services.store.read(runs.live, services.calendar.today(), before, limit)
+        # A run that was left while the store was failing is still marked as ours.
+        listed = [run for run in page.runs if run.id in worlds and not worlds[run.id].is_closing]
+        return Page(listed, page.next), {run.id: worlds[run.id].audience.count for run in listed}
+
+    async def watch(self, run_id: str, viewer: Viewer) -> None:
+        world, today = self._host.worlds.get(run_id), self._services.calendar.today()
+        played = world and world.simulation.persistence and world.seats.viewers
+        if not world or not played or not world.audience.admits(viewer, today):
+            raise not_being_played()
+        self._check_not_playing(run_id, viewer)
+        world.audience.add(viewer, world)
+
+    def _check_not_playing(self, run_id: str, viewer: Viewer) -> None:
+        world = self._host.worlds.get(run_id)
+        if world and world.seats.of_viewer(viewer):
+            raise RequestError(ErrorCode.ILLEGAL_ACTION, "You are playing this run.")
+
+    async def replay(self, run_id: str, viewer: Viewer, seq: int) -> Replay:
+        services = self._services
+        # Locked so that the run cannot turn private between the check and the attaching.
+        async with self._host.locked(run_id):
+            world = self._host.worlds.get(run_id)
+            persistence = world and _is_owner(viewer, world.run) and world.simulation.persistence
+            if persistence and (stored := persistence.stored()):
+                await stored
+            run = await services.store.read(runs.find, run_id)
+            unfinished = run.status == "playing" and not _is_owner(viewer, run)
+            if unfinished or not self._may_see(viewer, run):
+                raise no_such_run()
+            if seq > run.seq:
+                raise RequestError(ErrorCode.BAD_REQUEST, f"`from` must be 0 to {run.seq}.")
+            reader = await RecordingReader.open(services, run_id, seq)
+            legend = await services.store.read(legends.find, run.game)
+            replay = Replay(run, reader, legend, services, self._replay_closed)
+            self._replays.setdefault(run_id, []).append(replay)
+            replay.audience.add(viewer, replay)
+            return replay
+
+    def _replay_closed(self, replay: Replay) -> None:
+        others = [each for each in self._replays.pop(replay.run.id, ()) if each is not replay]
+        if others:
+            self._replays[replay.run.id] = others
+
+    def _may_see(self, viewer: Viewer, run: Run) -> bool:
+        today = self._services.calendar.today()
+        return may_see(viewer.account, run.account, run.private, run.daily, today)
+
+    async def set_private(self, run_id: str, account: Account, private: bool) -> None:
+        async with self._host.locked(run_id):
+            await self._services.store.write(runs.set_private, run_id, account.id, private)
+            self.privacy_changed(run_id, private)
+
+    def privacy_changed(self, run_id: str, private: bool) -> None:
+        world = self._host.worlds.get(run_id)
+        for audience in self._recording_audiences(run_id) + ([world.audience] if world else []):
+            audience.set_private(private, self._services.calendar.today())
+
+    def deleted(self, run_id: str) -> None:
+        for audience in self._recording_audiences(run_id):
+            audience.detach_all(DetachReason.DELETED)
+
+    def _recording_audiences(self, run_id: str) -> list[Audience]:
+        return [replay.audience for replay in self._replays.get(run_id, ())]
+
+
+def not_being_played() -> RequestError:
+    return RequestError(ErrorCode.NOT_FOUND, "No such run is being played.")
+
+
+def _is_owner(viewer: Viewer, run: Run) -> bool:
+    return viewer.account is not None and viewer.account.id == run.account
