@@ -1,6 +1,7 @@
 """Keeps the user's token for each server, in a file that only the user can read."""
 
 import getpass
+import json
 import os
 import secrets
 import tempfile
@@ -14,7 +15,6 @@ from filelock import FileLock
 
 from tickhold_client.local_server import data_directory
 from tickhold_client.sdk.address import Address
-from tickhold_protocol.text import decode_file
 
 FILE_NAME = "credentials.json"
 # Leaves room for a suffix within the 24 characters of a name.
@@ -101,12 +101,13 @@ def write_private(path: Path, content: bytes) -> None:
 def _read() -> dict[str, Account]:
     path = data_directory() / FILE_NAME
     try:
-        return msgspec.json.decode(decode_file(path.read_bytes()), type=dict[str, Account])
+        # `json` reads any Unicode and guesses no code page, which the next write would make final.
+        return msgspec.convert(json.loads(path.read_bytes()), dict[str, Account])
     except FileNotFoundError:
         return {}
     except OSError as error:
         raise CredentialsError(f"Cannot read {path}: {error.strerror}.") from error
-    except msgspec.DecodeError as error:
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         # Starting afresh would overwrite the only way into the user's accounts.
         raise CredentialsError(f"{path} is damaged ({error}). Mend it or move it away.") from error
 

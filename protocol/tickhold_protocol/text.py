@@ -1,30 +1,22 @@
 """Text from people, as both ends must treat it: files in any encoding, and hostile characters."""
 
-import codecs
+import math
 import unicodedata
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from charset_normalizer import from_bytes
+
+# ASCII is listed because the library then stops at UTF-8 as soon as that reads well.
+UNICODE_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# Any bytes are valid Latin-1, so there is always a match.
+_ENCODINGS = [*UNICODE_ENCODINGS, "cp1252", "latin_1"]
 # Controls, invisible formatting such as direction overrides, surrogates and line breaks.
 _UNPRINTABLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 
 
 def decode_file(data: bytes) -> str:
-    """A text file's content, whichever way an editor saved it."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
-    if len(data) >= 2 and data[:2].count(0) == 1:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    """A file's text in its likeliest encoding. Not for files in which a wrong guess loses data."""
+    # The default threshold rejects text with much punctuation, such as a drawn map.
+    return str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best())
 
 
 def printable(text: str, limit: int | None = None) -> str:

@@ -57,9 +57,18 @@ def test_a_damaged_file_is_reported_and_left_alone(file):
     assert file.read_text() == broken
 
 
-def test_a_file_that_an_editor_saved_as_utf_16_still_reads(file):
+def test_a_file_that_is_not_unicode_is_reported_and_left_alone(file):
+    credentials.store("tcp://café.example:8425", ANN)
+    file.write_bytes(saved := file.read_text(encoding="utf-8").encode("cp1252"))
+    with pytest.raises(CredentialsError, match=r"is damaged.*utf-8"):
+        credentials.store("other", BOB)
+    assert file.read_bytes() == saved
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_a_file_that_an_editor_saved_in_another_unicode_still_reads(file, encoding):
     credentials.store("server", ANN)
-    file.write_text(file.read_text(), encoding="utf-16", newline="\r\n")
+    file.write_text(file.read_text(), encoding=encoding, newline="\r\n")
     assert credentials.load("server") == ANN
 
 

@@ -53,12 +53,36 @@ def test_paths_in_a_file_are_relative_to_it(load, tmp_path):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("= 7", '= "7"').replace("false", '"False"'),
         CLEAN.replace("= 7", "= 7.0"),
-        f"# Café\n{CLEAN}".encode("cp1252"),
+        f"# Café\n{CLEAN}",
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(load, content):
     expected = Settings(listen="127.0.0.1:9000", registration=False, limits=Limits(worlds=7))
     assert load(content) == expected
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
+@pytest.mark.parametrize("folder", ["Zoë", "ÉÈÀ", "данные", "迷宮", "────"])
+def test_a_path_is_read_exactly_in_any_unicode(load, tmp_path, folder, encoding):
+    assert load(f'data = "{folder}"\n'.encode(encoding)).data_directory == tmp_path / folder
+
+
+# Only an even number of bytes could be mistaken for UTF-16.
+@pytest.mark.parametrize("padding", [b"", b"\n"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        'data = "Zoë"\n'.encode() + "# Café\n".encode("cp1252"),
+        'data = "Zoë"\n'.encode("utf-8-sig") + "# Café\n".encode("cp1252"),
+        'data = "Zoë"\n'.encode("cp1252"),
+        f"# Café\n{CLEAN}".encode("cp1252"),
+    ],
+)
+def test_a_file_that_is_not_unicode_is_refused(load, content, padding):
+    with pytest.raises(OperatorError, match=r"is not Unicode.*save it as UTF-8"):
+        load(content + padding)
 
 
 @pytest.mark.parametrize(

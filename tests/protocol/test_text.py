@@ -21,6 +21,21 @@ def test_a_file_without_a_mark_is_recognised(encoding):
     assert decode_file(TEXT.encode(encoding)) == TEXT
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_drawn_map_is_not_taken_for_noise(encoding):
+    text = '{"name": "Café €", "rows": [' + '"#.#@>#$~^*#",\n' * 30 + "]}"
+    assert decode_file(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["", "{}", "[1]\n"])
+def test_a_tiny_file_is_read_as_it_is(text):
+    assert decode_file(text.encode()) == text
+
+
+def test_a_byte_that_windows_1252_lacks_spoils_only_itself():
+    assert decode_file(b'{"name": "Caf\xe9 \x81"} ') == '{"name": "Café \x81"} '
+
+
 @given(st.sampled_from([b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE]), st.binary(max_size=12))
 def test_any_bytes_become_text_that_can_be_sent(mark, data):
     text = decode_file(mark + data)

@@ -1,21 +1,21 @@
 """The user's switches, kept between runs. Losing them costs little, so failures are quiet."""
 
+import json
 from contextlib import suppress
 
 import msgspec
 
 from tickhold_client.credentials import write_private
 from tickhold_client.local_server import data_directory
-from tickhold_protocol.text import decode_file
 
 
 class Preferences:
     def __init__(self) -> None:
         self._path = data_directory() / "terminal.json"
         self._values: dict[str, bool] = {}
-        with suppress(OSError, msgspec.DecodeError):
-            text = decode_file(self._path.read_bytes())
-            self._values = msgspec.json.decode(text, type=dict[str, bool], strict=False)
+        with suppress(OSError, ValueError, RecursionError, msgspec.ValidationError):
+            stored = json.loads(self._path.read_bytes())
+            self._values = msgspec.convert(stored, dict[str, bool], strict=False)
 
     def get(self, name: str, default: bool) -> bool:
         return self._values.get(name, default)

@@ -1,6 +1,7 @@
 """Reading the settings. A flag beats a TICKHOLD_* variable, which beats the TOML file."""
 
 import difflib
+import math
 import re
 import tomllib
 from collections.abc import Mapping
@@ -8,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from charset_normalizer import from_bytes
 
-from tickhold_protocol.text import decode_file, printable
+from tickhold_protocol.text import UNICODE_ENCODINGS, printable
 from tickhold_server.config.errors import OperatorError
 from tickhold_server.config.settings import PATHS, Limits, Settings, check_settings
 
@@ -71,13 +73,25 @@ def _read_toml(path: Path) -> dict[str, Any]:
     if len(data) > MAX_FILE_BYTES:
         raise OperatorError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes for settings.")
     # Line ends of any system, and the marks that joining files or DOS leave behind.
-    text = re.sub("\r+\n?", "\n", decode_file(data)).lstrip("\ufeff").rstrip("\x1a\0")
+    text = re.sub("\r+\n?", "\n", _decode(path, data)).lstrip("\ufeff").rstrip("\x1a\0")
     try:
         return tomllib.loads(text)
     except ValueError as error:
         raise OperatorError(f"{path} is not TOML: {error}.") from error
     except RecursionError as error:
         raise OperatorError(f"{path} is nested too deeply to be settings.") from error
+
+
+def _decode(path: Path, data: bytes) -> str:
+    """Only Unicode is read: with a guessed code page, `data` could name another, empty store."""
+    for match in from_bytes(data, cp_isolation=UNICODE_ENCODINGS, threshold=math.inf):
+        # Nearly any even number of bytes is valid UTF-16, but TOML begins with ASCII.
+        if match.encoding not in ("utf_16_le", "utf_16_be") or str(match)[:1].isascii():
+            return str(match)
+    raise OperatorError(
+        f"{path} is not Unicode: some of it is in another encoding, such as Windows-1252. "
+        "Check its accented letters and save it as UTF-8."
+    )
 
 
 def _suggestion(wrong: str) -> str:

@@ -219,19 +219,21 @@ def test_a_locked_mode_says_how_to_open_it(page, server):
     expect(page.locator(".unlock")).to_contain_text("Win a run")
 
 
-def test_a_map_file_reads_alike_in_any_encoding(page, server):
-    text = '{"name": "Café €"}\r\n'
-    plain = ["utf-8", "cp1252", "utf-16-le", "utf-16-be"]
-    marked = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
-    files = [text.encode(name) for name in plain] + [
-        f"\ufeff{text}".encode(name) for name in marked
-    ]
-    visit(page, server)
-    decode = """async (files) => {
-        const { decodeFile } = await import("./ui/text.js");
-        return files.map((bytes) => decodeFile(Uint8Array.from(bytes)));
-    }"""
-    assert page.evaluate(decode, [list(file) for file in files]) == [text] * len(files)
+@pytest.mark.parametrize(
+    ("mark", "encoding", "name"),
+    [
+        ("", "utf-8", "Café €"),
+        ("\ufeff", "utf-8", "Café €"),
+        ("\ufeff", "utf-16-le", "Café €"),
+        ("\ufeff", "utf-16-be", "Café €"),
+        ("", "cp1252", "Caf\ufffd \ufffd"),
+    ],
+)
+def test_a_map_file_loads_however_it_was_saved(page, server, mark, encoding, name):
+    text = dungeon("@.>", name="NAME").replace("NAME", "Café €")
+    start_run(page, server, "dungeon", map_file=f"{mark}{text}\r\n".encode(encoding))
+    assert "@.>" in board_text(page)
+    expect(page.locator(".run-header bdi")).to_have_text(name)
 
 
 def test_a_map_files_warnings_are_shown_before_play(page, server):

@@ -4,11 +4,11 @@ import { launch, unrankedBecause } from "../launch.js";
 import { Refused, ignoreFailure } from "../protocol/errors.js";
 import { field, fill, h } from "../ui/dom.js";
 import { form, radios } from "../ui/form.js";
-import { decodeFile } from "../ui/text.js";
+import { readText } from "../ui/text.js";
 import { optionFields } from "./options.js";
 
-// The widest encoding that a map file may come in, UTF-32, takes four bytes a character.
-const MOST_BYTES_A_CHARACTER = 4;
+// The widest encoding that a map file may come in, UTF-16, takes two bytes for one on the wire.
+const MOST_FILE_BYTES_PER_BYTE = 2;
 
 /** @param {Visit} visit */
 export async function newGameScreen({ client, catalogue, id, query }) {
@@ -118,13 +118,13 @@ function showRanking(reasons, ranking, start) {
  * @param {Message} limits
  */
 async function readMap(file, limits) {
-  if (file.size > limits.request_bytes * MOST_BYTES_A_CHARACTER) {
+  if (file.size > limits.request_bytes * MOST_FILE_BYTES_PER_BYTE) {
     const message =
       `${file.name} is larger than the ${limits.request_bytes} bytes that this server ` + "takes.";
     throw new Refused({ message });
   }
   try {
-    return decodeFile(new Uint8Array(await file.arrayBuffer()));
+    return await readText(file);
   } catch {
     throw new Refused({ message: `${file.name} has changed or cannot be read. Choose it again.` });
   }

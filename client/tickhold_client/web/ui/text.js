@@ -12,36 +12,19 @@ export function printable(text) {
 }
 
 /**
- * A text file's content, whichever way an editor saved it.
- * @param {Uint8Array} bytes
+ * A file's text: UTF-16 if a byte-order mark says so, and otherwise UTF-8. A byte that is not
+ * UTF-8, such as an accent in Windows-1252, becomes U+FFFD.
+ * @param {Blob} file
+ * @returns {Promise<string>}
  */
-export function decodeFile(bytes) {
-  const begins = (/** @type {number[]} */ ...mark) => mark.every((byte, i) => bytes[i] === byte);
-  if (begins(0xff, 0xfe, 0, 0)) return decodeUtf32(bytes, true);
-  if (begins(0, 0, 0xfe, 0xff)) return decodeUtf32(bytes, false);
-  if (begins(0xfe, 0xff) || begins(0)) return new TextDecoder("utf-16be").decode(bytes);
-  if (begins(0xff, 0xfe) || bytes[1] === 0) return new TextDecoder("utf-16le").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
-
-/**
- * Browsers have no decoder for UTF-32.
- * @param {Uint8Array} bytes With a byte-order mark.
- * @param {boolean} littleEndian
- */
-function decodeUtf32(bytes, littleEndian) {
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  let text = "";
-  for (let at = 4; at + 4 <= bytes.length; at += 4) {
-    const code = words.getUint32(at, littleEndian);
-    const valid = code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
-    text += valid ? String.fromCodePoint(code) : "\ufffd";
-  }
-  return text;
+export function readText(file) {
+  return new Promise((resolve, reject) => {
+    // Unlike `file.text()`, this honours UTF-16's mark.
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
 }
 
 /**
