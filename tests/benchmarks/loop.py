@@ -16,7 +16,7 @@ from tests.support.games import act, restored, start
 from tickhold_client.bots.loop import Bot
 from tickhold_protocol import diff, encode
 from tickhold_server.games.goals import Goal
-from tickhold_server.games.loop import Loop, numbers
+from tickhold_server.games.loop import Loop, balance
 
 LEGEND = msgspec.to_builtins(Loop.description.legend)
 FIFTY_TILES = "millpond"
@@ -88,7 +88,7 @@ def on_equal_entities():
     """`measure` at loops 10 and 100, without the rules that bring more enemies as loops pass."""
     never = 10**9
     rules = {"LOOPS_PER_EXTRA_SLUG": never, "ADVANCED_ENEMY_LOOPS": never, "BOSSES": {}}
-    with mock.patch.multiple(numbers, **rules):
+    with mock.patch.multiple(balance, **rules):
         ages = [runs_at(loops, 20) for loops in (9, 99)]
         scripted = [(runs, [script(run, 300) for run in runs]) for runs in ages]
         rounds = [[measure(*each) for each in scripted] for _ in range(5)]
@@ -120,7 +120,7 @@ def main():
         print(f"| {loops} | {figures} |")
 
 
-def balance(count):
+def win_rates(count):
     print("| Map | Builds | Won | Median ticks of a win | Median loops | Median score |")
     print("|---|---|---|---|---|---|")
     for each in Loop.description.maps:
@@ -139,6 +139,6 @@ def balance(count):
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["balance"]:
-        balance(int(sys.argv[2]) if sys.argv[2:] else 20)
+        win_rates(int(sys.argv[2]) if sys.argv[2:] else 20)
     else:
         main()

@@ -8,13 +8,14 @@ import sys
 import time
 
 from tests.server.games.sweeper.players import play, random_moves, solver_moves
+from tests.server.games.sweeper.scenes import editable
 from tests.support.games import act, start
 from tickhold_protocol import diff
 from tickhold_server.games import Dice
 from tickhold_server.games.registry import read_action
 from tickhold_server.games.sweeper import Sweeper
 from tickhold_server.games.sweeper.floor import TILES
-from tickhold_server.games.sweeper.layout import make_floor
+from tickhold_server.games.sweeper.generation import make_floor
 
 FLOORS = 1000
 RUNS = 10
@@ -44,11 +45,12 @@ def script(seed, mode):
 
 def move_times(mode, flag_monsters):
     for seed in map(str, range(RUNS)):
-        game = start(Sweeper, seed=seed, mode=mode)
+        game, run = editable(start(Sweeper, seed=seed, mode=mode))
         view = game.view()
         for action in list(script(seed, mode)):
             if flag_monsters:
-                view = flag_every_far_monster(game)
+                flag_every_far_monster(run)
+                view = game.view()
             level = view["stats"]["floor"]
             began = time.process_time()
             game.act(action)
@@ -58,12 +60,11 @@ def move_times(mode, flag_monsters):
                 yield time.process_time() - began
 
 
-def flag_every_far_monster(game):
+def flag_every_far_monster(run):
     """The most flags that a player would set, but none that would stand in the solver's way."""
-    floor, (x, y) = game._run.floor, game._run.at
+    floor, (x, y) = run.floor, run.at
     hidden = [tile for tile in TILES if (floor.holds(tile), floor.shows(tile)) == ("E", "?")]
     floor.flags = [tile for tile in hidden if abs(tile[0] - x) + abs(tile[1] - y) > 1]
-    return game.view()
 
 
 def report(what, times):

@@ -1,4 +1,4 @@
-/** Whose browser this is: keeping a token, taking one over, and signing in. */
+/** This browser's account: storing its token, taking one from a link, and signing in. */
 /** @import {Client} from "./protocol/client.js" */
 import { Refused } from "./protocol/errors.js";
 import { recall, remember } from "./storage.js";

@@ -20,10 +20,10 @@ import { report } from "./ui/toast.js";
 
 /**
  * What a screen is given. `signal` aborts when the person moves on.
- * @typedef {Route & {client: Client, catalogue: Catalogue, signal: AbortSignal}} Visit
+ * @typedef {Route & {client: Client, catalogue: Catalogue, signal: AbortSignal}} ScreenContext
  */
 
-/** @type {Map<string, (visit: Visit) => Promise<Element>>} */
+/** @type {Map<string, (context: ScreenContext) => Promise<Element>>} */
 const SCREENS = new Map([
   ["new", newGameScreen],
   ["runs", runsScreen],

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { isLoopback } from "../../../client/tickhold_client/web/account.js";
-import { findWay } from "../../../client/tickhold_client/web/play/travel.js";
+import { findPath } from "../../../client/tickhold_client/web/play/travel.js";
 import { Client, backOff } from "../../../client/tickhold_client/web/protocol/client.js";
 import { merge } from "../../../client/tickhold_client/web/protocol/merge.js";
 import { Mirror } from "../../../client/tickhold_client/web/protocol/mirror.js";
@@ -165,8 +165,8 @@ test("the wait between tries doubles up to five seconds", (t) => {
 test("a way goes around obstacles, and ends beside a goal that is one", () => {
   const rows = [".#.", ".#$", "..."];
   const ground = ([x, y]) => rows[y]?.[x] === ".";
-  assert.deepEqual(findWay([0, 0], [2, 1], ground), ["down", "down", "right", "right"]);
-  assert.equal(findWay([0, 0], [2, 0], ground), null);
+  assert.deepEqual(findPath([0, 0], [2, 1], ground), ["down", "down", "right", "right"]);
+  assert.equal(findPath([0, 0], [2, 0], ground), null);
 });
 
 test("addresses keep awkward ids, and broken ones still parse", () => {

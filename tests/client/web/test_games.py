@@ -20,7 +20,7 @@ from tests.support.browser import (
 )
 
 UP, DOWN, LEFT, RIGHT = "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"
-# A Dungeon board shows this many tiles around what its file holds.
+# A Dungeon map shows this many tiles around what its file holds.
 MARGIN = 2
 # On this Sweeper floor the seeker starts at (10, 8), with a monster four tiles to the right. Seven
 # tiles up, the stair is on his right and the merchant four tiles to his left.

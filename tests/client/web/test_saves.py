@@ -80,14 +80,14 @@ def test_a_link_replaces_another_account_only_if_agreed(page, server):
 def test_exit_continue_reload_and_delete_need_no_sign_up(page, server):
     start_run(page, server, "dungeon", map_file=CORRIDOR.encode())
     press(page, "ArrowRight")
-    board = board_text(page)
+    drawn = board_text(page)
     press(page, "Escape")
     button(page, "Exit to main menu").click()
     link(page, "Continue").click()
     settle(page)
     page.reload()
     settle(page)
-    assert board_text(page) == board
+    assert board_text(page) == drawn
     visit(page, server, "runs")
     button(page, "Delete").click()
     page.keyboard.press("y")

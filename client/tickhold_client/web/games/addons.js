@@ -1,4 +1,4 @@
-/** Comforts for the bundled games. Every game is fully playable without one. */
+/** Add-ons for the bundled games. Every game is fully playable without one. */
 /** @import {Look, Message, Offer, Tile} from "../protocol/types.js" */
 /** @import {Part, Play} from "../play/play.js" */
 /** @import {Ground} from "../play/travel.js" */
@@ -16,7 +16,7 @@ import { sweeper } from "./sweeper.js";
 
 /**
  * @typedef {object} Addon
- * @property {{rows: string[], colours: Record<string, string>}} [poster] For the main menu.
+ * @property {{rows: string[], colours: Record<string, string>}} [thumbnail] For the main menu.
  * @property {string} [hint] Shown under the map when nothing else is.
  * @property {Record<string, Shortcut>} [keys]
  * @property {boolean} [ignoresCase] Whether a capital letter does what the small one does.

@@ -1,4 +1,4 @@
-/** Dungeon's comforts: travel that minds enemies, what belongs together, and the recipes. */
+/** Dungeon's add-on: travel that stops near enemies, marks on linked things, and recipes. */
 /** @import {Entity, Legend, Message, Tile, View} from "../protocol/types.js" */
 /** @import {Part, Play} from "../play/play.js" */
 /** @import {Addon} from "./addons.js" */
@@ -23,7 +23,7 @@ const isHostile = (/** @type {Entity} */ entity) => entity.cost !== undefined;
 
 /** @type {Addon} */
 export const dungeon = {
-  poster: {
+  thumbnail: {
     rows: ["###########", "#@.O._#.M.#", "#.k..:+..$#", "#X..s.#.X>#", "###########"],
     colours: {
       O: "white",
@@ -56,7 +56,7 @@ export const dungeon = {
       ),
     );
     const threats = everything.filter(isHostile).flatMap(({ next }) => (next ? [next] : []));
-    return { kin: partners.map(tileOf), hot: threats };
+    return { linked: partners.map(tileOf), threat: threats };
   },
 
   ground({ view, legend }, goal) {

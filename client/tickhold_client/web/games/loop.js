@@ -1,4 +1,4 @@
-/** Loop's comforts: the shop, the battle, keys for cards and gear, and a card's reach. */
+/** Loop's add-on: the shop, the battle, keys for cards and gear, and a card's reach. */
 /** @import {Message, Tile} from "../protocol/types.js" */
 /** @import {Part, Play} from "../play/play.js" */
 /** @import {Addon, Shortcut} from "./addons.js" */
@@ -16,8 +16,8 @@ const fighters = (/** @type {Play} */ { view }) =>
 /** @type {(verb: string, about: string) => Shortcut} */
 const listing = (verb, about) => ({
   about,
-  press: ({ pilot, offers }) =>
-    pilot.pick(
+  press: ({ input, offers }) =>
+    input.pick(
       about,
       offers.all.filter(({ action }) => action.do === verb),
     ),
@@ -26,7 +26,7 @@ const listing = (verb, about) => ({
 
 /** @type {Addon} */
 export const loop = {
-  poster: {
+  thumbnail: {
     rows: [".#====s==..", ".=.T..F.=P.", ".=......===", ".==H=@....=", "..C..===v=="],
     colours: {
       "=": "yellow",
@@ -66,7 +66,7 @@ export const loop = {
     return thing.advanced ? { ...plain, ...plain.advanced, colour: "bright_yellow" } : plain;
   },
 
-  marks: (play) => ({ near: reach(play), hot: fighters(play).map(tileOf) }),
+  marks: (play) => ({ near: reach(play), threat: fighters(play).map(tileOf) }),
 
   question({ view, legend }, action) {
     const bag = itemsIn(view, "bag");
@@ -82,7 +82,7 @@ export const loop = {
   },
 
   panel(play) {
-    const parts = [battle(play), shop(play), habits(play)];
+    const parts = [battle(play), shop(play), automation(play)];
     const element = h(
       "div.extras",
       {},
@@ -167,32 +167,32 @@ function shop(play) {
   return { element, draw };
 }
 
-/** @type {(play: Play) => Part} What the page does for the player unasked. */
-function habits(play) {
+/** @type {(play: Play) => Part} Switches for pausing and leaving the castle automatically. */
+function automation(play) {
   /** @param {string} name */
   const checkbox = (name) => {
     const onchange = () => remember(name, box.checked);
     const box = h("input", { type: "checkbox", checked: recall(name) === true, onchange });
     return box;
   };
-  const [wary, hurried] = [checkbox("loop.wary"), checkbox("loop.hurried")];
+  const [pauseWhenLow, skipCastle] = [checkbox("loop.wary"), checkbox("loop.hurried")];
   const departure = () => play.offers.all.find(({ action }) => action.do === "depart");
   let before = play.view.stats;
   play.on("patch", () => {
     if (!play.acting) return;
     const now = play.view.stats;
     const sank = isLow(now.hp, now.max_hp) && !isLow(before.hp, before.max_hp);
-    if (wary.checked && sank) play.clock.set({ paused: true });
-    if (hurried.checked && atCastle(play) && before.phase !== "castle") {
-      play.pilot.intend(() => departure() && play.client.act({ do: "depart" }));
+    if (pauseWhenLow.checked && sank) play.clock.set({ paused: true });
+    if (skipCastle.checked && atCastle(play) && before.phase !== "castle") {
+      play.input.enqueue(() => departure() && play.client.act({ do: "depart" }));
     }
     before = now;
   });
   const element = h(
-    "section.panel.habits",
-    { "aria-label": "Habits" },
-    field("Pause at low health", wary),
-    field("Don't stop at the castle", hurried),
+    "section.panel.automation",
+    { "aria-label": "Automation" },
+    field("Pause at low health", pauseWhenLow),
+    field("Don't stop at the castle", skipCastle),
   );
   return { element, draw: () => (element.hidden = !play.acting) };
 }

@@ -1,4 +1,4 @@
-/** Sweeper's comforts: a number's neighbours, quick flags, safe travel, and second thoughts. */
+/** Sweeper's add-on: a number's neighbours, quick flags, safe travel, and confirmations. */
 /** @import {Tile, View} from "../protocol/types.js" */
 /** @import {Play} from "../play/play.js" */
 /** @import {Addon, Shortcut} from "./addons.js" */
@@ -20,14 +20,14 @@ function goingTo(chars, name) {
   /** @param {Play} play */
   const press = (play) => {
     const tile = find(play.view);
-    return tile ? play.pilot.travel(tile) : play.say(`You have not found the ${name} yet.`);
+    return tile ? play.input.travel(tile) : play.say(`You have not found the ${name} yet.`);
   };
   return { about: `Go to the ${name}`, press, button: ({ view }) => find(view) };
 }
 
 /** @type {Addon} */
 export const sweeper = {
-  poster: {
+  thumbnail: {
     rows: ["??F1000????", "??210012F??", "?$1@001E3??", "??11002????", "????U??????"],
     colours: {
       1: "bright_blue",

@@ -94,7 +94,7 @@ export class Clock {
   }
 
   /**
-   * Holds a running world still while the player attends to something else.
+   * Pauses a running world while the player is in a dialog.
    * @template Result
    * @param {() => Promise<Result>} task
    */

@@ -35,7 +35,7 @@ export function actionBar(play) {
  */
 function shortcutButton(play, key) {
   const shortcut = play.addon.keys?.[key];
-  const onclick = () => play.pilot.intend(() => shortcut?.press(play));
+  const onclick = () => play.input.enqueue(() => shortcut?.press(play));
   return h("button", { onclick }, shortcut?.about, keycap(key));
 }
 
@@ -43,8 +43,8 @@ function shortcutButton(play, key) {
 export function directionPad(play) {
   const buttons = Object.entries(ARROWS).map(([direction, arrow]) => {
     const press = () =>
-      play.cursor.steered ? play.cursor.nudge(direction) : play.pilot.move(direction);
-    const onclick = () => play.pilot.intend(press);
+      play.cursor.steered ? play.cursor.nudge(direction) : play.input.move(direction);
+    const onclick = () => play.input.enqueue(press);
     return h(`button.${direction}`, { onclick, "aria-label": `Move ${direction}` }, arrow);
   });
   const element = h("div.pad", { hidden: true }, buttons);

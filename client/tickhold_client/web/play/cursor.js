@@ -88,14 +88,14 @@ export class Cursor {
    * @param {Tile} tile
    */
   async choose(tile) {
-    const { pilot, offers } = this.#play;
+    const { input, offers } = this.#play;
     const aimed = this.aimed;
     if (aimed) {
       if (reaches(aimed, tile)) this.dismiss();
-      await pilot.target(aimed, tile);
+      await input.target(aimed, tile);
     } else if (offers.all.some(isMove)) {
       if (this.steered) this.dismiss();
-      await pilot.travel(tile);
+      await input.travel(tile);
     } else {
       await this.useOn(tile, (offer) => offer.action.item === undefined);
     }
@@ -107,8 +107,8 @@ export class Cursor {
    * @param {(offer: Offer) => boolean} [wanted]
    */
   async useOn(tile, wanted = () => true) {
-    const { pilot, offers } = this.#play;
+    const { input, offers } = this.#play;
     const able = offers.all.filter((offer) => reaches(offer, tile) && wanted(offer));
-    if (able.length === 1) await pilot.target(able[0], tile);
+    if (able.length === 1) await input.target(able[0], tile);
   }
 }

@@ -65,7 +65,7 @@ function resultCard(play, result) {
   const buttons = h(
     "div.buttons",
     {},
-    play.owned && sequels(play),
+    play.owned && nextRunButtons(play),
     !play.range && !play.practice && h("a.button", { href: route("replay", about.run) }, "Replay"),
     about.ranked && h("a.button", { href: route("scores", about.game, board) }, "Scores"),
     h("a.button", { href: "#/" }, "Main menu"),
@@ -112,7 +112,7 @@ function breakdown(parts) {
  * Buttons for the next map after a win, and for the same one again.
  * @param {Play} play
  */
-function sequels({ client, catalogue, run: { about }, view }) {
+function nextRunButtons({ client, catalogue, run: { about }, view }) {
   const game = catalogue.find(about.game);
   const maps = game?.maps ?? [];
   const index = maps.findIndex((/** @type {Message} */ map) => map.id === about.map);

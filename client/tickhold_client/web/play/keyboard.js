@@ -29,9 +29,9 @@ const CLIENT_KEYS = {
   "+": ({ clock }) => clock.shift(1),
   "=": ({ clock }) => clock.shift(1),
   "-": ({ clock }) => clock.shift(-1),
-  Enter: ({ acting, pilot, offers }) =>
+  Enter: ({ acting, input, offers }) =>
     acting &&
-    pilot.pick(
+    input.pick(
       "Actions",
       offers.all.filter((offer) => !isMove(offer)),
     ),
@@ -45,13 +45,13 @@ export function listenToKeyboard(play) {
     if (!isOurs(event, key, play)) return;
     event.preventDefault();
     const { repeat: held, shiftKey: shifted } = event;
-    // A held key is worth nothing later: keeping it would carry on after its release.
-    if (held && (play.pilot.busy || !repeats(key))) return;
-    const sequel = document.querySelector(`.ending [data-key="${CSS.escape(key)}"]`);
-    if (sequel instanceof HTMLElement) sequel.click();
+    // Repeats are not queued, or the player would keep moving after releasing the key.
+    if (held && (play.input.busy || !repeats(key))) return;
+    const nextRunButton = document.querySelector(`.ending [data-key="${CSS.escape(key)}"]`);
+    if (nextRunButton instanceof HTMLElement) nextRunButton.click();
     else if (key === "?") showHelp(play);
-    else if (key === "Escape" && !play.pilot.busy) escape(play);
-    else play.pilot.intend(() => interpret(play, key, { held, shifted }));
+    else if (key === "Escape" && !play.input.busy) escape(play);
+    else play.input.enqueue(() => interpret(play, key, { held, shifted }));
   };
   addEventListener("keydown", pressed, { signal: play.signal });
 }
@@ -105,12 +105,12 @@ function interpret(play, key, { held, shifted }) {
   if (cursor.steered && cursor.tile) {
     const again = cursor.aimed && keyed.includes(cursor.aimed);
     if (key === "Enter" || again) return cursor.choose(cursor.tile);
-    if (!cursor.aimed && keyed[0]?.targets) return play.pilot.target(keyed[0], cursor.tile);
+    if (!cursor.aimed && keyed[0]?.targets) return play.input.target(keyed[0], cursor.tile);
   }
   if (held && (keyed.length || own)) return undefined;
   if (own && play.acting) return own.press(play);
-  if (keyed.length > 1) return play.pilot.pick("Which one?", keyed);
-  return keyed.length ? play.pilot.take(keyed[0]) : CLIENT_KEYS[key]?.(play);
+  if (keyed.length > 1) return play.input.pick("Which one?", keyed);
+  return keyed.length ? play.input.take(keyed[0]) : CLIENT_KEYS[key]?.(play);
 }
 
 /**
@@ -127,5 +127,5 @@ function steer(play, direction, { held, shifted }) {
   }
   if (shifted && addon.shiftedMove) return !held && addon.shiftedMove.press(play, direction);
   cursor.point(null);
-  return play.pilot.move(direction, held);
+  return play.input.move(direction, held);
 }

@@ -1,4 +1,4 @@
-/** @import {Visit} from "../main.js" */
+/** @import {ScreenContext} from "../main.js" */
 /** @import {Mirror} from "../protocol/mirror.js" */
 /** @import {Message} from "../protocol/types.js" */
 import { addonFor } from "../games/addons.js";
@@ -6,7 +6,7 @@ import { launched } from "../launch.js";
 import { Clock } from "./clock.js";
 import { Cursor } from "./cursor.js";
 import { Offers } from "./offers.js";
-import { Pilot } from "./pilot.js";
+import { PlayerInput } from "./input.js";
 import { thingLook } from "./scene.js";
 
 /** @typedef {{element: HTMLElement, draw: () => void}} Part A piece of the run's screen. */
@@ -22,7 +22,7 @@ export class Play {
   #drawPending = false;
 
   /**
-   * @param {Visit} visit
+   * @param {ScreenContext} context
    * @param {Mirror} run
    * @param {{first: number, last: number}} [range] Of a replay.
    */
@@ -35,7 +35,7 @@ export class Play {
     this.practice = Boolean(launched(run.about.run)?.setup.practice);
     this.addon = addonFor(run.about.game);
     this.offers = new Offers(this);
-    this.pilot = new Pilot(this);
+    this.input = new PlayerInput(this);
     this.cursor = new Cursor(this);
     this.clock = new Clock(this);
 

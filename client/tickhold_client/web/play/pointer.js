@@ -1,4 +1,4 @@
-/** @import {Board} from "./board.js" */
+/** @import {MapView} from "./map-view.js" */
 /** @import {Play} from "./play.js" */
 import { same } from "./scene.js";
 
@@ -9,10 +9,10 @@ const LONG_PRESS_MILLISECONDS = 450;
  * its first tap inspects and its second chooses. A right click or a long press uses the action
  * that targets the tile.
  * @param {Play} play
- * @param {Board} board
+ * @param {MapView} mapView
  */
-export function listenToPointer(play, board) {
-  const { cursor, pilot } = play;
+export function listenToPointer(play, mapView) {
+  const { cursor, input } = play;
   let touched = false;
   let pressedLong = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -20,15 +20,15 @@ export function listenToPointer(play, board) {
 
   /** @param {MouseEvent} event */
   const use = (event) => {
-    const tile = board.tileAt(event);
+    const tile = mapView.tileAt(event);
     if (cursor.aimed) cursor.dismiss();
-    else if (tile) pilot.intend(() => cursor.useOn(tile));
+    else if (tile) input.enqueue(() => cursor.useOn(tile));
   };
 
   /** @type {Record<string, (event: PointerEvent) => void>} */
   const listeners = {
     pointermove(event) {
-      const tile = board.tileAt(event);
+      const tile = mapView.tileAt(event);
       if (event.pointerType !== "touch" && !same(tile, cursor.tile)) cursor.point(tile, true);
     },
     pointerleave(event) {
@@ -52,13 +52,13 @@ export function listenToPointer(play, board) {
       if (!touched) use(event);
     },
     click(event) {
-      const tile = board.tileAt(event);
+      const tile = mapView.tileAt(event);
       if (pressedLong || !tile) return;
       if (touched && !same(tile, cursor.tile)) cursor.point(tile, true);
-      else pilot.intend(() => cursor.choose(tile));
+      else input.enqueue(() => cursor.choose(tile));
     },
   };
   for (const [type, listener] of Object.entries(listeners)) {
-    board.element.addEventListener(type, listener);
+    mapView.element.addEventListener(type, listener);
   }
 }

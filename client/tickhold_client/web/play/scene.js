@@ -31,7 +31,7 @@ export const steps = (one, other) => Math.abs(one[0] - other[0]) + Math.abs(one[
 /** @type {(entity: Entity) => Tile} */
 export const tileOf = ({ x, y }) => [x, y];
 
-/** @type {(view: View) => Tile} The map's corner, in a game with nobody on the board. */
+/** @type {(view: View) => Tile} The map's corner, in a game with nobody on the map. */
 export const playerTile = ({ entities, map }) =>
   entities?.player ? tileOf(entities.player) : [map.left, map.top];
 

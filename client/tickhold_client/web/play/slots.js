@@ -25,10 +25,10 @@ export const brief = ({ action, label, key }) => ({ action, label, key });
 export function offerButton(play, offer, text = offer.label) {
   const take = () => {
     const standing = play.offers.all.find((other) => sameAction(other, offer));
-    return standing && play.pilot.take(standing);
+    return standing && play.input.take(standing);
   };
   const title = text !== offer.label && offer.label;
-  const attributes = { onclick: () => play.pilot.intend(take), title, "aria-label": title };
+  const attributes = { onclick: () => play.input.enqueue(take), title, "aria-label": title };
   const main = offer.action.do === play.addon.mainAction;
   return h(main ? "button.primary" : "button", attributes, text, keycap(offer.key));
 }

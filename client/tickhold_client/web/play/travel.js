@@ -1,4 +1,4 @@
-/** Finding a way across the map. */
+/** Finding a path across the map. */
 /** @import {Tile, View} from "../protocol/types.js" */
 import { DIRECTIONS, beside, groundAt, playerTile, same, tileOf } from "./scene.js";
 
@@ -16,13 +16,13 @@ export function plainGround({ view }) {
 }
 
 /**
- * The shortest way to `goal`, or to beside it if it is not such ground. Null if there is none.
+ * The shortest path to `goal`, or to beside it if it is not such ground. Null if there is none.
  * @param {Tile} start
  * @param {Tile} goal
  * @param {Ground} ground
  * @returns {string[] | null} Directions.
  */
-export function findWay(start, goal, ground) {
+export function findPath(start, goal, ground) {
   /** @typedef {{tile: Tile, direction?: any, from?: Step}} Step */
   /** @type {(step: Step) => string[]} */
   const wayTo = (step) => {

@@ -16,7 +16,7 @@ const PASSING = new Set(["full", "rate_limited", "storage", "internal"]);
 export const backOff = (failures) => Math.min(5000, 200 * 2 ** failures) * (1 - Math.random() / 2);
 
 /**
- * A conversation that outlasts its connections. It needs no DOM.
+ * A client that reconnects by itself. It needs no DOM.
  *
  * Events: `online`; `offline` (the error); `account`; and the pushes `snapshot`, `patch`,
  * `audience` and `detached`, each after `run` has been brought up to date.

@@ -2,8 +2,8 @@
 import { ConnectionLost, Refused, ignoreFailure } from "./errors.js";
 
 const PROTOCOL = 1;
-// A server that is silent for a whole beat while it owes a reply is taken for gone.
-const BEAT_SECONDS = 10;
+// A server that is silent for this long while it owes a reply counts as disconnected.
+const HEARTBEAT_SECONDS = 10;
 
 /** One connection: matches replies to requests, passes pushes on, and notices silence. */
 export class Connection {
@@ -32,7 +32,7 @@ export class Connection {
       message: (message) => this.#receive(message),
       closed: () => this.close(),
     });
-    this.#heartbeat = setTimeout(() => this.close(), BEAT_SECONDS * 1000);
+    this.#heartbeat = setTimeout(() => this.close(), HEARTBEAT_SECONDS * 1000);
   }
 
   get open() {
@@ -43,7 +43,8 @@ export class Connection {
   async hello(client) {
     const reply = await this.request("hello", { protocol: PROTOCOL, client });
     this.#requestBytes = reply.limits?.request_bytes ?? Infinity;
-    this.#scheduleBeat(Math.min(BEAT_SECONDS, (reply.limits?.idle_seconds ?? Infinity) / 3));
+    const idleSeconds = reply.limits?.idle_seconds ?? Infinity;
+    this.#scheduleHeartbeat(Math.min(HEARTBEAT_SECONDS, idleSeconds / 3));
     return reply;
   }
 
@@ -94,14 +95,14 @@ export class Connection {
   }
 
   /** @param {number} seconds */
-  #scheduleBeat(seconds) {
+  #scheduleHeartbeat(seconds) {
     clearTimeout(this.#heartbeat);
     if (this.#loss) return;
     this.#heartbeat = setTimeout(() => {
       if (this.#silent) return this.close();
       this.#silent = true;
       this.request("ping").catch(ignoreFailure);
-      this.#scheduleBeat(seconds);
+      this.#scheduleHeartbeat(seconds);
     }, seconds * 1000);
   }
 }

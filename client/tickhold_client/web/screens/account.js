@@ -1,4 +1,4 @@
-/** @import {Visit} from "../main.js" */
+/** @import {ScreenContext} from "../main.js" */
 /** @import {Client} from "../protocol/client.js" */
 import { maySendPassword, signInForm, signOut } from "../account.js";
 import { go } from "../routes.js";
@@ -7,7 +7,7 @@ import { field, h } from "../ui/dom.js";
 import { form } from "../ui/form.js";
 import { toast } from "../ui/toast.js";
 
-/** @param {Visit} visit */
+/** @param {ScreenContext} context */
 export async function accountScreen({ client }) {
   if (!client.account) {
     const signIn = signInForm(client, () => go("#/"));

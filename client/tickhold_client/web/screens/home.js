@@ -1,4 +1,4 @@
-/** @import {Visit} from "../main.js" */
+/** @import {ScreenContext} from "../main.js" */
 /** @import {Message} from "../protocol/types.js" */
 import { addonFor } from "../games/addons.js";
 import { launchDaily } from "../launch.js";
@@ -11,29 +11,29 @@ import { liveList } from "./live.js";
 const LIVE_ROWS = 5;
 // The most that a server gives.
 const SEARCH_ROWS = 200;
-const PLAIN_POSTER = ["...........", ".....@.....", "..........."];
+const PLAIN_THUMBNAIL = ["...........", ".....@.....", "..........."];
 
-/** @param {Visit} visit */
-export async function homeScreen(visit) {
-  const { client, catalogue } = visit;
+/** @param {ScreenContext} context */
+export async function homeScreen(context) {
+  const { client, catalogue } = context;
   const unfinished = client.account && (await latestUnfinished(client));
   return h(
     "section.page",
     {},
     h("h1", {}, "Pick a world"),
     h("p.lead", {}, "Every move is saved as you make it. Leave whenever you like."),
-    unfinished && continueCard(visit, unfinished),
+    unfinished && continueCard(context, unfinished),
     h(
       "div.games",
       {},
-      catalogue.games.map((game) => gameCard(visit, game)),
+      catalogue.games.map((game) => gameCard(context, game)),
     ),
     h("h2", {}, "Playing now"),
-    await liveList(visit, LIVE_ROWS),
+    await liveList(context, LIVE_ROWS),
   );
 }
 
-/** @param {Visit["client"]} client */
+/** @param {ScreenContext["client"]} client */
 async function latestUnfinished(client) {
   let before;
   do {
@@ -45,7 +45,7 @@ async function latestUnfinished(client) {
 }
 
 /**
- * @param {Visit} visit
+ * @param {ScreenContext} context
  * @param {Message} run
  */
 function continueCard({ catalogue }, run) {
@@ -63,7 +63,7 @@ function continueCard({ catalogue }, run) {
 }
 
 /**
- * @param {Visit} visit
+ * @param {ScreenContext} context
  * @param {Message} game
  */
 function gameCard({ client }, game) {
@@ -73,7 +73,7 @@ function gameCard({ client }, game) {
   return h(
     "article.card.game",
     { "aria-label": game.name },
-    poster(game.id),
+    thumbnail(game.id),
     h("h2", {}, game.name, h("small", {}, game.realtime ? "real time" : "turn by turn")),
     h("p.muted", {}, game.about),
     h(
@@ -86,10 +86,10 @@ function gameCard({ client }, game) {
 }
 
 /** @param {string} game */
-function poster(game) {
-  const { rows, colours } = addonFor(game).poster ?? { rows: PLAIN_POSTER, colours: {} };
+function thumbnail(game) {
+  const { rows, colours } = addonFor(game).thumbnail ?? { rows: PLAIN_THUMBNAIL, colours: {} };
   const glyph = (/** @type {string} */ char) =>
     h("span", { "data-colour": char === "@" ? "bright_white" : (colours[char] ?? "grey") }, char);
   const lines = rows.map((row) => h("div", {}, [...row].map(glyph)));
-  return h("div.poster", { "aria-hidden": "true" }, lines);
+  return h("div.thumbnail", { "aria-hidden": "true" }, lines);
 }

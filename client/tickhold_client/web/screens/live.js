@@ -1,4 +1,4 @@
-/** @import {Visit} from "../main.js" */
+/** @import {ScreenContext} from "../main.js" */
 /** @import {Message} from "../protocol/types.js" */
 import { ignoreFailure } from "../protocol/errors.js";
 import { route } from "../routes.js";
@@ -8,24 +8,24 @@ import { report } from "../ui/toast.js";
 const REFRESH_MILLISECONDS = 3000;
 const PAGE = 50;
 
-/** @param {Visit} visit */
-export async function liveScreen(visit) {
+/** @param {ScreenContext} context */
+export async function liveScreen(context) {
   return h(
     "section.page",
     {},
     h("h1", {}, "Live"),
     h("p.lead", {}, "Runs being played on this server. You see just what their players see."),
-    await liveList(visit, PAGE),
+    await liveList(context, PAGE),
   );
 }
 
 /**
- * The runs being played, kept current for as long as the visit lasts.
- * @param {Visit} visit
+ * The runs being played, kept current while the screen is shown.
+ * @param {ScreenContext} context
  * @param {number} limit Rows a page.
  */
-export async function liveList(visit, limit) {
-  const { client, signal } = visit;
+export async function liveList(context, limit) {
+  const { client, signal } = context;
   const list = h("ul.rows", { "data-empty": "Nobody is playing just now." });
   const more = h("button", { onclick: () => refresh(++pages).catch(report) }, "Show more");
   let pages = 1;
@@ -39,7 +39,7 @@ export async function liveList(visit, limit) {
       runs.push(...page.runs);
       before = page.next;
     } while (before && --count > 0);
-    reconcile(list, runs, (run) => liveRow(visit, run));
+    reconcile(list, runs, (run) => liveRow(context, run));
     more.hidden = !before;
   }
 
@@ -52,7 +52,7 @@ export async function liveList(visit, limit) {
 }
 
 /**
- * @param {Visit} visit
+ * @param {ScreenContext} context
  * @param {Message} run
  */
 function liveRow({ catalogue }, run) {

@@ -1,4 +1,4 @@
-/** @import {Visit} from "../main.js" */
+/** @import {ScreenContext} from "../main.js" */
 /** @import {Message} from "../protocol/types.js" */
 import { launch, unrankedBecause } from "../launch.js";
 import { Refused, ignoreFailure } from "../protocol/errors.js";
@@ -10,7 +10,7 @@ import { optionFields } from "./options.js";
 // The widest encoding that a map file may come in, UTF-16, takes two bytes for one on the wire.
 const MOST_FILE_BYTES_PER_BYTE = 2;
 
-/** @param {Visit} visit */
+/** @param {ScreenContext} context */
 export async function newGameScreen({ client, catalogue, id, query }) {
   const game = catalogue.find(id);
   if (!game) throw new Refused({ message: "This server has no such game." });

@@ -1,9 +1,9 @@
 /** A run on screen: played, watched or replayed. */
-/** @import {Visit} from "../main.js" */
+/** @import {ScreenContext} from "../main.js" */
 /** @import {Part} from "../play/play.js" */
 import { requireAccount } from "../account.js";
 import { launched } from "../launch.js";
-import { Board } from "../play/board.js";
+import { MapView } from "../play/map-view.js";
 import { actionBar, clockBar, directionPad, seekBar } from "../play/controls.js";
 import { ending } from "../play/ending.js";
 import { cursorBanner, inspector } from "../play/inspector.js";
@@ -18,28 +18,28 @@ import { route } from "../routes.js";
 import { tell } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 
-/** @param {Visit} visit */
-export async function runScreen(visit) {
-  const { warnings = [], first, last } = await attach(visit);
-  const { run } = visit.client;
+/** @param {ScreenContext} context */
+export async function runScreen(context) {
+  const { warnings = [], first, last } = await attach(context);
+  const { run } = context.client;
   if (!run) throw new Refused({ message: "This run is no longer available." });
-  const play = new Play(visit, run, run.about.role === "replay" ? { first, last } : undefined);
+  const play = new Play(context, run, run.about.role === "replay" ? { first, last } : undefined);
   const element = layOut(play);
   listenToKeyboard(play);
   const pauseUnseen = () => {
     if (document.hidden && play.acting && play.client.online) play.clock.set({ paused: true });
   };
-  document.addEventListener("visibilitychange", pauseUnseen, { signal: visit.signal });
+  document.addEventListener("visibilitychange", pauseUnseen, { signal: context.signal });
   play.draw();
   play.offers.outdate();
-  if (warnings.length && !visit.signal.aborted) {
+  if (warnings.length && !context.signal.aborted) {
     const lines = warnings.map((/** @type {string} */ warning) => h("li", {}, warning));
     tell("Before you play", h("ul.warnings", {}, lines));
   }
   return element;
 }
 
-/** @param {Visit} visit */
+/** @param {ScreenContext} context */
 async function attach({ client, screen, id, query }) {
   if (screen === "replay") {
     const from = /^\d{1,15}$/.test(query.at) ? Number(query.at) : undefined;
@@ -67,8 +67,8 @@ function layOut(play) {
     if (part) play.parts.push(part);
     return part?.element;
   };
-  const board = new Board(play);
-  listenToPointer(play, board);
+  const mapView = new MapView(play);
+  listenToPointer(play, mapView);
   const element = h(
     "div.run",
     { "data-game": play.run.about.game, onmousedown: keepFocusOffControls },
@@ -81,7 +81,7 @@ function layOut(play) {
     h(
       "div.centre",
       {},
-      h("div.stage", {}, place(board), place(cursorBanner(play))),
+      h("div.map-area", {}, place(mapView), place(cursorBanner(play))),
       place(inspector(play)),
       place(seekBar(play)),
       h(
@@ -95,7 +95,7 @@ function layOut(play) {
   );
   const draw = () => {
     element.dataset.seq = play.run.seq;
-    element.setAttribute("aria-busy", play.pilot.busy);
+    element.setAttribute("aria-busy", play.input.busy);
   };
   play.parts.push({ element, draw });
   return element;

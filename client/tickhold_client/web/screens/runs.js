@@ -1,4 +1,4 @@
-/** @import {Visit} from "../main.js" */
+/** @import {ScreenContext} from "../main.js" */
 /** @import {Message} from "../protocol/types.js" */
 import { route } from "../routes.js";
 import { confirm } from "../ui/dialog.js";
@@ -6,9 +6,9 @@ import { badge, h } from "../ui/dom.js";
 import { ago, shown } from "../ui/text.js";
 import { report } from "../ui/toast.js";
 
-/** @param {Visit} visit */
-export async function runsScreen(visit) {
-  const { client } = visit;
+/** @param {ScreenContext} context */
+export async function runsScreen(context) {
+  const { client } = context;
   const empty = client.account
     ? "No runs yet."
     : "Start a game or sign in, and your runs are here.";
@@ -20,7 +20,7 @@ export async function runsScreen(visit) {
   async function load() {
     more.hidden = true;
     const { runs, next } = await client.request("runs", { before });
-    list.append(...runs.map((/** @type {Message} */ run) => runRow(visit, run)));
+    list.append(...runs.map((/** @type {Message} */ run) => runRow(context, run)));
     before = next;
     more.hidden = !next;
   }
@@ -30,17 +30,17 @@ export async function runsScreen(visit) {
 }
 
 /**
- * @param {Visit} visit
+ * @param {ScreenContext} context
  * @param {Message} run
  * @returns {HTMLElement}
  */
-function runRow(visit, run) {
-  const { client, catalogue } = visit;
+function runRow(context, run) {
+  const { client, catalogue } = context;
   const playing = run.status === "playing";
 
   async function togglePrivacy() {
     await client.request("privacy", { run: run.run, private: !run.private });
-    row.replaceWith(runRow(visit, { ...run, private: !run.private }));
+    row.replaceWith(runRow(context, { ...run, private: !run.private }));
   }
 
   async function remove() {

@@ -1,11 +1,11 @@
-/** @import {Visit} from "../main.js" */
+/** @import {ScreenContext} from "../main.js" */
 /** @import {Message} from "../protocol/types.js" */
 import { Refused } from "../protocol/errors.js";
 import { go, route } from "../routes.js";
 import { badge, field, h, table } from "../ui/dom.js";
 import { ago, shown } from "../ui/text.js";
 
-/** @param {Visit} visit */
+/** @param {ScreenContext} context */
 export async function scoresScreen({ client, catalogue, id, query }) {
   const game = id ? catalogue.find(id) : catalogue.games[0];
   if (!game) throw new Refused({ message: "This server has no such game." });

@@ -26,7 +26,7 @@ export function openDialog(title, content) {
         },
         onkeydown: (/** @type {KeyboardEvent} */ event) => handleKey(dialog, event),
       },
-      h("div.sheet", {}, h("h2", {}, title), content(answer)),
+      h("div.dialog-body", {}, h("h2", {}, title), content(answer)),
     );
     document.body.append(dialog);
     dialog.showModal();

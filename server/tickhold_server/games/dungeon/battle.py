@@ -81,7 +81,7 @@ def _ally_blows(world: World, spot: Spot) -> tuple[float, ...]:
     return tuple(
         ally.hp * balance.CREATURES[ally.kind].attack / balance.PLAYER_DIVISOR
         for ally in world.creatures.values()
-        if ally.ally and world.board.layout.distance(ally.spot, spot) <= balance.BATTLE_RADIUS
+        if ally.ally and world.grid.bounds.distance(ally.spot, spot) <= balance.BATTLE_RADIUS
     )
 
 
@@ -110,11 +110,11 @@ def _fight(world: World, foe: Creature) -> None:
     player.hp = outcome.hp
     if ring and outcome.revived:
         player.spend(ring)
-        world.tell("revive", "You fall, and the One Ring raises you. It is gone.")
+        world.emit("revive", "You fall, and the One Ring raises you. It is gone.")
     verb = "fall to" if not player.hp else "break off from" if outcome.foe_hp else "defeat"
     _report(world, foe, f"You {verb} {the_name(foe.kind)}, losing {lost:.3g} health.", lost)
     for item in _wear_gear(player):
-        world.tell("worn_out", f"Your {item.kind} is worn out.", item=str(item.id))
+        world.emit("worn_out", f"Your {item.kind} is worn out.", item=str(item.id))
     if not player.hp:
         world.result = Result(False, 0, f"Killed by {a_name(foe.kind)} on tick {world.tick}.")
     if outcome.foe_hp:
@@ -124,7 +124,7 @@ def _fight(world: World, foe: Creature) -> None:
 
 
 def _report(world: World, foe: Creature, text: str, lost: float) -> None:
-    world.tell("battle", text, foe.spot, entity=str(foe.id), enemy=foe.kind, damage=lost)
+    world.emit("battle", text, foe.spot, entity=str(foe.id), enemy=foe.kind, damage=lost)
 
 
 def _defeat(world: World, foe: Creature) -> None:
@@ -144,8 +144,8 @@ def _loot(world: World, kind: str) -> None:
     spot = world.player.spot
     if world.player.has_room_for(kind):
         world.give(kind)
-        world.tell("loot", f"You win {a_name(kind)}.")
+        world.emit("loot", f"You win {a_name(kind)}.")
     # One of a kind to a tile, or endless peaceful battles would heap up loot without bound.
-    elif not any(thing.kind == kind for thing in world.board.at(spot)):
+    elif not any(thing.kind == kind for thing in world.grid.at(spot)):
         world.put(Thing(world.new_id(), kind, spot))
-        world.tell("loot", f"You win {a_name(kind)}, which falls from your full bag.", spot)
+        world.emit("loot", f"You win {a_name(kind)}, which falls from your full bag.", spot)

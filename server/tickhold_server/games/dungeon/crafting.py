@@ -50,7 +50,7 @@ def build(world: World, kind: str) -> None:
         raise IllegalAction(f"To build {a_name(kind)} you still need: {'; '.join(missing)}.")
     world.player.spend(*found)
     world.give(kind)
-    world.tell("build", f"You build {a_name(kind)}.", item=str(world.player.bag[-1].id))
+    world.emit("build", f"You build {a_name(kind)}.", item=str(world.player.bag[-1].id))
 
 
 def _in_words(part: Part) -> str:

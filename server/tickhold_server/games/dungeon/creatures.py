@@ -1,7 +1,7 @@
 """How each kind of creature moves."""
 
 from tickhold_server.games.dungeon.balance import BATTLE_RADIUS
-from tickhold_server.games.dungeon.board import EDGE, Board
+from tickhold_server.games.dungeon.grid import EDGE, Grid
 from tickhold_server.games.dungeon.paths import Paths
 from tickhold_server.games.dungeon.pieces import HUNTERS, OLDER_PLAYER, Creature, Spot
 from tickhold_server.games.dungeon.world import World
@@ -50,47 +50,47 @@ def _follow(world: World, ally: Creature, paths: Paths) -> None:
 
 
 def _wander(world: World, creature: Creature) -> None:
-    if choices := _open_steps(world.board, creature):
+    if choices := _open_steps(world.grid, creature):
         _move(world, creature, world.dice.pick(choices))
 
 
 def _flee(world: World, creature: Creature) -> None:
-    # Staying comes first, so that only a gain beats it.
-    choices = [creature.spot, *_open_steps(world.board, creature)]
+    # Staying is listed first, so that it wins a tie.
+    choices = [creature.spot, *_open_steps(world.grid, creature)]
     best = max(choices, key=world.distance_to_player)
     if best != creature.spot:
         _move(world, creature._replace(centre=best, clockwise=True), best)
 
 
-def _open_steps(board: Board, creature: Creature) -> list[Spot]:
-    beside = board.layout.beside(creature.spot)
+def _open_steps(grid: Grid, creature: Creature) -> list[Spot]:
+    beside = grid.bounds.beside(creature.spot)
     if creature.kind == "spider":
-        return [spot for spot in beside if not stops_spiders(board, spot)]
+        return [spot for spot in beside if not stops_spiders(grid, spot)]
     if creature.kind in HUNTERS:
-        beside = [board.landing(creature.spot, step) for step in board.layout.steps]
-    return [spot for spot in beside if not board.solid[spot]]
+        beside = [grid.landing(creature.spot, step) for step in grid.bounds.steps]
+    return [spot for spot in beside if not grid.solid[spot]]
 
 
-def stops_spiders(board: Board, spot: Spot) -> bool:
-    return board.ground[spot] == EDGE or spot in board.fixtures["boulder"]
+def stops_spiders(grid: Grid, spot: Spot) -> bool:
+    return grid.ground[spot] == EDGE or spot in grid.fixtures["boulder"]
 
 
-def next_on_circle(board: Board, spider: Creature) -> tuple[Spot, bool] | None:
+def next_on_circle(grid: Grid, spider: Creature) -> tuple[Spot, bool] | None:
     """A spider's next tile and whether it is then going clockwise, unless it must wait."""
-    circle, centre = board.layout.circle, spider.centre
+    circle, centre = grid.bounds.circle, spider.centre
     if spider.spot == centre:
         above = centre + circle[0]
-        return None if stops_spiders(board, above) else (above, True)
+        return None if stops_spiders(grid, above) else (above, True)
     place = circle.index(spider.spot - centre)
     for clockwise in (spider.clockwise, not spider.clockwise):
         spot = centre + circle[(place + (1 if clockwise else -1)) % len(circle)]
-        if not stops_spiders(board, spot):
+        if not stops_spiders(grid, spot):
             return spot, clockwise
     return None
 
 
 def _circle(world: World, spider: Creature) -> None:
-    if way := next_on_circle(world.board, spider):
+    if way := next_on_circle(world.grid, spider):
         spot, clockwise = way
         if clockwise != spider.clockwise:
             spider = spider._replace(clockwise=clockwise)
@@ -103,4 +103,4 @@ def _retrace(world: World, older: Creature) -> None:
         world.put(older._replace(spot=spot, hp=hp, gear=gear, trail=older.trail[1:]))
     else:
         world.destroy(older)
-        world.tell("vanish", "Your older self fades away.", older.spot)
+        world.emit("vanish", "Your older self fades away.", older.spot)

@@ -1,4 +1,4 @@
-"""The arithmetic of one battle, apart from the world, so that it can also be foreseen."""
+"""The arithmetic of one battle, apart from the world, so that it can also be predicted."""
 
 from collections.abc import Callable
 from functools import lru_cache

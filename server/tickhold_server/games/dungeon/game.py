@@ -15,7 +15,7 @@ from tickhold_server.games.contract import (
     Setup,
     Snapshot,
 )
-from tickhold_server.games.dungeon import crafting, dealings, items, saves, time_travel
+from tickhold_server.games.dungeon import crafting, interactions, items, saves, time_travel
 from tickhold_server.games.dungeon.actions import (
     Build,
     DungeonOptions,
@@ -26,14 +26,14 @@ from tickhold_server.games.dungeon.actions import (
     Wait,
 )
 from tickhold_server.games.dungeon.balance import BEST_SCORE
-from tickhold_server.games.dungeon.founding import found_world
 from tickhold_server.games.dungeon.legend import LEGEND
-from tickhold_server.games.dungeon.maze import maze_plan
+from tickhold_server.games.dungeon.maze import generate_maze
+from tickhold_server.games.dungeon.new_world import build_world
 from tickhold_server.games.dungeon.objectives import goal_is_met
 from tickhold_server.games.dungeon.offers import offers
-from tickhold_server.games.dungeon.reader import read_plan
+from tickhold_server.games.dungeon.reader import read_map
 from tickhold_server.games.dungeon.turn import finish_tick
-from tickhold_server.games.dungeon.view import Viewer
+from tickhold_server.games.dungeon.view import ViewBuilder
 from tickhold_server.games.dungeon.walking import walk
 from tickhold_server.games.dungeon.world import World
 from tickhold_server.games.mapfile import bundled_maps, capped
@@ -63,19 +63,19 @@ class Dungeon(Game):
     )
 
     def __init__(self, world: World) -> None:
-        self._world = world
-        self._viewer = Viewer(world)
+        self.world = world
+        self._view_builder = ViewBuilder(world)
 
     @classmethod
     def start(cls, setup: Setup) -> Self:
         if setup.map.text is None:
-            plan = maze_plan(setup)
+            spec = generate_maze(setup)
         elif setup.options != DungeonOptions(wire_chains=setup.options.wire_chains):
             raise BadOptions("The options width, height, start and end are only for the maze.")
         else:
-            plan = read_plan(setup.map.text, setup.limits)
-        game = cls(found_world(plan, setup))
-        game.warnings = capped(plan.warnings)
+            spec = read_map(setup.map.text, setup.limits)
+        game = cls(build_world(spec, setup))
+        game.warnings = capped(spec.warnings)
         return game
 
     @classmethod
@@ -83,10 +83,10 @@ class Dungeon(Game):
         return cls(saves.load(snapshot))
 
     def snapshot(self) -> Snapshot:
-        return saves.save(self._world)
+        return saves.save(self.world)
 
     def act(self, action: Move | Wait | Use | Build | Interact | Rewind) -> list[Event]:
-        world = self._world
+        world = self.world
         world.events = []
         match action:
             case Move():
@@ -103,7 +103,7 @@ class Dungeon(Game):
             case Build():
                 crafting.build(world, action.kind)
             case Interact():
-                dealings.interact(world, action.entity, action.sceptre)
+                interactions.interact(world, action.entity, action.sceptre)
             case Rewind():
                 time_travel.turn_time(world, action.ticks)
         world.actions += 1
@@ -113,17 +113,17 @@ class Dungeon(Game):
         return world.events
 
     def actions(self) -> list[Offer]:
-        return [] if self._world.result else offers(self._world)
+        return [] if self.world.result else offers(self.world)
 
     def view(self) -> View:
-        return self._viewer.view()
+        return self._view_builder.view()
 
     def summary(self) -> str:
-        world = self._world
+        world = self.world
         return f"Health {world.player.hp:.3g}/{world.rules.health}, actions {world.actions:,}"
 
     def result(self) -> Result | None:
-        return self._world.result
+        return self.world.result
 
     def abandon(self) -> None:
-        self._world.result = Result(False, 0, f"Gave up on tick {self._world.tick}.")
+        self.world.result = Result(False, 0, f"Gave up on tick {self.world.tick}.")

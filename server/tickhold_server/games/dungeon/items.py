@@ -40,16 +40,16 @@ def use(world: World, item: Item) -> None:
         text = "You are invincible."
     else:
         text = "In hard mode the potion does nothing."
-    world.tell("use", text, item=str(item.id))
+    world.emit("use", text, item=str(item.id))
 
 
-def run_down_potions(world: World) -> None:
+def expire_potions(world: World) -> None:
     player = world.player
     if player.invincible:
         player.invincible -= 1
         if not player.invincible:
-            world.tell("wears_off", "You are no longer invincible.")
-    if player.invisible > 1 or (player.invisible and not world.board.solid[player.spot]):
+            world.emit("wears_off", "You are no longer invincible.")
+    if player.invisible > 1 or (player.invisible and not world.grid.solid[player.spot]):
         player.invisible -= 1
         if not player.invisible:
-            world.tell("wears_off", "You are visible again.")
+            world.emit("wears_off", "You are visible again.")

@@ -3,12 +3,12 @@
 from tickhold_server.games.contract import BadOptions, Setup
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.dungeon.actions import DungeonOptions
-from tickhold_server.games.dungeon.reader import Placement, Plan
+from tickhold_server.games.dungeon.reader import MapSpec, Placement
 from tickhold_server.games.goals import Goal
 from tickhold_server.games.grid import DIRECTIONS, Tile, beside
 
 
-def maze_plan(setup: Setup) -> Plan:
+def generate_maze(setup: Setup) -> MapSpec:
     options: DungeonOptions = setup.options
     width, height, side = options.width, options.height, setup.limits.side
     if max(width, height) > side:
@@ -27,7 +27,7 @@ def maze_plan(setup: Setup) -> Plan:
     _join(floor, end, start)
     tiles = ((x, y) for y in range(height) for x in range(width))
     walls = [Placement("wall", tile) for tile in tiles if tile not in floor]
-    return Plan([Placement("player", start), Placement("exit", end), *walls], Goal("exit"), [])
+    return MapSpec([Placement("player", start), Placement("exit", end), *walls], Goal("exit"), [])
 
 
 def _carve(inside: set[Tile], start: Tile, dice: Dice) -> set[Tile]:

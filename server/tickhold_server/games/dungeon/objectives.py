@@ -10,8 +10,8 @@ GOAL_NAMES = {name: name for name in ("exit", "enemies", "boulders", "treasure")
 }
 
 
-class Standing(NamedTuple):
-    """All that goals depend on. They are judged from the present alone, and never latch."""
+class GoalState(NamedTuple):
+    """All that goals depend on. A goal that was met can become unmet again."""
 
     on_exit: bool
     enemies: int
@@ -22,15 +22,15 @@ class Standing(NamedTuple):
 
     @classmethod
     def of(cls, world: World) -> Self:
-        board = world.board
+        grid = world.grid
         enemies = sum(creature.is_enemy for creature in world.creatures.values())
         return cls(
-            on_exit=world.player.spot in board.fixtures["exit"],
-            enemies=enemies + board.counts["zombie_toast_spawner"],
-            pressed=len(board.pressed),
-            switches=board.counts["switch"],
-            treasures_left=board.counts["treasure"],
-            treasures=world.premise.treasures,
+            on_exit=world.player.spot in grid.fixtures["exit"],
+            enemies=enemies + grid.counts["zombie_toast_spawner"],
+            pressed=len(grid.pressed),
+            switches=grid.counts["switch"],
+            treasures_left=grid.counts["treasure"],
+            treasures=world.constants.treasures,
         )
 
     def judge(self, goal: Goal) -> Progress:
@@ -46,5 +46,5 @@ class Standing(NamedTuple):
 
 
 def goal_is_met(world: World) -> bool:
-    goal = world.premise.goal
-    return goal is not None and is_met(goal, Standing.of(world).judge)
+    goal = world.constants.goal
+    return goal is not None and is_met(goal, GoalState.of(world).judge)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tickhold_server.games.contract import Offer
 from tickhold_server.games.dungeon.balance import BRIBE_REACH, RECIPES, TURNER_TICKS
 from tickhold_server.games.dungeon.crafting import gather
-from tickhold_server.games.dungeon.dealings import price, weapon
+from tickhold_server.games.dungeon.interactions import price, weapon
 from tickhold_server.games.dungeon.legend import KINDS, a_name, the_name
 from tickhold_server.games.dungeon.pieces import HUNTERS
 from tickhold_server.games.dungeon.time_travel import ticks_in_words
@@ -55,7 +55,7 @@ def _bribes(world: World) -> Iterator[Offer]:
         if world.distance_to_player(hunter.spot) > BRIBE_REACH:
             break
         action = {"do": "interact", "entity": str(hunter.id)}
-        whom = f"{the_name(hunter.kind)} at {world.board.layout.tile(hunter.spot)}"
+        whom = f"{the_name(hunter.kind)} at {world.grid.bounds.tile(hunter.spot)}"
         if price(world.player, hunter):
             yield Offer(action, f"Bribe {whom}", "b")
         if world.player.oldest("sceptre"):
@@ -63,9 +63,9 @@ def _bribes(world: World) -> Iterator[Offer]:
 
 
 def _spawners(world: World) -> Iterator[Offer]:
-    board = world.board
-    for direction, step in board.layout.step.items():
-        spawner = board.fixtures["zombie_toast_spawner"].get(world.player.spot + step)
+    grid = world.grid
+    for direction, step in grid.bounds.step.items():
+        spawner = grid.fixtures["zombie_toast_spawner"].get(world.player.spot + step)
         if spawner and weapon(world.player):
             action = {"do": "interact", "entity": str(spawner.id)}
             yield Offer(action, f"Break the spawner ({direction})", "f")

@@ -1,8 +1,8 @@
-"""The one search of a tick: how long each tile is from the player."""
+"""Paths to the player, searched once a tick for all creatures."""
 
 from heapq import heappop, heappush
 
-from tickhold_server.games.dungeon.board import Board
+from tickhold_server.games.dungeon.grid import Grid
 from tickhold_server.games.dungeon.pieces import Spot
 
 # Open tiles that the search has not reached are 0.
@@ -16,13 +16,13 @@ class Paths:
     equally long, so the first cost found for it is final.
     """
 
-    def __init__(self, board: Board, goal: Spot) -> None:
-        self._board = board
+    def __init__(self, grid: Grid, goal: Spot) -> None:
+        self._grid = grid
         self._goal = goal
-        # One byte a tile says all that the inner loop has to know, most of the time.
-        self._marks = board.solid.copy()
+        # One byte a tile keeps the inner loop fast.
+        self._marks = grid.solid.copy()
         self._marks[goal] = _CLOSED
-        for portal in board.portals:
+        for portal in grid.portals:
             self._marks[portal] = _PORTAL
         self._costs = {goal: 0}
         # The tiles whose neighbours are yet to be seen, by cost, and those costs as a heap.
@@ -31,16 +31,16 @@ class Paths:
 
     def next_step(self, spot: Spot) -> Spot | None:
         """Where the cheapest path from a tile leads first, if there is a path."""
-        board, costs = self._board, self._costs
-        if spot == self._goal or board.solid[self._goal] or self._goal in board.portals:
+        grid, costs = self._grid, self._costs
+        if spot == self._goal or grid.solid[self._goal] or self._goal in grid.portals:
             return None
         self._search(until=spot)
-        landings = [board.landing(spot, step) for step in board.layout.steps]
+        landings = [grid.landing(spot, step) for step in grid.bounds.steps]
         return min(filter(costs.__contains__, landings), key=costs.__getitem__, default=None)
 
     def _search(self, until: Spot) -> None:
         marks, costs, layers, order = self._marks, self._costs, self._layers, self._order
-        steps, swamps, origin = self._board.layout.steps, self._board.swamps, self._board.origin
+        steps, swamps, origin = self._grid.bounds.steps, self._grid.swamps, self._grid.origin
         while order and until not in costs:
             cost = heappop(order)
             for here in layers.pop(cost):

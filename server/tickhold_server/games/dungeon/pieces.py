@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tickhold_server.games.dungeon.balance import CREATURES
 
-# A tile as one number; see `Layout`.
+# A tile as one number; see `Bounds`.
 Spot = int
 # Nearly always a number, but some files name their keys.
 KeyName = int | str
@@ -53,7 +53,7 @@ class Thing(NamedTuple):
         return self.placed or self.kind in ("light_bulb_off", "switch_door")
 
 
-class Footprint(NamedTuple):
+class PlayerRecord(NamedTuple):
     """The player as he was on one tick."""
 
     spot: Spot
@@ -77,7 +77,7 @@ class Creature(NamedTuple):
     centre: Spot = 0
     clockwise: bool = True
     # The steps that an older self has yet to retrace.
-    trail: tuple[Footprint, ...] = ()
+    trail: tuple[PlayerRecord, ...] = ()
 
     @property
     def is_enemy(self) -> bool:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tickhold_server.games.dungeon.balance import BAG_SIZE, GEAR
-from tickhold_server.games.dungeon.pieces import Footprint, Item, Spot
+from tickhold_server.games.dungeon.pieces import Item, PlayerRecord, Spot
 
 
 class Player(Struct):
@@ -28,8 +28,8 @@ class Player(Struct):
         """The kinds that apply in a battle."""
         return tuple(sorted({item.kind for item in self.bag} & GEAR.keys()))
 
-    def footprint(self) -> Footprint:
-        return Footprint(self.spot, self.hp, self.gear())
+    def record(self) -> PlayerRecord:
+        return PlayerRecord(self.spot, self.hp, self.gear())
 
     def spend(self, *items: Item) -> None:
         """Use items up. A sun stone never is."""

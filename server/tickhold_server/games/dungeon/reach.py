@@ -4,15 +4,15 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from tickhold_server.games.dungeon.board import Board
+from tickhold_server.games.dungeon.grid import Grid
 from tickhold_server.games.dungeon.pieces import Spot
 
 
 class Reach:
-    """Keeps its last answer for as long as the board's ways stay as they are.
+    """Caches the walkable region until a solid tile or a portal changes.
 
-    A restored run has no last answer and must play alike, so the tiles are sorted, and only ways
-    that lead back count: then a region is the same from each of its tiles.
+    A restored run has no cache and must play the same. So the tiles are sorted, and only portals
+    that can be walked both ways count, which makes a region the same from each of its tiles.
     """
 
     def __init__(self) -> None:
@@ -20,15 +20,15 @@ class Reach:
         self._solid = bytearray()
         self._portals: dict[Spot, Spot] = {}
 
-    def region(self, board: Board, start: Spot) -> Sequence[Spot]:
+    def region(self, grid: Grid, start: Spot) -> Sequence[Spot]:
         """A tile, and all that are joined to it."""
-        if board.solid[start] or start in board.portals:
+        if grid.solid[start] or start in grid.portals:
             # Nobody can walk back here, so no other tile has this region.
-            return _flood(board, start)
-        changed = board.solid != self._solid or board.portals != self._portals
+            return _flood(grid, start)
+        changed = grid.solid != self._solid or grid.portals != self._portals
         if changed or not self._holds(start):
-            self._region = array("I", _flood(board, start))
-            self._solid, self._portals = board.solid.copy(), board.portals.copy()
+            self._region = array("I", _flood(grid, start))
+            self._solid, self._portals = grid.solid.copy(), grid.portals.copy()
         return self._region
 
     def _holds(self, spot: Spot) -> bool:
@@ -36,8 +36,8 @@ class Reach:
         return spot in self._region[place : place + 1]
 
 
-def _flood(board: Board, start: Spot) -> list[Spot]:
-    closed, portals, steps = board.solid.copy(), board.portals, board.layout.steps
+def _flood(grid: Grid, start: Spot) -> list[Spot]:
+    closed, portals, steps = grid.solid.copy(), grid.portals, grid.bounds.steps
     closed[start] = True
     region = [start]
     for here in region:
@@ -46,8 +46,8 @@ def _flood(board: Board, start: Spot) -> list[Spot]:
             if closed[there]:
                 continue
             if there in portals:
-                there = board.landing(here, step)
-                if closed[there] or board.landing(there, -step) != here:
+                there = grid.landing(here, step)
+                if closed[there] or grid.landing(there, -step) != here:
                     continue
             closed[there] = True
             region.append(there)

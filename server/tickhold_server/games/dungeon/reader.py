@@ -42,7 +42,7 @@ class Placement(NamedTuple):
     unlocked: bool = False
 
 
-class Plan(NamedTuple):
+class MapSpec(NamedTuple):
     """A map as its file or generator gives it."""
 
     placements: list[Placement]
@@ -50,7 +50,7 @@ class Plan(NamedTuple):
     warnings: list[str]
 
 
-def read_plan(text: str, limits: MapLimits) -> Plan:
+def read_map(text: str, limits: MapLimits) -> MapSpec:
     document = read_document(text)
     if document.get("entities") is None:
         raise document.fault('"entities" is missing.')
@@ -62,7 +62,7 @@ def read_plan(text: str, limits: MapLimits) -> Plan:
         raise BadMap('entities: there is no entry with the type "player".')
     if len(players) > 1:
         raise BadMap(f"{players[1]}: this is a second player; the first is {players[0]}.")
-    return Plan(placements, read_goal(document, GOAL_NAMES, limits), warnings)
+    return MapSpec(placements, read_goal(document, GOAL_NAMES, limits), warnings)
 
 
 @lru_cache(maxsize=256)

@@ -8,24 +8,24 @@ import msgspec
 from tickhold_server.games.contract import Result, Snapshot
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.dungeon.balance import HISTORY_TICKS
-from tickhold_server.games.dungeon.board import Board
-from tickhold_server.games.dungeon.circuits import settle
-from tickhold_server.games.dungeon.layout import Layout
-from tickhold_server.games.dungeon.pieces import Creature, Footprint, Spot, Thing
+from tickhold_server.games.dungeon.bounds import Bounds
+from tickhold_server.games.dungeon.circuits import update_circuits
+from tickhold_server.games.dungeon.grid import Grid
+from tickhold_server.games.dungeon.pieces import Creature, PlayerRecord, Spot, Thing
 from tickhold_server.games.dungeon.player import Player
-from tickhold_server.games.dungeon.world import Moment, Premise, World
+from tickhold_server.games.dungeon.world import Constants, UndoRecord, World
 
 
-class _SavedMoment(NamedTuple):
-    footprint: Footprint
+class _SavedUndoRecord(NamedTuple):
+    player: PlayerRecord
     things: list[Thing]
     creatures: list[Creature]
     created: list[int]
-    razed: list[Spot]
+    destroyed_walls: list[Spot]
 
 
-class _Saved(msgspec.Struct):
-    premise: Premise
+class _Saved(msgspec.Struct, kw_only=True):
+    constants: Constants = msgspec.field(name="premise")
     left: int
     top: int
     rows: list[str]
@@ -33,7 +33,7 @@ class _Saved(msgspec.Struct):
     unlocked: list[int]
     creatures: list[Creature]
     player: Player
-    history: list[_SavedMoment]
+    history: list[_SavedUndoRecord]
     dice: str
     next_id: int
     ring_made: bool
@@ -43,19 +43,25 @@ class _Saved(msgspec.Struct):
 
 
 def save(world: World) -> Snapshot:
-    board = world.board
+    grid = world.grid
     return {
-        "premise": msgspec.to_builtins(world.premise),
-        "left": board.layout.left,
-        "top": board.layout.top,
-        "rows": board.rows(),
-        "things": list(board.things.values()),
-        "unlocked": sorted(board.unlocked),
+        "premise": msgspec.to_builtins(world.constants),
+        "left": grid.bounds.left,
+        "top": grid.bounds.top,
+        "rows": grid.rows(),
+        "things": list(grid.things.values()),
+        "unlocked": sorted(grid.unlocked),
         "creatures": list(world.creatures.values()),
         "player": msgspec.to_builtins(world.player),
         "history": [
-            (footprint, list(things.values()), list(creatures.values()), created[:], razed[:])
-            for footprint, things, creatures, created, razed in world.history
+            (
+                player,
+                list(things.values()),
+                list(creatures.values()),
+                created[:],
+                destroyed_walls[:],
+            )
+            for player, things, creatures, created, destroyed_walls in world.history
         ],
         "dice": world.dice.save(),
         "next_id": world.next_id,
@@ -68,13 +74,13 @@ def save(world: World) -> Snapshot:
 
 def load(snapshot: Snapshot) -> World:
     saved = msgspec.convert(snapshot, _Saved)
-    layout = Layout(saved.left, saved.top, len(saved.rows[0]), len(saved.rows))
+    bounds = Bounds(saved.left, saved.top, len(saved.rows[0]), len(saved.rows))
     world = World(
-        premise=saved.premise,
-        board=Board(layout, saved.rows, saved.things, saved.unlocked),
+        constants=saved.constants,
+        grid=Grid(bounds, saved.rows, saved.things, saved.unlocked),
         creatures={creature.id: creature for creature in saved.creatures},
         player=saved.player,
-        history=deque(map(_moment, saved.history), maxlen=HISTORY_TICKS),
+        history=deque(map(_undo_record, saved.history), maxlen=HISTORY_TICKS),
         dice=Dice.restore(saved.dice),
         next_id=saved.next_id,
         ring_made=saved.ring_made,
@@ -83,11 +89,11 @@ def load(snapshot: Snapshot) -> World:
         result=saved.result,
     )
     # Which devices are on is not saved, as it follows from the switches and wires.
-    settle(world)
+    update_circuits(world)
     return world
 
 
-def _moment(saved: _SavedMoment) -> Moment:
+def _undo_record(saved: _SavedUndoRecord) -> UndoRecord:
     things = {thing.id: thing for thing in saved.things}
     creatures = {creature.id: creature for creature in saved.creatures}
-    return Moment(saved.footprint, things, creatures, saved.created, saved.razed)
+    return UndoRecord(saved.player, things, creatures, saved.created, saved.destroyed_walls)

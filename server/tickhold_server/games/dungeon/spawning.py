@@ -15,17 +15,17 @@ def timed_spawns(world: World) -> None:
         _spawn_spider(world)
     if world.rules.hydras and world.tick % balance.HYDRA_INTERVAL == 0:
         _spawn_hydra(world)
-    if world.premise.hunted and world.tick % balance.MERCENARY_INTERVAL == 0:
+    if world.constants.hunted and world.tick % balance.MERCENARY_INTERVAL == 0:
         _spawn_mercenary(world)
 
 
 def spawners_produce(world: World) -> None:
     if world.tick % world.rules.zombie_interval:
         return
-    board = world.board
+    grid = world.grid
     room = balance.MAX_ZOMBIES - world.population("zombie_toast")
-    solid, steps = board.solid, board.layout.steps
-    for spawner in sorted(board.fixtures["zombie_toast_spawner"]):
+    solid, steps = grid.solid, grid.bounds.steps
+    for spawner in sorted(grid.fixtures["zombie_toast_spawner"]):
         if room <= 0:
             break
         if free := [spawner + step for step in steps if not solid[spawner + step]]:
@@ -36,15 +36,15 @@ def spawners_produce(world: World) -> None:
 def _spawn_spider(world: World) -> None:
     if world.population("spider") >= balance.MAX_SPIDERS:
         return
-    board, dice = world.board, world.dice
+    grid, dice = world.grid, world.dice
     walkable = world.walkable()
     for _ in range(_SPIDER_TRIES):
-        centre = dice.pick(walkable) + dice.pick(board.layout.circle)
+        centre = dice.pick(walkable) + dice.pick(grid.bounds.circle)
         if (
             world.distance_to_player(centre) > 1
-            and not stops_spiders(board, centre)
+            and not stops_spiders(grid, centre)
             # One that could not take its first step might wait out of reach for ever.
-            and not stops_spiders(board, centre + board.layout.step["up"])
+            and not stops_spiders(grid, centre + grid.bounds.step["up"])
         ):
             _spawn(world, "spider", centre)
             return
@@ -53,18 +53,18 @@ def _spawn_spider(world: World) -> None:
 def _spawn_hydra(world: World) -> None:
     if world.population("hydra") >= balance.MAX_HYDRAS:
         return
-    board = world.board
-    too_near = {world.player.spot, *board.layout.beside(world.player.spot)}
+    grid = world.grid
+    too_near = {world.player.spot, *grid.bounds.beside(world.player.spot)}
     # A hydra that he cannot reach would put the goal `enemies` out of reach too.
-    for spots in (world.walkable(), range(board.layout.size)):
-        if free := [spot for spot in spots if not board.solid[spot] and spot not in too_near]:
+    for spots in (world.walkable(), range(grid.bounds.size)):
+        if free := [spot for spot in spots if not grid.solid[spot] and spot not in too_near]:
             _spawn(world, "hydra", world.dice.pick(free))
             return
 
 
 def _spawn_mercenary(world: World) -> None:
-    entrance = world.premise.entrance
-    if world.player.spot == entrance or world.board.solid[entrance]:
+    entrance = world.constants.entrance
+    if world.player.spot == entrance or world.grid.solid[entrance]:
         return
     if world.population(*HUNTERS) < balance.MAX_HUNTERS:
         _spawn(world, "assassin" if world.dice.chance(balance.ASSASSIN) else "mercenary", entrance)
@@ -72,6 +72,6 @@ def _spawn_mercenary(world: World) -> None:
 
 def _spawn(world: World, kind: str, spot: Spot) -> None:
     armoured = kind in balance.ARMOURED and world.dice.chance(balance.ARMOURED[kind])
-    creature = world.newborn(world.new_id(), kind, spot, ["armour"] if armoured else [])
+    creature = world.new_creature(world.new_id(), kind, spot, ["armour"] if armoured else [])
     world.put(creature)
-    world.tell("spawn", f"{a_name(kind).capitalize()} appears.", spot, entity=str(creature.id))
+    world.emit("spawn", f"{a_name(kind).capitalize()} appears.", spot, entity=str(creature.id))

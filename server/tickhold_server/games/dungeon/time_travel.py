@@ -7,8 +7,8 @@ from tickhold_server.games.dungeon.balance import (
     TIME_PORTAL_TICKS,
     TURNER_TICKS,
 )
-from tickhold_server.games.dungeon.circuits import settle
-from tickhold_server.games.dungeon.pieces import OLDER_PLAYER, Creature, Footprint
+from tickhold_server.games.dungeon.circuits import update_circuits
+from tickhold_server.games.dungeon.pieces import OLDER_PLAYER, Creature, PlayerRecord
 from tickhold_server.games.dungeon.world import World
 
 
@@ -31,21 +31,21 @@ def ticks_in_words(ticks: int) -> str:
     return "1 tick" if ticks == 1 else f"{ticks} ticks"
 
 
-def _path_onward(world: World) -> list[Footprint]:
+def _path_onward(world: World) -> list[PlayerRecord]:
     """Where he was on this tick and, if he has just come back to it, where he went from there."""
     for piece_id in world.history[-1].created:
         older = world.creatures.get(piece_id)
         if older and older.kind == OLDER_PLAYER:
-            return [Footprint(older.spot, older.hp, older.gear), *older.trail]
-    return [world.player.footprint()]
+            return [PlayerRecord(older.spot, older.hp, older.gear), *older.trail]
+    return [world.player.record()]
 
 
 def _go_back(world: World, ticks: int) -> None:
     onward = _path_onward(world)
     first, *trail = [*world.undo(ticks), *onward][: MAX_RETRACED_STEPS + 1]
-    settle(world)
+    update_circuits(world)
     selves = [each for each in world.creatures.values() if each.kind == OLDER_PLAYER]
     if len(selves) >= MAX_OLDER_SELVES:
         world.destroy(selves[0])
     world.put(Creature(world.new_id(), OLDER_PLAYER, *first, trail=tuple(trail)))
-    world.tell("rewind", f"Time runs back {ticks_in_words(ticks)}.", ticks=ticks)
+    world.emit("rewind", f"Time runs back {ticks_in_words(ticks)}.", ticks=ticks)

@@ -5,11 +5,11 @@ from typing import Any
 from tickhold_protocol import View
 from tickhold_server.games.dungeon.balance import PLAYER_ATTACK, RECIPES
 from tickhold_server.games.dungeon.battle import Forecast
-from tickhold_server.games.dungeon.board import Board
 from tickhold_server.games.dungeon.crafting import gather, needs
 from tickhold_server.games.dungeon.creatures import next_on_circle
 from tickhold_server.games.dungeon.duel import attack_with
-from tickhold_server.games.dungeon.objectives import Standing
+from tickhold_server.games.dungeon.grid import Grid
+from tickhold_server.games.dungeon.objectives import GoalState
 from tickhold_server.games.dungeon.pieces import DOORS, Creature, Item, Spot, Thing
 from tickhold_server.games.dungeon.walking import plan_step
 from tickhold_server.games.dungeon.world import World
@@ -19,27 +19,27 @@ from tickhold_server.games.grid import map_view
 Fields = dict[str, Any]
 
 
-class Viewer:
+class ViewBuilder:
     def __init__(self, world: World) -> None:
         self._world = world
         self._things: dict[str, Fields] = {}
         # Each slow-changing part of the view, and what it was made from.
-        self._parts: View = {"hint": world.premise.hint} if world.premise.hint else {}
+        self._parts: View = {"hint": world.constants.hint} if world.constants.hint else {}
         self._sources: dict[str, object] = {}
         # Here rather than in the first view, because a run starts off the host's main thread.
         self._redraw_things()
 
     def view(self) -> View:
         world = self._world
-        board, player, parts = world.board, world.player, self._parts
-        if self._is_stale("map", board.rows()):
-            parts["map"] = map_view(board.rows(), board.layout.left, board.layout.top)
+        grid, player, parts = world.grid, world.player, self._parts
+        if self._is_stale("map", grid.rows()):
+            parts["map"] = map_view(grid.rows(), grid.bounds.left, grid.bounds.top)
         if self._is_stale("items", player.bag):
             parts["items"] = {str(item.id): _item(item) for item in player.bag}
         if self._is_stale("recipes", (player.bag, bool(world.population("zombie_toast")))):
             parts["recipes"] = {kind: _recipe(world, kind) for kind in RECIPES}
-        if self._is_stale("goal", standing := Standing.of(world)):
-            parts["goal"] = _goal(world.premise.goal, standing)
+        if self._is_stale("goal", state := GoalState.of(world)):
+            parts["goal"] = _goal(world.constants.goal, state)
         return {
             "tick": world.tick,
             "entities": self._entities(),
@@ -53,13 +53,13 @@ class Viewer:
         return previous is not source and previous != source
 
     def _redraw_things(self) -> None:
-        board = self._world.board
-        for thing_id in sorted(board.changed):
-            if thing := board.things.get(thing_id):
-                self._things[str(thing_id)] = _thing(board, thing)
+        grid = self._world.grid
+        for thing_id in sorted(grid.changed):
+            if thing := grid.things.get(thing_id):
+                self._things[str(thing_id)] = _thing(grid, thing)
             else:
                 self._things.pop(str(thing_id), None)
-        board.changed.clear()
+        grid.changed.clear()
 
     def _entities(self) -> dict[str, Fields]:
         world = self._world
@@ -68,54 +68,54 @@ class Viewer:
         forecast = Forecast(world)
         for creature in world.creatures.values():
             entities[str(creature.id)] = _creature(world, creature, forecast)
-        x, y = world.board.layout.tile(world.player.spot)
-        entities["player"] = {"kind": "player", "x": x, "y": y, "hp": _tidy(world.player.hp)}
+        x, y = world.grid.bounds.tile(world.player.spot)
+        entities["player"] = {"kind": "player", "x": x, "y": y, "hp": _rounded(world.player.hp)}
         return entities
 
 
 def fatal_moves(world: World) -> list[str]:
     """The directions in which the player would step into more than he can fight."""
-    board = world.board
+    grid = world.grid
     occupied = {creature.spot for creature in world.creatures.values() if not creature.ally}
     return [
         direction
-        for direction, step in board.layout.step.items()
-        if (spot := board.landing(world.player.spot, step)) in occupied
+        for direction, step in grid.bounds.step.items()
+        if (spot := grid.landing(world.player.spot, step)) in occupied
         and not world.result
         and plan_step(world, direction)
         and Forecast(world).is_fatal(spot)
     ]
 
 
-def _tidy(health: float) -> float:
+def _rounded(health: float) -> float:
     """Without the noise of float arithmetic, and an integer where it is whole."""
     whole = int(health)
     return whole if whole == health else round(health, 6)
 
 
-def _thing(board: Board, thing: Thing) -> Fields:
-    x, y = board.layout.tile(thing.spot)
+def _thing(grid: Grid, thing: Thing) -> Fields:
+    x, y = grid.bounds.tile(thing.spot)
     fields: Fields = {"kind": thing.kind, "x": x, "y": y}
     for name in ("key", "logic", "movement_factor", "colour"):
         if (value := getattr(thing, name)) is not None:
             fields[name] = value
-    if thing.since is not None or thing.id in board.active:
+    if thing.since is not None or thing.id in grid.active:
         fields["on"] = True
         if thing.kind == "light_bulb_off":
             fields["kind"] = "light_bulb_on"
     if thing.placed:
         fields["placed"] = True
-    elif thing.kind in DOORS and board.is_open(thing):
+    elif thing.kind in DOORS and grid.is_open(thing):
         fields["open"] = True
-    elif thing.kind == "portal" and thing.spot in board.portals:
-        fields["partner"] = str(board.fixtures["portal"][board.portals[thing.spot]].id)
+    elif thing.kind == "portal" and thing.spot in grid.portals:
+        fields["partner"] = str(grid.fixtures["portal"][grid.portals[thing.spot]].id)
     return fields
 
 
 def _creature(world: World, creature: Creature, forecast: Forecast) -> Fields:
-    layout = world.board.layout
-    x, y = layout.tile(creature.spot)
-    fields: Fields = {"kind": creature.kind, "x": x, "y": y, "hp": _tidy(creature.hp)}
+    bounds = world.grid.bounds
+    x, y = bounds.tile(creature.spot)
+    fields: Fields = {"kind": creature.kind, "x": x, "y": y, "hp": _rounded(creature.hp)}
     if "armour" in creature.gear:
         fields["armoured"] = True
     if creature.held_until:
@@ -124,27 +124,27 @@ def _creature(world: World, creature: Creature, forecast: Forecast) -> Fields:
         fields["ally"] = True
     else:
         cost = forecast.cost(creature)
-        fields["cost"] = _tidy(cost)
+        fields["cost"] = _rounded(cost)
         if cost >= world.player.hp:
             fields["fatal"] = True
-    if (spot := _foreseen_step(world, creature)) is not None:
-        fields["next"] = list(layout.tile(spot))
+    if (spot := _predicted_step(world, creature)) is not None:
+        fields["next"] = list(bounds.tile(spot))
     return fields
 
 
-def _foreseen_step(world: World, creature: Creature) -> Spot | None:
+def _predicted_step(world: World, creature: Creature) -> Spot | None:
     """Where a creature with a fixed course will be next, as anyone who watched it could tell."""
     if creature.trail:
         return creature.trail[0].spot
     if creature.kind != "spider":
         return None
-    way = next_on_circle(world.board, creature)
+    way = next_on_circle(world.grid, creature)
     return way[0] if way and creature.stuck_until <= world.tick + 1 else creature.spot
 
 
-def _goal(goal: Goal | None, standing: Standing) -> dict[str, Fields]:
+def _goal(goal: Goal | None, state: GoalState) -> dict[str, Fields]:
     """The tree, with each condition named so that a program need not read its text."""
-    nodes = goal_view(goal, standing.judge)
+    nodes = goal_view(goal, state.judge)
     leaves = (node for node in nodes.values() if "op" not in node)
     for node, condition in zip(leaves, conditions(goal), strict=True):
         node["kind"] = condition.kind
@@ -164,7 +164,7 @@ def _recipe(world: World, kind: str) -> Fields:
 def _stats(world: World) -> Fields:
     player = world.player
     return {
-        "hp": _tidy(player.hp),
+        "hp": _rounded(player.hp),
         "max_hp": world.rules.health,
         "attack": attack_with(PLAYER_ATTACK, player.gear()),
         "invincible": player.invincible,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tickhold_server.games.dungeon.board import EDGE, FLOOR
+from tickhold_server.games.dungeon.grid import EDGE, FLOOR
 from tickhold_server.games.dungeon.legend import a_name, the_name
 from tickhold_server.games.dungeon.pieces import DOORS, Item, Spot, Thing
 from tickhold_server.games.dungeon.world import World
@@ -12,7 +12,7 @@ from tickhold_server.games.grid import Direction
 _UNDER_BOULDERS = frozenset({"switch", "wire", "swamp_tile", "portal", *DOORS})
 
 
-class Stride(NamedTuple):
+class PlannedStep(NamedTuple):
     """What a step would do, worked out before anything changes."""
 
     to: Spot
@@ -20,45 +20,45 @@ class Stride(NamedTuple):
     boulder_to: Spot | None = None
 
 
-def plan_step(world: World, direction: Direction) -> Stride | None:
+def plan_step(world: World, direction: Direction) -> PlannedStep | None:
     """A step, or None if the way is blocked."""
-    board, player = world.board, world.player
-    step = board.layout.step[direction]
+    grid, player = world.grid, world.player
+    step = grid.bounds.step[direction]
     if player.invisible:
-        return None if board.ground[player.spot + step] == EDGE else Stride(player.spot + step)
-    to = board.landing(player.spot, step)
-    if not board.solid[to]:
-        return Stride(to)
-    if board.ground[to] != FLOOR or to in board.fixtures["zombie_toast_spawner"]:
+        return None if grid.ground[player.spot + step] == EDGE else PlannedStep(player.spot + step)
+    to = grid.landing(player.spot, step)
+    if not grid.solid[to]:
+        return PlannedStep(to)
+    if grid.ground[to] != FLOOR or to in grid.fixtures["zombie_toast_spawner"]:
         return None
-    doors = board.shut_doors(to)
+    doors = grid.shut_doors(to)
     unlocks = tuple((door, opener) for door in doors if (opener := _opener(world, door)))
     if len(unlocks) < len(doors):
         return None
-    if to not in board.fixtures["boulder"]:
-        return Stride(to, unlocks)
-    boulder_to = board.landing(to, step)
-    return Stride(to, unlocks, boulder_to) if _takes_boulder(world, boulder_to) else None
+    if to not in grid.fixtures["boulder"]:
+        return PlannedStep(to, unlocks)
+    boulder_to = grid.landing(to, step)
+    return PlannedStep(to, unlocks, boulder_to) if _takes_boulder(world, boulder_to) else None
 
 
 def walk(world: World, direction: Direction) -> bool:
     """Take a step, and say whether the player entered a tile."""
-    board, player = world.board, world.player
-    stride = plan_step(world, direction)
-    if stride is None:
+    grid, player = world.grid, world.player
+    planned = plan_step(world, direction)
+    if planned is None:
         _explain_obstacle(world, direction)
         return False
-    if stride.boulder_to is not None:
-        world.put(board.fixtures["boulder"][stride.to]._replace(spot=stride.boulder_to))
-        if stride.boulder_to in board.pressed:
-            world.tell("press", "The boulder presses a switch.", stride.boulder_to)
-    for door, opener in stride.unlocks:
-        board.unlock(door)
+    if planned.boulder_to is not None:
+        world.put(grid.fixtures["boulder"][planned.to]._replace(spot=planned.boulder_to))
+        if planned.boulder_to in grid.pressed:
+            world.emit("press", "The boulder presses a switch.", planned.boulder_to)
+    for door, opener in planned.unlocks:
+        grid.unlock(door)
         player.spend(opener)
-        world.tell("unlock", f"You open the door with {the_name(opener.kind)}.", door.spot)
-    if stride.to != player.spot + board.layout.step[direction]:
-        world.tell("teleport", "You pass through a portal.", stride.to)
-    player.spot = stride.to
+        world.emit("unlock", f"You open the door with {the_name(opener.kind)}.", door.spot)
+    if planned.to != player.spot + grid.bounds.step[direction]:
+        world.emit("teleport", "You pass through a portal.", planned.to)
+    player.spot = planned.to
     _pick_up(world)
     return True
 
@@ -71,8 +71,8 @@ def _opener(world: World, door: Thing) -> Item | None:
 
 def _takes_boulder(world: World, spot: Spot) -> bool:
     return (
-        not world.board.solid[spot]
-        and all(thing.kind in _UNDER_BOULDERS for thing in world.board.at(spot))
+        not world.grid.solid[spot]
+        and all(thing.kind in _UNDER_BOULDERS for thing in world.grid.at(spot))
         and spot != world.player.spot
         and not world.creatures_at(spot)
     )
@@ -80,33 +80,33 @@ def _takes_boulder(world: World, spot: Spot) -> bool:
 
 def _explain_obstacle(world: World, direction: Direction) -> None:
     """Say why a step failed, where the map does not make that plain."""
-    board = world.board
-    step = board.layout.step[direction]
-    to = board.landing(world.player.spot, step)
-    for door in board.shut_doors(to):
+    grid = world.grid
+    step = grid.bounds.step[direction]
+    to = grid.landing(world.player.spot, step)
+    for door in grid.shut_doors(to):
         if not _opener(world, door):
             ways = ["its circuit"] if door.is_device else []
             ways.append("a sun stone" if door.key is None else f"key {door.key}")
-            world.tell("locked", f"The door is shut. It needs {' or '.join(ways)}.", door.spot)
-    if to in board.fixtures["boulder"]:
-        behind = world.creatures_at(board.landing(to, step))
+            world.emit("locked", f"The door is shut. It needs {' or '.join(ways)}.", door.spot)
+    if to in grid.fixtures["boulder"]:
+        behind = world.creatures_at(grid.landing(to, step))
         cause = f": {the_name(behind[0].kind)} is behind it" if behind else ""
-        world.tell("blocked", f"The boulder will not move{cause}.", to)
-    elif world.player.spot + step in board.portals:
-        world.tell("blocked", "There is no room beyond the portal.", world.player.spot + step)
+        world.emit("blocked", f"The boulder will not move{cause}.", to)
+    elif world.player.spot + step in grid.portals:
+        world.emit("blocked", "There is no room beyond the portal.", world.player.spot + step)
 
 
 def _pick_up(world: World) -> None:
     player = world.player
-    for item in sorted(thing for thing in world.board.at(player.spot) if thing.is_item):
+    for item in sorted(thing for thing in world.grid.at(player.spot) if thing.is_item):
         if player.has_room_for(item.kind):
             # Not recorded in history: what he has taken stays taken when time goes back.
-            world.board.remove(item.id)
+            world.grid.remove(item.id)
             world.give(item.kind, item.id, item.key)
             name = a_name(item.kind) if item.key is None else f"key {item.key}"
-            world.tell("pick_up", f"You pick up {name}.", item=str(item.id))
+            world.emit("pick_up", f"You pick up {name}.", item=str(item.id))
         elif not player.has_room_for("treasure"):
-            world.tell("no_room", "Your bag is full.")
+            world.emit("no_room", "Your bag is full.")
             return
         elif not any(event["kind"] == "no_room" for event in world.events):
-            world.tell("no_room", "You can carry only one key.")
+            world.emit("no_room", "You can carry only one key.")

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from tickhold_server.games.contract import Event, Result
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.dungeon.balance import CREATURES, DURABILITY, MODES, Difficulty
-from tickhold_server.games.dungeon.board import FLOOR, WALL, Board
-from tickhold_server.games.dungeon.pieces import Creature, Footprint, Item, KeyName, Spot, Thing
+from tickhold_server.games.dungeon.grid import FLOOR, WALL, Grid
+from tickhold_server.games.dungeon.pieces import Creature, Item, KeyName, PlayerRecord, Spot, Thing
 from tickhold_server.games.dungeon.player import Player
 from tickhold_server.games.dungeon.reach import Reach
 from tickhold_server.games.goals import Goal
 
 
-class Premise(NamedTuple):
+class Constants(NamedTuple):
     """What is fixed when a run starts."""
 
     mode: str
@@ -25,28 +25,28 @@ class Premise(NamedTuple):
     hunted: bool
     wire_chains: bool
     treasures: int
-    # What the map says about itself.
+    # The map's `about` text.
     hint: str
 
 
-class Moment(NamedTuple):
+class UndoRecord(NamedTuple):
     """How to undo one tick and the actions that followed it without taking time."""
 
-    footprint: Footprint
+    player: PlayerRecord
     # Pieces as they were before their first change, by id.
     things: dict[int, Thing]
     creatures: dict[int, Creature]
     created: list[int]
-    razed: list[Spot]
+    destroyed_walls: list[Spot]
 
 
 @dataclass(kw_only=True)
 class World:
-    premise: Premise
-    board: Board
+    constants: Constants
+    grid: Grid
     player: Player
     dice: Dice
-    history: deque[Moment]
+    history: deque[UndoRecord]
     next_id: int
     ring_made: bool
     # Oldest first.
@@ -60,11 +60,11 @@ class World:
 
     @property
     def rules(self) -> Difficulty:
-        return MODES[self.premise.mode]
+        return MODES[self.constants.mode]
 
-    def tell(self, kind: str, text: str, at: Spot | None = None, **details: Any) -> None:
+    def emit(self, kind: str, text: str, at: Spot | None = None, **details: Any) -> None:
         if at is not None:
-            details["x"], details["y"] = self.board.layout.tile(at)
+            details["x"], details["y"] = self.grid.bounds.tile(at)
         self.events.append({"kind": kind, "text": text, **details})
 
     def new_id(self) -> int:
@@ -78,11 +78,11 @@ class World:
         return [creature for creature in self.creatures.values() if creature.spot == spot]
 
     def distance_to_player(self, spot: Spot) -> int:
-        return self.board.layout.distance(spot, self.player.spot)
+        return self.grid.bounds.distance(spot, self.player.spot)
 
     def walkable(self) -> Sequence[Spot]:
         """The tiles that the player can walk to without pushing or unlocking anything."""
-        return self._reach.region(self.board, self.player.spot)
+        return self._reach.region(self.grid, self.player.spot)
 
     def give(self, kind: str, item_id: int | None = None, key: KeyName | None = None) -> None:
         order = self.new_id()
@@ -90,10 +90,12 @@ class World:
 
     def stuck_until(self, spot: Spot) -> int:
         """When a creature that enters a tile now may leave it, if that is a swamp."""
-        factor = self.board.swamps.get(spot, 1)
+        factor = self.grid.swamps.get(spot, 1)
         return self.tick + factor if factor > 1 else 0
 
-    def newborn(self, creature_id: int, kind: str, spot: Spot, gear: Iterable[str]) -> Creature:
+    def new_creature(
+        self, creature_id: int, kind: str, spot: Spot, gear: Iterable[str]
+    ) -> Creature:
         health = CREATURES[kind].health
         return Creature(
             creature_id, kind, spot, health, tuple(gear), self.stuck_until(spot), centre=spot
@@ -103,7 +105,7 @@ class World:
         """Add a piece, or replace the one with its id."""
         self._remember(piece.id)
         if isinstance(piece, Thing):
-            self.board.put(piece)
+            self.grid.put(piece)
         else:
             self.creatures[piece.id] = piece
 
@@ -113,50 +115,50 @@ class World:
             created.remove(piece.id)
         self._discard(piece.id)
 
-    def raze(self, spot: Spot) -> None:
+    def destroy_wall(self, spot: Spot) -> None:
         """Knock down a wall, if one is there."""
-        if self.board.ground[spot] == WALL:
-            self.board.set_ground(spot, FLOOR)
-            self.history[-1].razed.append(spot)
+        if self.grid.ground[spot] == WALL:
+            self.grid.set_ground(spot, FLOOR)
+            self.history[-1].destroyed_walls.append(spot)
 
     def begin_tick(self) -> None:
-        self.history.append(Moment(self.player.footprint(), {}, {}, [], []))
+        self.history.append(UndoRecord(self.player.record(), {}, {}, [], []))
         self.tick += 1
 
-    def undo(self, ticks: int) -> list[Footprint]:
+    def undo(self, ticks: int) -> list[PlayerRecord]:
         """Put the map back, and say where the player was on each tick since, in order."""
-        moments = [self.history.pop() for _ in range(ticks)]
+        records = [self.history.pop() for _ in range(ticks)]
         self.tick -= ticks
-        # Only the earliest state of each piece matters, so the board changes once.
+        # Only the earliest state of each piece matters, so the grid changes once.
         things: dict[int, Thing] = {}
-        for moment in moments:
-            things |= moment.things
-            self.creatures |= moment.creatures
-            for spot in moment.razed:
-                self.board.set_ground(spot, WALL)
-            for piece_id in moment.created:
+        for record in records:
+            things |= record.things
+            self.creatures |= record.creatures
+            for spot in record.destroyed_walls:
+                self.grid.set_ground(spot, WALL)
+            for piece_id in record.created:
                 things.pop(piece_id, None)
                 self._discard(piece_id)
         # All go before any returns, as one boulder may stand where another stood.
         for thing_id in things:
             self._discard(thing_id)
         for thing in things.values():
-            self.board.put(thing)
+            self.grid.put(thing)
         self.creatures = dict(sorted(self.creatures.items()))
-        return [moment.footprint for moment in reversed(moments)]
+        return [record.player for record in reversed(records)]
 
     def _discard(self, piece_id: int) -> None:
-        if piece_id in self.board.things:
-            self.board.remove(piece_id)
+        if piece_id in self.grid.things:
+            self.grid.remove(piece_id)
         else:
             self.creatures.pop(piece_id, None)
 
     def _remember(self, piece_id: int) -> None:
-        if not self.history or piece_id in (moment := self.history[-1]).created:
+        if not self.history or piece_id in (record := self.history[-1]).created:
             return
         if creature := self.creatures.get(piece_id):
-            moment.creatures.setdefault(piece_id, creature)
-        elif thing := self.board.things.get(piece_id):
-            moment.things.setdefault(piece_id, thing)
+            record.creatures.setdefault(piece_id, creature)
+        elif thing := self.grid.things.get(piece_id):
+            record.things.setdefault(piece_id, thing)
         else:
-            moment.created.append(piece_id)
+            record.created.append(piece_id)

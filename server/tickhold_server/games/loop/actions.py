@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tickhold_server.games.contract import Action, Offer
-from tickhold_server.games.loop import bag, buildings, numbers, shop
+from tickhold_server.games.loop import bag, balance, buildings, shop
 from tickhold_server.games.loop.words import name_of, noun
 from tickhold_server.games.loop.world import World
 
@@ -75,7 +75,7 @@ def _trade_offers(world: World) -> Iterator[Offer]:
     yield Offer({"do": "depart"}, "Leave the castle", "g")
     warning = f" (pushes out {name_of(hero.bag[0])})" if bag.is_full(hero) else ""
     for kind, price in shop.WARES.items():
-        if not shop.objection_to_buying(world, kind):
+        if not shop.why_not_buy(world, kind):
             yield Offer({"do": "buy", "kind": kind}, f"Buy {noun(kind)} for {price} gold{warning}")
     for item in hero.bag:
         if (gold := shop.sale_value(item)) is not None:
@@ -86,11 +86,11 @@ def _trade_offers(world: World) -> Iterator[Offer]:
 
 def _bag_offers(world: World) -> Iterator[Offer]:
     hero = world.hero
-    if bag.oldest_potion(hero) and hero.hp < numbers.HERO_HP:
-        healing = min(numbers.POTION_HEALING, numbers.HERO_HP - hero.hp)
+    if bag.oldest_potion(hero) and hero.hp < balance.HERO_HP:
+        healing = min(balance.POTION_HEALING, balance.HERO_HP - hero.hp)
         yield Offer({"do": "drink"}, f"Drink a potion (+{healing} HP)", "p")
     for item in hero.bag:
-        if gear := numbers.GEAR.get(item.kind):
+        if gear := balance.GEAR.get(item.kind):
             worn = hero.worn.get(gear.slot)
             swap = f" in place of {name_of(worn)}" if worn else ""
             yield Offer({"do": "equip", "item": item.id}, f"Equip {name_of(item)}{swap}")
@@ -100,9 +100,9 @@ def _bag_offers(world: World) -> Iterator[Offer]:
 
 
 def _card_offers(world: World) -> Iterator[Offer]:
-    kinds = {card.id: numbers.CARDS[card.kind] for card in world.hero.hand}
-    wanted = {numbers.PLANS[kind].site for kind in kinds.values()}
+    kinds = {card.id: balance.CARDS[card.kind] for card in world.hero.hand}
+    wanted = {balance.BUILDING_TYPES[kind].site for kind in kinds.values()}
     free = {site: world.town.free_sites(site) for site in wanted}
     for card_id, kind in kinds.items():
-        if targets := free[numbers.PLANS[kind].site]:
+        if targets := free[balance.BUILDING_TYPES[kind].site]:
             yield Offer({"do": "place", "item": card_id}, f"Build a {noun(kind)}", targets=targets)

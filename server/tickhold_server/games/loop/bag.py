@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from tickhold_server.games.contract import IllegalAction
-from tickhold_server.games.loop import numbers
+from tickhold_server.games.loop import balance
 from tickhold_server.games.loop.gear import gear_of
 from tickhold_server.games.loop.words import capital, name_of
 from tickhold_server.games.loop.world import Hero, Item, World
@@ -13,15 +13,15 @@ from tickhold_server.games.loop.world import Hero, Item, World
 
 def new_item(world: World, kind: str, advanced: bool = False) -> Item:
     borrowed = None
-    if world.mode == "confusing" and kind in numbers.RARE_ITEMS:
-        borrowed = world.dice.pick([other for other in numbers.RARE_ITEMS if other != kind])
+    if world.mode == "confusing" and kind in balance.RARE_ITEMS:
+        borrowed = world.dice.pick([other for other in balance.RARE_ITEMS if other != kind])
     number = world.next_number()
     return Item(str(number), kind, number, advanced, borrowed)
 
 
 def price_of(item: Item) -> int:
-    price = numbers.PRICES.get(item.kind, 0)
-    return price * numbers.ADVANCED_PRICE_FACTOR if item.advanced else price
+    price = balance.PRICES.get(item.kind, 0)
+    return price * balance.ADVANCED_PRICE_FACTOR if item.advanced else price
 
 
 def find(items: Iterable[Item], item_id: str, where: str) -> Item:
@@ -32,7 +32,7 @@ def find(items: Iterable[Item], item_id: str, where: str) -> Item:
 
 
 def is_full(hero: Hero) -> bool:
-    return len(hero.bag) >= numbers.BAG_SIZE
+    return len(hero.bag) >= balance.BAG_SIZE
 
 
 def stow(world: World, item: Item) -> None:
@@ -44,24 +44,24 @@ def stow(world: World, item: Item) -> None:
 def _push_out_oldest(world: World) -> None:
     hero = world.hero
     oldest = hero.bag.pop(0)
-    gold = price_of(oldest) * numbers.PUSHED_ITEM_PERCENT // 100
+    gold = price_of(oldest) * balance.PUSHED_ITEM_PERCENT // 100
     hero.gold += gold
-    hero.xp += numbers.PUSHED_XP
-    payment = f"+{gold} gold, +{numbers.PUSHED_XP} EXP"
-    world.tell("discard", f"Bag full, {name_of(oldest)} goes: {payment}.")
+    hero.xp += balance.PUSHED_XP
+    payment = f"+{gold} gold, +{balance.PUSHED_XP} EXP"
+    world.emit("discard", f"Bag full, {name_of(oldest)} goes: {payment}.")
 
 
 def equip(world: World, item_id: str) -> None:
     hero = world.hero
     item = find(hero.bag, item_id, "in the bag")
-    if item.kind not in numbers.GEAR:
+    if item.kind not in balance.GEAR:
         raise IllegalAction(f"{capital(name_of(item))} cannot be worn: it works from the bag.")
     hero.bag.remove(item)
     slot = gear_of(item).slot
     if slot in hero.worn:
         _take_off(world, slot)
     hero.worn[slot] = replace(item, order=world.next_number())
-    world.tell("equip", f"Equipped {name_of(item)}.")
+    world.emit("equip", f"Equipped {name_of(item)}.")
 
 
 def unequip(world: World, item_id: str) -> None:
@@ -69,7 +69,7 @@ def unequip(world: World, item_id: str) -> None:
     if is_full(world.hero):
         raise IllegalAction(f"The bag has no room for {name_of(item)}.")
     _take_off(world, gear_of(item).slot)
-    world.tell("unequip", f"Took off {name_of(item)}.")
+    world.emit("unequip", f"Took off {name_of(item)}.")
 
 
 def _take_off(world: World, slot: str) -> None:
@@ -85,13 +85,13 @@ def drink(world: World) -> None:
     potion = oldest_potion(hero)
     if potion is None:
         raise IllegalAction("There is no health potion in the bag.")
-    if hero.hp == numbers.HERO_HP:
+    if hero.hp == balance.HERO_HP:
         raise IllegalAction("The hero is at full health.")
     hero.bag.remove(potion)
-    world.tell("drink", f"The potion heals {heal(hero, numbers.POTION_HEALING)} HP.")
+    world.emit("drink", f"The potion heals {heal(hero, balance.POTION_HEALING)} HP.")
 
 
 def heal(hero: Hero, most: int) -> int:
-    healed = min(most, numbers.HERO_HP - hero.hp)
+    healed = min(most, balance.HERO_HP - hero.hp)
     hero.hp += healed
     return healed

@@ -4,10 +4,10 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from tickhold_server.games.loop import gear, numbers
-from tickhold_server.games.loop.board import CASTLE, distance_squared
+from tickhold_server.games.loop import balance, gear
 from tickhold_server.games.loop.enemies import add_enemy
 from tickhold_server.games.loop.loot import kill
+from tickhold_server.games.loop.terrain import CASTLE, distance_squared
 from tickhold_server.games.loop.words import (
     capital,
     counted,
@@ -18,11 +18,13 @@ from tickhold_server.games.loop.words import (
 )
 from tickhold_server.games.loop.world import Ending, Enemy, Hero, Soldier, World
 
-_BATTLE_RADIUS_SQUARED = {kind: breed.battle_radius**2 for kind, breed in numbers.BREEDS.items()}
+_BATTLE_RADIUS_SQUARED = {
+    kind: enemy_type.battle_radius**2 for kind, enemy_type in balance.ENEMY_TYPES.items()
+}
 
 
 def is_provoked(world: World) -> bool:
-    ring = world.board.ring
+    ring = world.terrain.ring
     hero = ring[world.hero.position]
     for enemy in world.enemies:
         if distance_squared(ring[enemy.position], hero) <= _BATTLE_RADIUS_SQUARED[enemy.kind]:
@@ -32,21 +34,21 @@ def is_provoked(world: World) -> bool:
 
 def begin(world: World) -> None:
     world.phase = "battle"
-    ring = world.board.ring
+    ring = world.terrain.ring
     for enemy in world.enemies:
-        breed = numbers.BREEDS[enemy.kind]
-        reach = max(breed.battle_radius, breed.support_radius)
+        enemy_type = balance.ENEMY_TYPES[enemy.kind]
+        reach = max(enemy_type.battle_radius, enemy_type.support_radius)
         enemy.fighting = (
             distance_squared(ring[enemy.position], ring[world.hero.position]) <= reach**2
         )
     names = Counter([name_of(enemy) for enemy in world.enemies if enemy.fighting])
-    world.tell("battle", f"Battle with {listed([counted(n, name) for name, n in names.items()])}!")
+    world.emit("battle", f"Battle with {listed([counted(n, name) for name, n in names.items()])}!")
 
 
 def enemy_damage(world: World, enemy: Enemy) -> int:
-    damage = numbers.BREEDS[enemy.kind].damage
+    damage = balance.ENEMY_TYPES[enemy.kind].damage
     if enemy.advanced:
-        damage = damage * numbers.ADVANCED_ENEMY_DAMAGE_PERCENT // 100
+        damage = damage * balance.ADVANCED_ENEMY_DAMAGE_PERCENT // 100
     return damage + world.loops // world.escalation if world.escalation else damage
 
 
@@ -79,10 +81,10 @@ class Round:
         world, hero = self._world, self._world.hero
         if hero.stunned:
             hero.stunned -= 1
-            world.tell("stunned", "Hero is stunned and cannot strike.")
+            world.emit("stunned", "Hero is stunned and cannot strike.")
             return
         target = world.dice.pick(self._hostile)
-        trance_chance = 0 if target.kind in numbers.BOSSES else gear.weapon(hero).trance_chance
+        trance_chance = 0 if target.kind in balance.BOSSES else gear.weapon(hero).trance_chance
         if trance_chance and world.dice.chance(trance_chance):
             self._trance(target)
         else:
@@ -91,12 +93,12 @@ class Round:
     def _allies_attack(self) -> None:
         world = self._world
         for _ in world.soldiers:
-            self._ally_attacks("soldier", "soldier", numbers.SOLDIER_DAMAGE)
+            self._ally_attacks("soldier", "soldier", balance.SOLDIER_DAMAGE)
         for enemy in self._tranced.copy():
             if enemy.id not in self._turned:
                 self._ally_attacks(enemy.kind, _fighter_name(enemy), enemy_damage(world, enemy))
         for _ in world.town.towers_near.get(world.hero.position, ()):
-            self._ally_attacks("tower", "tower", numbers.TOWER_DAMAGE)
+            self._ally_attacks("tower", "tower", balance.TOWER_DAMAGE)
 
     def _ally_attacks(self, kind: str, name: str, damage: int) -> None:
         if self._hostile:
@@ -112,13 +114,13 @@ class Round:
         world, dice = self._world, self._world.dice
         targets: list[Hero | Soldier | Enemy] = [world.hero, *world.soldiers, *self._tranced]
         target = dice.pick(targets)
-        if enemy.kind == "doggie" and target is world.hero and dice.chance(numbers.STUN_CHANCE):
-            world.hero.stunned = numbers.STUNNED_ATTACKS
-            world.tell("stun", "Doggie stuns the hero!")
+        if enemy.kind == "doggie" and target is world.hero and dice.chance(balance.STUN_CHANCE):
+            world.hero.stunned = balance.STUNNED_ATTACKS
+            world.emit("stun", "Doggie stuns the hero!")
         elif (
             enemy.kind == "zombie"
             and isinstance(target, Soldier)
-            and dice.chance(numbers.INFECTION_CHANCE)
+            and dice.chance(balance.INFECTION_CHANCE)
         ):
             self._infect(target)
         else:
@@ -133,20 +135,20 @@ class Round:
         if isinstance(target, Enemy):
             self._hit_enemy(enemy.kind, name_of(enemy), target, damage, critical)
         elif isinstance(target, Soldier):
-            self._tell_hit(enemy.kind, name_of(enemy), "soldier", "soldier", damage, critical)
+            self._emit_hit(enemy.kind, name_of(enemy), "soldier", "soldier", damage, critical)
             self._hurt_soldier(target, damage)
         else:
             damage = gear.damage_taken(world, enemy.kind, damage)
-            self._tell_hit(enemy.kind, name_of(enemy), "hero", "hero", damage, critical)
+            self._emit_hit(enemy.kind, name_of(enemy), "hero", "hero", damage, critical)
             self._hurt_hero(enemy, damage)
 
     def _critical(self, target: Hero | Soldier | Enemy) -> int:
         world = self._world
         shielded = target is world.hero and gear.is_shielded(world)
-        chance = numbers.SHIELDED_CRITICAL_CHANCE if shielded else numbers.CRITICAL_CHANCE
-        return world.dice.between(*numbers.CRITICAL_DAMAGE) if world.dice.chance(chance) else 0
+        chance = balance.SHIELDED_CRITICAL_CHANCE if shielded else balance.CRITICAL_CHANCE
+        return world.dice.between(*balance.CRITICAL_DAMAGE) if world.dice.chance(chance) else 0
 
-    def _tell_hit(
+    def _emit_hit(
         self, by: str, by_name: str, target: str, target_name: str, damage: int, critical: int
     ) -> None:
         text = f"{capital(by_name)} hits {target_name} for {damage}"
@@ -156,7 +158,7 @@ class Round:
         self._world.events.append(event)
 
     def _hit_enemy(self, by: str, name: str, target: Enemy, damage: int, critical: int = 0) -> None:
-        self._tell_hit(by, name, target.kind, _fighter_name(target), damage, critical)
+        self._emit_hit(by, name, target.kind, _fighter_name(target), damage, critical)
         target.hp -= damage
         if target.hp <= 0:
             (self._tranced if target.tranced else self._hostile).remove(target)
@@ -170,7 +172,7 @@ class Round:
             soldiers[soldiers.index(soldier)] = replace(soldier, hp=soldier.hp - damage)
         else:
             soldiers.remove(soldier)
-            self._world.tell("kill", "A soldier falls.", target="soldier")
+            self._world.emit("kill", "A soldier falls.", target="soldier")
 
     def _hurt_hero(self, enemy: Enemy, damage: int) -> None:
         world, hero = self._world, self._world.hero
@@ -178,10 +180,10 @@ class Round:
         if hero.hp:
             return
         if saviour := gear.use_up_revival(hero):
-            hero.hp = numbers.HERO_HP
-            world.tell("revive", f"{capital(name_of(saviour))} revives the hero, and is gone.")
+            hero.hp = balance.HERO_HP
+            world.emit("revive", f"{capital(name_of(saviour))} revives the hero, and is gone.")
         else:
-            world.tell("kill", "The hero falls.", target="hero")
+            world.emit("kill", "The hero falls.", target="hero")
             killer = with_article(name_of(enemy))
             world.ending = Ending(False, f"Killed by {killer} after {loops_text(world.loops)}.")
 
@@ -192,10 +194,10 @@ class Round:
         zombie.fighting = True
         self._hostile.append(zombie)
         self._turned.add(zombie.id)
-        world.tell("infect", "A bitten soldier turns into a zombie!")
+        world.emit("infect", "A bitten soldier turns into a zombie!")
 
     def _trance(self, enemy: Enemy) -> None:
-        self._world.tell("trance", f"The staff trances the {name_of(enemy)}.", target=enemy.kind)
+        self._world.emit("trance", f"The staff trances the {name_of(enemy)}.", target=enemy.kind)
         enemy.tranced = True
         self._hostile.remove(enemy)
         self._tranced.append(enemy)
@@ -203,7 +205,7 @@ class Round:
 
     def _break_trances(self) -> None:
         for enemy in self._tranced:
-            self._world.tell("wake", f"The {name_of(enemy)} turns back.", target=enemy.kind)
+            self._world.emit("wake", f"The {name_of(enemy)} turns back.", target=enemy.kind)
             enemy.tranced = False
             self._hostile.append(enemy)
             self._turned.add(enemy.id)
@@ -213,10 +215,10 @@ class Round:
         wounded = [each for each in self._hostile if each is not healer and each.hp < each.max_hp]
         if wounded:
             patient = max(wounded, key=lambda each: each.max_hp - each.hp)
-            healed = min(numbers.ELAN_HEALING, patient.max_hp - patient.hp)
+            healed = min(balance.ELAN_HEALING, patient.max_hp - patient.hp)
             patient.hp += healed
             text = f"Elan heals {name_of(patient)} by {healed}."
-            self._world.tell("heal", text, target=patient.kind, amount=healed)
+            self._world.emit("heal", text, target=patient.kind, amount=healed)
 
     def _win(self) -> None:
         world = self._world

@@ -1,8 +1,8 @@
 """Enemies outside battle: how they appear, wander and meet traps."""
 
-from tickhold_server.games.loop import numbers
-from tickhold_server.games.loop.board import distance_squared
+from tickhold_server.games.loop import balance
 from tickhold_server.games.loop.loot import kill
+from tickhold_server.games.loop.terrain import distance_squared
 from tickhold_server.games.loop.town import Building
 from tickhold_server.games.loop.words import name_of, noun
 from tickhold_server.games.loop.world import Enemy, World
@@ -11,47 +11,47 @@ _EITHER_WAY = (-1, 1)
 
 
 def add_enemy(world: World, kind: str, position: int, advanced: bool = False) -> Enemy:
-    hp = numbers.BREEDS[kind].hp * (numbers.ADVANCED_ENEMY_FACTOR if advanced else 1)
+    hp = balance.ENEMY_TYPES[kind].hp * (balance.ADVANCED_ENEMY_FACTOR if advanced else 1)
     enemy = Enemy(str(world.next_number()), kind, position, hp, hp, advanced)
     world.enemies.append(enemy)
     return enemy
 
 
 def has_room(world: World) -> bool:
-    return len(world.enemies) < numbers.MAX_ENEMIES
+    return len(world.enemies) < balance.MAX_ENEMIES
 
 
 def spawn(world: World, kind: str, position: int) -> None:
     """A new slug, zombie or vampire, which late in a run may be advanced."""
-    late = world.loops >= numbers.ADVANCED_ENEMY_LOOPS
-    add_enemy(world, kind, position, late and world.dice.chance(numbers.ADVANCED_ENEMY_CHANCE))
+    late = world.loops >= balance.ADVANCED_ENEMY_LOOPS
+    add_enemy(world, kind, position, late and world.dice.chance(balance.ADVANCED_ENEMY_CHANCE))
 
 
 def away_from_hero(world: World) -> int:
-    size = len(world.board.ring)
-    gap = numbers.SPAWN_STEPS_FROM_HERO
+    size = len(world.terrain.ring)
+    gap = balance.SPAWN_STEPS_FROM_HERO
     ahead = world.dice.between(gap, size - gap) if size >= 2 * gap else size // 2
     return (world.hero.position + ahead) % size
 
 
 def replenish_slugs(world: World) -> None:
     slugs = [enemy.kind for enemy in world.enemies].count("slug")
-    wanted = numbers.FIRST_SLUGS + world.loops // numbers.LOOPS_PER_EXTRA_SLUG
-    if slugs < wanted and has_room(world) and world.dice.chance(numbers.SLUG_CHANCE):
+    wanted = balance.FIRST_SLUGS + world.loops // balance.LOOPS_PER_EXTRA_SLUG
+    if slugs < wanted and has_room(world) and world.dice.chance(balance.SLUG_CHANCE):
         spawn(world, "slug", away_from_hero(world))
 
 
 def summon_bosses(world: World) -> None:
-    for kind, (loops, xp) in numbers.BOSSES.items():
+    for kind, (loops, xp) in balance.BOSSES.items():
         if kind not in world.bosses_come and world.loops >= loops and world.hero.xp >= xp:
             world.bosses_come.append(kind)
             add_enemy(world, kind, away_from_hero(world))
-            world.tell("boss", f"{noun(kind)} has come!", boss=kind)
+            world.emit("boss", f"{noun(kind)} has come!", boss=kind)
 
 
 def wander(world: World) -> None:
-    ring, buildings, pick = world.board.ring, world.town.buildings, world.dice.pick
-    zombies_rest = world.steps % numbers.TICKS_PER_ZOMBIE_STEP
+    ring, buildings, pick = world.terrain.ring, world.town.buildings, world.dice.pick
+    zombies_rest = world.steps % balance.TICKS_PER_ZOMBIE_STEP
     # A copy, because a trap may kill.
     for enemy in world.enemies.copy():
         if enemy.kind == "zombie" and zombies_rest:
@@ -67,7 +67,7 @@ def wander(world: World) -> None:
 
 
 def _away_from_campfires(world: World, position: int) -> int:
-    ring, fires = world.board.ring, world.town.campfires_near[position]
+    ring, fires = world.terrain.ring, world.town.campfires_near[position]
     behind, ahead = (
         min(distance_squared(ring[(position + way) % len(ring)], fire) for fire in fires)
         for way in _EITHER_WAY
@@ -79,9 +79,9 @@ def _away_from_campfires(world: World, position: int) -> int:
 
 def _spring_trap(world: World, trap: Building, enemy: Enemy) -> None:
     world.town.remove_trap(trap)
-    damage = numbers.TRAP_DAMAGE
+    damage = balance.TRAP_DAMAGE
     enemy.hp -= damage
     text = f"Trap hits {name_of(enemy)} for {damage}."
-    world.tell("hit", text, by="trap", target=enemy.kind, damage=damage)
+    world.emit("hit", text, by="trap", target=enemy.kind, damage=damage)
     if enemy.hp <= 0:
         kill(world, enemy)

@@ -15,12 +15,12 @@ from tickhold_server.games.contract import (
     Snapshot,
 )
 from tickhold_server.games.dice import Dice
-from tickhold_server.games.loop import enemies, numbers, progress
+from tickhold_server.games.loop import balance, enemies, progress
 from tickhold_server.games.loop.actions import ACTIONS, offers, perform
 from tickhold_server.games.loop.battle import Round
 from tickhold_server.games.loop.legend import LEGEND
-from tickhold_server.games.loop.reading import read_layout
-from tickhold_server.games.loop.view import Viewer
+from tickhold_server.games.loop.reader import read_map
+from tickhold_server.games.loop.view import ViewBuilder
 from tickhold_server.games.loop.walking import walk
 from tickhold_server.games.loop.words import loops_text
 from tickhold_server.games.loop.world import Ending, World, restore_world, save_world
@@ -42,32 +42,32 @@ class Loop(Game):
         maps=bundled_maps(__package__),
         legend=LEGEND,
         actions=ACTIONS,
-        ticks_per_second=numbers.TICKS_PER_SECOND,
+        ticks_per_second=balance.TICKS_PER_SECOND,
         menu_order=1,
         map_words=("path", "path_tile", "hero_castle", "rare_items", "cycles", "escalation"),
     )
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self._viewer = Viewer(world)
+        self._view_builder = ViewBuilder(world)
         self._judged: object = None
 
     @classmethod
     def start(cls, setup: Setup) -> Self:
-        layout = read_layout(setup.map.text or "", setup.limits)
+        spec = read_map(setup.map.text or "", setup.limits)
         world = World(
-            board=layout.board,
-            town=layout.town,
+            terrain=spec.terrain,
+            town=spec.town,
             dice=Dice.seeded(setup.seed, "loop"),
             mode=setup.mode,
-            goal=layout.goal,
-            rare_items=layout.rare_items,
-            escalation=layout.escalation,
+            goal=spec.goal,
+            rare_items=spec.rare_items,
+            escalation=spec.escalation,
         )
-        for _ in range(numbers.FIRST_SLUGS):
+        for _ in range(balance.FIRST_SLUGS):
             enemies.spawn(world, "slug", enemies.away_from_hero(world))
         game = cls(world)
-        game.warnings = layout.warnings
+        game.warnings = spec.warnings
         return game
 
     @classmethod
@@ -94,7 +94,7 @@ class Loop(Game):
         return self._conclude()
 
     def _conclude(self) -> list[Event]:
-        """Check the goal if it could have been reached, and hand over what happened."""
+        """Check the goal if it could have been reached, and return the events so far."""
         world = self.world
         if (tally := progress.tally(world)) != self._judged:
             self._judged = tally
@@ -106,7 +106,7 @@ class Loop(Game):
         return self.world.phase == "castle"
 
     def view(self) -> View:
-        return self._viewer.view()
+        return self._view_builder.view()
 
     def summary(self) -> str:
         world = self.world

@@ -1,7 +1,7 @@
 """What the hero's equipment does to the blows that he gives and takes."""
 
-from tickhold_server.games.loop import numbers
-from tickhold_server.games.loop.numbers import ADVANCED_GEAR, BOSSES, GEAR, Gear
+from tickhold_server.games.loop import balance
+from tickhold_server.games.loop.balance import ADVANCED_GEAR, BOSSES, GEAR, Gear
 from tickhold_server.games.loop.world import Hero, Item, World
 
 _FISTS = Gear("weapon")
@@ -37,21 +37,21 @@ def _weapon_damage(gear: Gear, kind: str) -> int:
 
 
 def _blow(world: World, weapon_damage: int) -> int:
-    damage = numbers.HERO_DAMAGE + weapon_damage
+    damage = balance.HERO_DAMAGE + weapon_damage
     if "helmet" in world.hero.worn:
-        damage -= numbers.HELMET_HANDICAP
+        damage -= balance.HELMET_HANDICAP
     if world.hero.position in world.town.campfires_near:
-        damage *= numbers.CAMPFIRE_FACTOR
+        damage *= balance.CAMPFIRE_FACTOR
     return damage
 
 
 def damage_taken(world: World, kind: str, damage: int) -> int:
     """What is left of an enemy's blow when it reaches the hero."""
     if "helmet" in world.hero.worn:
-        damage -= numbers.HELMET_PROTECTION
+        damage -= balance.HELMET_PROTECTION
     damage = max(0, damage - defence(world.hero))
     if kind in BOSSES and _has_stump(world):
-        damage //= numbers.STUMP_DIVISOR
+        damage //= balance.STUMP_DIVISOR
     return damage
 
 

@@ -1,10 +1,10 @@
-"""How Loop is drawn and explained. The figures in its texts come from the table of numbers."""
+"""How Loop is drawn and explained. The figures in its texts come from `balance.py`."""
 
 from typing import Any
 
 from tickhold_server.games.legend import Legend, look
-from tickhold_server.games.loop import numbers as n
-from tickhold_server.games.loop.board import GRASS, PATH
+from tickhold_server.games.loop import balance as b
+from tickhold_server.games.loop.terrain import GRASS, PATH
 from tickhold_server.games.loop.town import SITE_NAMES
 from tickhold_server.games.loop.words import capital, noun
 
@@ -14,20 +14,20 @@ Look = dict[str, Any]
 _BUILDING, _PICKUP, _ENEMY, _BOSS, _HERO = range(1, 6)
 
 
-def _enemy(kind: str, glyph: str, colour: str, habit: str) -> Look:
-    breed = n.BREEDS[kind]
-    about = (
-        f"{breed.hp} HP, damage {breed.damage}; pays {breed.gold} gold and {breed.xp} EXP. {habit}"
+def _enemy(kind: str, glyph: str, colour: str, behaviour: str) -> Look:
+    enemy = b.ENEMY_TYPES[kind]
+    figures = f"{enemy.hp} HP, damage {enemy.damage}; pays {enemy.gold} gold and {enemy.xp} EXP. "
+    layer = _BOSS if kind in b.BOSSES else _ENEMY
+    return look(
+        capital(kind), figures + behaviour, glyph, colour, layer, battle_radius=enemy.battle_radius
     )
-    layer = _BOSS if kind in n.BOSSES else _ENEMY
-    return look(capital(kind), about, glyph, colour, layer, battle_radius=breed.battle_radius)
 
 
 def _building_and_card(kind: str, glyph: str, colour: str, effect: str) -> dict[str, Look]:
     """A card is drawn as its building's letter in lower case."""
-    plan, name = n.PLANS[kind], capital(noun(kind))
-    extra: Look = {"site": plan.site} | ({"radius": plan.radius} if plan.radius else {})
-    use = f"Build it {SITE_NAMES[plan.site]}. {effect}"
+    building, name = b.BUILDING_TYPES[kind], capital(noun(kind))
+    extra: Look = {"site": building.site} | ({"radius": building.radius} if building.radius else {})
+    use = f"Build it {SITE_NAMES[building.site]}. {effect}"
     return {
         kind: look(name, effect, glyph, colour, _BUILDING, **extra),
         f"{kind}_card": look(
@@ -36,7 +36,7 @@ def _building_and_card(kind: str, glyph: str, colour: str, effect: str) -> dict[
     }
 
 
-def _figures(gear: n.Gear, price: int) -> Look:
+def _figures(gear: b.Gear, price: int) -> Look:
     effects = [f"+{gear.damage} damage"] if gear.damage else []
     if gear.bane_of:
         foes = "vampires" if "vampire" in gear.bane_of else "bosses"
@@ -50,30 +50,30 @@ def _figures(gear: n.Gear, price: int) -> Look:
 
 
 def _gear(kind: str, glyph: str, more: str = "") -> Look:
-    def described(gear: n.Gear, price: int) -> Look:
+    def described(gear: b.Gear, price: int) -> Look:
         figures = _figures(gear, price)
         return figures | {"about": f"{figures['about']} {more}".strip()}
 
-    extra = described(n.GEAR[kind], n.PRICES[kind]) | {"slot": n.GEAR[kind].slot}
-    if kind in n.RARE_ITEMS:
+    extra = described(b.GEAR[kind], b.PRICES[kind]) | {"slot": b.GEAR[kind].slot}
+    if kind in b.RARE_ITEMS:
         extra["rare"] = True
     else:
-        price = n.PRICES[kind] * n.ADVANCED_PRICE_FACTOR
-        extra["advanced"] = described(n.ADVANCED_GEAR[kind], price)
+        price = b.PRICES[kind] * b.ADVANCED_PRICE_FACTOR
+        extra["advanced"] = described(b.ADVANCED_GEAR[kind], price)
     name = capital(noun(kind).removeprefix("the "))
-    colour = "bright_magenta" if kind in n.RARE_ITEMS else "bright_blue"
+    colour = "bright_magenta" if kind in b.RARE_ITEMS else "bright_blue"
     return look(name, glyph=glyph, colour=colour, layer=_PICKUP, **extra)
 
 
 _FEWER_CRITICALS = (
-    f"Vampires' criticals fall from {n.CRITICAL_CHANCE}% to {n.SHIELDED_CRITICAL_CHANCE}%."
+    f"Vampires' criticals fall from {b.CRITICAL_CHANCE}% to {b.SHIELDED_CRITICAL_CHANCE}%."
 )
 
 _UNITS = {
     "hero": look("Hero", "Walks clockwise and fights by himself.", "@", "bright_white", _HERO),
     "soldier": look(
         "Soldier",
-        f"{n.SOLDIER_HP} HP, damage {n.SOLDIER_DAMAGE}. Fights beside the hero and never heals.",
+        f"{b.SOLDIER_HP} HP, damage {b.SOLDIER_DAMAGE}. Fights beside the hero and never heals.",
         "i",
         "bright_green",
     ),
@@ -96,34 +96,37 @@ _BUILDINGS = {
         "vampire_castle",
         "C",
         "magenta",
-        f"Lets out {n.SPAWNED_AT_ONCE} vampires every {n.PLANS['vampire_castle'].period} loops.",
+        f"Lets out {b.SPAWNED_AT_ONCE} vampires "
+        f"every {b.BUILDING_TYPES['vampire_castle'].period} loops.",
     ),
     **_building_and_card(
-        "zombie_pit", "P", "magenta", f"Lets out {n.SPAWNED_AT_ONCE} zombies every loop."
+        "zombie_pit", "P", "magenta", f"Lets out {b.SPAWNED_AT_ONCE} zombies every loop."
     ),
     **_building_and_card(
         "tower",
         "T",
         "bright_cyan",
-        f"Hits an enemy for {n.TOWER_DAMAGE} a round in battles within {n.PLANS['tower'].radius}.",
+        f"Hits an enemy for {b.TOWER_DAMAGE} a round "
+        f"in battles within {b.BUILDING_TYPES['tower'].radius}.",
     ),
     **_building_and_card(
-        "village", "H", "bright_green", f"Heals the passing hero by {n.VILLAGE_HEALING}."
+        "village", "H", "bright_green", f"Heals the passing hero by {b.VILLAGE_HEALING}."
     ),
     **_building_and_card(
         "barracks",
         "B",
         "bright_green",
-        f"Gives the passing hero a soldier, up to {n.MAX_SOLDIERS}.",
+        f"Gives the passing hero a soldier, up to {b.MAX_SOLDIERS}.",
     ),
     **_building_and_card(
-        "trap", "X", "white", f"Deals {n.TRAP_DAMAGE} to the first enemy to step on it, once."
+        "trap", "X", "white", f"Deals {b.TRAP_DAMAGE} to the first enemy to step on it, once."
     ),
     **_building_and_card(
         "campfire",
         "F",
         "bright_yellow",
-        f"Doubles the hero's damage within {n.PLANS['campfire'].radius}. Vampires step away.",
+        f"Doubles the hero's damage within {b.BUILDING_TYPES['campfire'].radius}. "
+        "Vampires step away.",
     ),
 }
 
@@ -136,19 +139,19 @@ _ITEMS = {
     "helmet": _gear(
         "helmet",
         "^",
-        f"Enemies deal {n.HELMET_PROTECTION} less, the hero {n.HELMET_HANDICAP} less.",
+        f"Enemies deal {b.HELMET_PROTECTION} less, the hero {b.HELMET_HANDICAP} less.",
     ),
     "shield": _gear("shield", ")", _FEWER_CRITICALS),
     "tree_stump": _gear(
-        "tree_stump", "%", f"A rare shield that also divides a boss's hits by {n.STUMP_DIVISOR}."
+        "tree_stump", "%", f"A rare shield that also divides a boss's hits by {b.STUMP_DIVISOR}."
     ),
     "health_potion": look(
         "Health potion",
-        f"Drink it to restore {n.POTION_HEALING} HP.",
+        f"Drink it to restore {b.POTION_HEALING} HP.",
         "!",
         "bright_green",
         _PICKUP,
-        price=n.PRICES["health_potion"],
+        price=b.PRICES["health_potion"],
     ),
     "one_ring": look(
         "The One Ring",
@@ -158,8 +161,8 @@ _ITEMS = {
         _PICKUP,
         rare=True,
     ),
-    "gold": look("Gold", f"{n.PATH_GOLD} gold.", "$", "bright_yellow", _PICKUP),
-    "xp": look("Experience", f"{n.PATH_XP} EXP.", "*", "bright_cyan", _PICKUP),
+    "gold": look("Gold", f"{b.PATH_GOLD} gold.", "$", "bright_yellow", _PICKUP),
+    "xp": look("Experience", f"{b.PATH_XP} EXP.", "*", "bright_cyan", _PICKUP),
 }
 
 _HELP = (
@@ -171,15 +174,15 @@ _HELP = (
     "and zombies entirely, so wear both before you dig many pits.",
     "A battle goes in rounds: enemies strike, then the hero, soldiers and towers, and zombies "
     "last. Everybody picks targets at random. A hit does its damage less the target's defence.",
-    f"The bag holds {n.BAG_SIZE} items and the hand {n.HAND_SIZE} cards. One more pushes out the "
+    f"The bag holds {b.BAG_SIZE} items and the hand {b.HAND_SIZE} cards. One more pushes out the "
     "oldest, even a rare item, for a little gold and EXP.",
     "Each loop ends at the castle, where time waits until you leave. It sells gear and potions, "
-    f"and buys from the bag at {n.SALE_PERCENT}% of the price. Rare items are never traded.",
-    f"The boss Doggie comes after {n.BOSSES['doggie'][0]} loops, and Elan after "
-    f"{n.BOSSES['elan'][0]} loops and {n.BOSSES['elan'][1]:,} EXP. Doggie's coin sells best while "
-    f"Elan lives. After {n.ADVANCED_ENEMY_LOOPS} loops some enemies are advanced: tougher, but "
+    f"and buys from the bag at {b.SALE_PERCENT}% of the price. Rare items are never traded.",
+    f"The boss Doggie comes after {b.BOSSES['doggie'][0]} loops, and Elan after "
+    f"{b.BOSSES['elan'][0]} loops and {b.BOSSES['elan'][1]:,} EXP. Doggie's coin sells best while "
+    f"Elan lives. After {b.ADVANCED_ENEMY_LOOPS} loops some enemies are advanced: tougher, but "
     "they drop better gear. Where a map shows Menace, every enemy deals that much more.",
-    f"The score is EXP plus gold. A win adds {n.WIN_BONUS:,}, less the ticks that it took.",
+    f"The score is EXP plus gold. A win adds {b.WIN_BONUS:,}, less the ticks that it took.",
 )
 
 LEGEND = Legend(
@@ -204,10 +207,10 @@ LEGEND = Legend(
         {"key": "stunned", "label": "Stunned"},
     ),
     slots=(
-        *({"key": slot, "label": capital(slot), "size": 1} for slot in n.GEAR_SLOTS),
-        {"key": "allies", "label": "Allies", "size": n.MAX_SOLDIERS},
-        {"key": "hand", "label": "Hand", "size": n.HAND_SIZE},
-        {"key": "bag", "label": "Bag", "size": n.BAG_SIZE},
+        *({"key": slot, "label": capital(slot), "size": 1} for slot in b.GEAR_SLOTS),
+        {"key": "allies", "label": "Allies", "size": b.MAX_SOLDIERS},
+        {"key": "hand", "label": "Hand", "size": b.HAND_SIZE},
+        {"key": "bag", "label": "Bag", "size": b.BAG_SIZE},
     ),
     help=_HELP,
 )

@@ -2,37 +2,37 @@
 
 from collections.abc import Mapping
 
-from tickhold_server.games.loop import numbers
+from tickhold_server.games.loop import balance
 from tickhold_server.games.loop.bag import new_item, stow
-from tickhold_server.games.loop.board import CASTLE
+from tickhold_server.games.loop.terrain import CASTLE
 from tickhold_server.games.loop.words import capital, name_of, noun, with_article
 from tickhold_server.games.loop.world import Enemy, Item, Pickup, World
 
 
-def _lots(chances: Mapping[str, int]) -> tuple[str | None, ...]:
+def _draw_table(chances: Mapping[str, int]) -> tuple[str | None, ...]:
     """A hundred equally likely outcomes."""
     kinds = [kind for kind, percent in chances.items() for _ in range(percent)]
     return (*kinds, *[None] * (100 - len(kinds)))
 
 
-_KILL_LOTS = _lots(numbers.KILL_LOOT)
-_PATH_LOTS = _lots(numbers.PATH_LOOT)
-_PUSHED_CARD_LOTS = _lots(numbers.PUSHED_CARD_LOOT)
-_CARDS = tuple(numbers.CARDS)
-_ADVANCED_GEAR = tuple(numbers.ADVANCED_GEAR)
+_KILL_LOTS = _draw_table(balance.KILL_LOOT)
+_PATH_LOTS = _draw_table(balance.PATH_LOOT)
+_PUSHED_CARD_LOTS = _draw_table(balance.PUSHED_CARD_LOOT)
+_CARDS = tuple(balance.CARDS)
+_ADVANCED_GEAR = tuple(balance.ADVANCED_GEAR)
 
 
 def kill(world: World, enemy: Enemy) -> None:
-    """Remove an enemy and pay for it, whatever defeated it."""
+    """Remove an enemy and give its rewards, whatever defeated it."""
     world.enemies.remove(enemy)
-    breed = numbers.BREEDS[enemy.kind]
-    factor = numbers.ADVANCED_ENEMY_FACTOR if enemy.advanced else 1
-    gold, xp = breed.gold * factor, breed.xp * factor
+    enemy_type = balance.ENEMY_TYPES[enemy.kind]
+    factor = balance.ADVANCED_ENEMY_FACTOR if enemy.advanced else 1
+    gold, xp = enemy_type.gold * factor, enemy_type.xp * factor
     world.hero.gold += gold
     world.hero.xp += xp
     text = f"{capital(name_of(enemy))} dies: +{gold} gold, +{xp} EXP."
-    world.tell("kill", text, target=enemy.kind)
-    if enemy.kind in numbers.BOSSES:
+    world.emit("kill", text, target=enemy.kind)
+    if enemy.kind in balance.BOSSES:
         world.bosses_killed.append(enemy.kind)
 
     drops = _drops(world, enemy)
@@ -40,7 +40,7 @@ def kill(world: World, enemy: Enemy) -> None:
     if enemy.kind == "doggie":
         world.hero.coins += 1
         names.append("a coin to sell at the castle")
-    world.tell("loot", f"Loot: {', '.join(names)}.")
+    world.emit("loot", f"Loot: {', '.join(names)}.")
     # The card comes last: what it pushes out of a full hand is newer than the other drops.
     card, *others = drops
     for item in (*others, card):
@@ -50,8 +50,8 @@ def kill(world: World, enemy: Enemy) -> None:
 def _drops(world: World, enemy: Enemy) -> list[Item]:
     dice = world.dice
     kinds = [dice.pick(_CARDS), dice.pick(_KILL_LOTS)]
-    if world.loops >= numbers.RARE_GEAR_LOOPS:
-        kinds += [k for k in ("anduril", "tree_stump") if dice.chance(numbers.RARE_GEAR_CHANCE)]
+    if world.loops >= balance.RARE_GEAR_LOOPS:
+        kinds += [k for k in ("anduril", "tree_stump") if dice.chance(balance.RARE_GEAR_CHANCE)]
     drops = [new_item(world, kind) for kind in kinds if kind and _may_drop(world, kind)]
     if _drops_advanced_gear(world, enemy):
         drops.append(new_item(world, dice.pick(_ADVANCED_GEAR), advanced=True))
@@ -61,37 +61,37 @@ def _drops(world: World, enemy: Enemy) -> list[Item]:
 def _may_drop(world: World, kind: str) -> bool:
     if kind == "one_ring" and any(item.kind == kind for item in world.hero.bag):
         return False
-    return kind not in numbers.RARE_ITEMS or kind in world.rare_items
+    return kind not in balance.RARE_ITEMS or kind in world.rare_items
 
 
 def _drops_advanced_gear(world: World, enemy: Enemy) -> bool:
     return enemy.advanced or (
         enemy.kind == "vampire"
-        and world.loops >= numbers.ADVANCED_GEAR_LOOPS
-        and world.dice.chance(numbers.ADVANCED_GEAR_CHANCE)
+        and world.loops >= balance.ADVANCED_GEAR_LOOPS
+        and world.dice.chance(balance.ADVANCED_GEAR_CHANCE)
     )
 
 
 def _receive(world: World, item: Item) -> None:
-    if item.kind not in numbers.CARDS:
+    if item.kind not in balance.CARDS:
         stow(world, item)
         return
     world.hero.hand.append(item)
-    if len(world.hero.hand) > numbers.HAND_SIZE:
+    if len(world.hero.hand) > balance.HAND_SIZE:
         _push_out_oldest_card(world)
 
 
 def _push_out_oldest_card(world: World) -> None:
     hero = world.hero
     card = hero.hand.pop(0)
-    gold = world.dice.between(*numbers.PUSHED_CARD_GOLD)
+    gold = world.dice.between(*balance.PUSHED_CARD_GOLD)
     hero.gold += gold
-    hero.xp += numbers.PUSHED_XP
+    hero.xp += balance.PUSHED_XP
     kind = world.dice.pick(_PUSHED_CARD_LOTS)
-    name = noun(numbers.CARDS[card.kind])
-    world.tell("discard", f"Hand full, {name} goes: +{gold} gold, +{numbers.PUSHED_XP} EXP.")
+    name = noun(balance.CARDS[card.kind])
+    world.emit("discard", f"Hand full, {name} goes: +{gold} gold, +{balance.PUSHED_XP} EXP.")
     if kind:
-        world.tell("loot", f"It leaves {with_article(noun(kind))}.")
+        world.emit("loot", f"It leaves {with_article(noun(kind))}.")
         stow(world, new_item(world, kind))
 
 
@@ -100,8 +100,8 @@ def scatter_pickup(world: World) -> None:
     if kind is None:
         return
     taken = sorted({CASTLE, world.hero.position, *world.pickups})
-    free = len(world.board.ring) - len(taken)
-    if not free or len(world.pickups) >= numbers.MAX_PICKUPS:
+    free = len(world.terrain.ring) - len(taken)
+    if not free or len(world.pickups) >= balance.MAX_PICKUPS:
         return
     # The nth free position, found without listing them all.
     position = world.dice.below(free)
@@ -116,11 +116,11 @@ def take_pickup(world: World) -> None:
     if pickup is None:
         return
     if pickup.kind == "gold":
-        world.hero.gold += numbers.PATH_GOLD
-        world.tell("pickup", f"Found {numbers.PATH_GOLD} gold.")
+        world.hero.gold += balance.PATH_GOLD
+        world.emit("pickup", f"Found {balance.PATH_GOLD} gold.")
     elif pickup.kind == "xp":
-        world.hero.xp += numbers.PATH_XP
-        world.tell("pickup", f"Found {numbers.PATH_XP} EXP.")
+        world.hero.xp += balance.PATH_XP
+        world.emit("pickup", f"Found {balance.PATH_XP} EXP.")
     else:
-        world.tell("pickup", f"Found {with_article(noun(pickup.kind))}.")
+        world.emit("pickup", f"Found {with_article(noun(pickup.kind))}.")
         _receive(world, new_item(world, pickup.kind))

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from tickhold_server.games.goals import Goal, Progress, is_met
-from tickhold_server.games.loop import numbers
+from tickhold_server.games.loop import balance
 from tickhold_server.games.loop.words import listed, loops_text
 from tickhold_server.games.loop.world import Ending, World
 
-# Condition -> its wording as a task and as a deed.
+# Condition -> its wording while it is open, and in the summary of a win.
 _WORDING = {
     "experience": ("Earn {:,} EXP", "earning {:,} EXP"),
     "gold": ("Hold {:,} gold", "holding {:,} gold"),
@@ -16,7 +16,7 @@ _WORDING = {
 }
 
 
-class Standing(NamedTuple):
+class GoalState(NamedTuple):
     """All that a goal can ask about, by the name of its condition."""
 
     experience: int
@@ -31,25 +31,25 @@ class Standing(NamedTuple):
 
 
 def tally(world: World) -> tuple[int, int, int, int]:
-    """The fields of a `Standing`, cheap enough to compare on every tick."""
+    """The fields of a `GoalState`, cheap enough to compare on every tick."""
     return world.hero.xp, world.hero.gold, world.loops, len(world.bosses_killed)
 
 
 def check_goal(world: World) -> None:
-    standing = Standing(*tally(world))
-    if world.goal and not world.ending and is_met(world.goal, standing.judge):
-        deeds = listed(list(dict.fromkeys(_deeds(world.goal, standing))))
-        world.ending = Ending(True, f"Won after {loops_text(world.loops)} by {deeds}.")
-        world.tell("win", "The goal is reached!")
+    state = GoalState(*tally(world))
+    if world.goal and not world.ending and is_met(world.goal, state.judge):
+        achievements = listed(list(dict.fromkeys(_achievements(world.goal, state))))
+        world.ending = Ending(True, f"Won after {loops_text(world.loops)} by {achievements}.")
+        world.emit("win", "The goal is reached!")
 
 
-def _deeds(goal: Goal, standing: Standing) -> list[str]:
+def _achievements(goal: Goal, state: GoalState) -> list[str]:
     if not goal.subgoals:
         return [_WORDING[goal.kind][1].format(goal.quantity)]
-    met = [subgoal for subgoal in goal.subgoals if is_met(subgoal, standing.judge)]
-    return [deed for subgoal in met for deed in _deeds(subgoal, standing)]
+    met = [subgoal for subgoal in goal.subgoals if is_met(subgoal, state.judge)]
+    return [achievement for subgoal in met for achievement in _achievements(subgoal, state)]
 
 
 def score(world: World, won: bool) -> int:
-    bonus = max(0, numbers.WIN_BONUS - world.tick) if won else 0
+    bonus = max(0, balance.WIN_BONUS - world.tick) if won else 0
     return world.hero.xp + world.hero.gold + bonus

@@ -1,31 +1,31 @@
 """Trade at the castle."""
 
 from tickhold_server.games.contract import IllegalAction
-from tickhold_server.games.loop import numbers
+from tickhold_server.games.loop import balance
 from tickhold_server.games.loop.bag import find, new_item, price_of, stow
 from tickhold_server.games.loop.words import capital, listed, name_of, noun
 from tickhold_server.games.loop.world import Item, World
 
-WARES = {kind: price for kind, price in numbers.PRICES.items() if kind not in numbers.RARE_ITEMS}
+WARES = {kind: price for kind, price in balance.PRICES.items() if kind not in balance.RARE_ITEMS}
 
 
 def prepare(world: World) -> None:
-    """Begin a visit: a fresh ration, and a fresh quote for coins."""
+    """Begin a visit: reset the limit on purchases, and roll the price of coins."""
     world.ration_used = False
     if "elan" in world.bosses_killed:
-        base = numbers.COIN_PRICE_AFTER_ELAN
+        base = balance.COIN_PRICE_AFTER_ELAN
     elif "elan" in world.bosses_come:
-        base = numbers.COIN_PRICE_WHILE_ELAN_LIVES
+        base = balance.COIN_PRICE_WHILE_ELAN_LIVES
     else:
-        base = numbers.COIN_PRICE
-    world.coin_price = base * world.dice.between(*numbers.COIN_SWING_PERCENT) // 100
+        base = balance.COIN_PRICE
+    world.coin_price = base * world.dice.between(*balance.COIN_SWING_PERCENT) // 100
 
 
 def rationed(mode: str) -> tuple[str, ...]:
-    return numbers.RATIONED.get(mode, ())
+    return balance.RATIONED.get(mode, ())
 
 
-def objection_to_buying(world: World, kind: str) -> str | None:
+def why_not_buy(world: World, kind: str) -> str | None:
     if kind not in WARES:
         return f"The castle sells only {listed(list(WARES))}."
     if world.ration_used and kind in rationed(world.mode):
@@ -38,17 +38,17 @@ def objection_to_buying(world: World, kind: str) -> str | None:
 
 def buy(world: World, kind: str) -> None:
     _require_open(world)
-    if objection := objection_to_buying(world, kind):
-        raise IllegalAction(objection)
+    if reason := why_not_buy(world, kind):
+        raise IllegalAction(reason)
     world.hero.gold -= WARES[kind]
     world.ration_used |= kind in rationed(world.mode)
-    world.tell("buy", f"Bought {noun(kind)} for {WARES[kind]} gold.")
+    world.emit("buy", f"Bought {noun(kind)} for {WARES[kind]} gold.")
     stow(world, new_item(world, kind))
 
 
 def sale_value(item: Item) -> int | None:
     """What the castle pays, or None for what it does not buy."""
-    return price_of(item) * numbers.SALE_PERCENT // 100 if item.kind in WARES else None
+    return price_of(item) * balance.SALE_PERCENT // 100 if item.kind in WARES else None
 
 
 def sell(world: World, item_id: str) -> None:
@@ -59,7 +59,7 @@ def sell(world: World, item_id: str) -> None:
         raise IllegalAction(f"The castle does not buy rare items such as {name_of(item)}.")
     world.hero.bag.remove(item)
     world.hero.gold += gold
-    world.tell("sell", f"Sold {name_of(item)} for {gold} gold.")
+    world.emit("sell", f"Sold {name_of(item)} for {gold} gold.")
 
 
 def sell_coin(world: World) -> None:
@@ -68,7 +68,7 @@ def sell_coin(world: World) -> None:
         raise IllegalAction("You have no coin to sell. Doggie drops one.")
     world.hero.coins -= 1
     world.hero.gold += world.coin_price
-    world.tell("sell", f"Sold a coin for {world.coin_price} gold.")
+    world.emit("sell", f"Sold a coin for {world.coin_price} gold.")
 
 
 def depart(world: World) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from tickhold_server.games.grid import Tile
-from tickhold_server.games.loop.board import CASTLE, Board
-from tickhold_server.games.loop.numbers import MAX_BUILDINGS, PLANS, Site
+from tickhold_server.games.loop.balance import BUILDING_TYPES, MAX_BUILDINGS, Site
+from tickhold_server.games.loop.terrain import CASTLE, Terrain
 
 SITE_NAMES: dict[Site, str] = {
     "path": "on the path",
@@ -19,15 +19,15 @@ class Building(Struct, frozen=True, gc=False):
     id: str
     kind: str
     tile: Tile
-    # The loop count when it was raised.
+    # The loop count when it was placed.
     since: int
 
 
 class Town:
-    __slots__ = ("_board", "buildings", "campfires_near", "changes", "towers_near")
+    __slots__ = ("_terrain", "buildings", "campfires_near", "changes", "towers_near")
 
-    def __init__(self, board: Board, buildings: Iterable[Building] = ()) -> None:
-        self._board = board
+    def __init__(self, terrain: Terrain, buildings: Iterable[Building] = ()) -> None:
+        self._terrain = terrain
         self.buildings: dict[Tile, Building] = {}
         # Position on the ring -> the tiles of those whose radius covers it.
         self.towers_near: dict[int, list[Tile]] = {}
@@ -39,9 +39,9 @@ class Town:
     def add(self, building: Building) -> None:
         self.buildings[building.tile] = building
         self.changes += 1
-        if radius := PLANS[building.kind].radius:
+        if radius := BUILDING_TYPES[building.kind].radius:
             near = self.towers_near if building.kind == "tower" else self.campfires_near
-            for position in self._board.path_within(radius, building.tile):
+            for position in self._terrain.path_within(radius, building.tile):
                 near.setdefault(position, []).append(building.tile)
 
     def remove_trap(self, trap: Building) -> None:
@@ -51,18 +51,18 @@ class Town:
     def free_sites(self, site: Site) -> list[Tile]:
         if len(self.buildings) >= MAX_BUILDINGS:
             return []
-        return [tile for tile in self._board.sites(site) if tile not in self.buildings]
+        return [tile for tile in self._terrain.sites(site) if tile not in self.buildings]
 
-    def objection(self, kind: str, tile: Tile) -> str | None:
+    def why_not_build(self, kind: str, tile: Tile) -> str | None:
         """Why a building may not stand on a tile, or None if it may."""
-        site = PLANS[kind].site
-        if not self._board.holds(tile):
+        site = BUILDING_TYPES[kind].site
+        if not self._terrain.holds(tile):
             return "that tile is outside the map"
-        if tile == self._board.ring[CASTLE]:
+        if tile == self._terrain.ring[CASTLE]:
             return "the castle stands there"
         if tile in self.buildings:
             return "another building stands there"
-        if not self._board.is_site(site, tile):
+        if not self._terrain.is_site(site, tile):
             return f"it must stand {SITE_NAMES[site]}"
         if len(self.buildings) >= MAX_BUILDINGS:
             return f"a map holds at most {MAX_BUILDINGS:,} buildings"

@@ -7,9 +7,9 @@ from typing import Any
 from tickhold_protocol import View
 from tickhold_server.games.goals import conditions, goal_view
 from tickhold_server.games.grid import Tile
-from tickhold_server.games.loop import gear, numbers, shop
-from tickhold_server.games.loop.board import CASTLE
-from tickhold_server.games.loop.progress import Standing, tally
+from tickhold_server.games.loop import balance, gear, shop
+from tickhold_server.games.loop.progress import GoalState, tally
+from tickhold_server.games.loop.terrain import CASTLE
 from tickhold_server.games.loop.world import Item, Pickup, Soldier, World
 
 # Id -> the view of one thing.
@@ -30,7 +30,7 @@ class Part:
         self.view: View = {}
 
 
-class Viewer:
+class ViewBuilder:
     def __init__(self, world: World) -> None:
         self._world = world
         self._items: Things = {}
@@ -39,7 +39,7 @@ class Viewer:
         self._drawn_pickups: dict[int, Pickup] = {}
         self._worn, self._bag, self._hand, self._allies = Part(), Part(), Part(), Part()
         self._stats, self._goal = Part(), Part()
-        self._goal.view = goal_view(world.goal, Standing(*tally(world)).judge)
+        self._goal.view = goal_view(world.goal, GoalState(*tally(world)).judge)
         leaves = [path for path, node in self._goal.view.items() if "op" not in node]
         kinds = [goal.kind for goal in conditions(world.goal)]
         self._conditions = list(zip(leaves, kinds, strict=True))
@@ -48,8 +48,8 @@ class Viewer:
         world = self._world
         return {
             "tick": world.tick,
-            "map": world.board.map_view,
-            "route": world.board.route_view,
+            "map": world.terrain.map_view,
+            "route": world.terrain.route_view,
             "entities": self._entities_view(),
             "items": self._items_view(),
             "stats": self._stats_view(),
@@ -59,7 +59,7 @@ class Viewer:
 
     def _entities_view(self) -> Things:
         world = self._world
-        ring = world.board.ring
+        ring = world.terrain.ring
         if world.town.changes != self._buildings.source:
             self._redraw_buildings()
         if world.pickups != self._drawn_pickups:
@@ -75,19 +75,19 @@ class Viewer:
     def _redraw_buildings(self) -> None:
         world, part = self._world, self._buildings
         part.source = world.town.changes
-        part.view = {"castle": _at(world.board.ring[CASTLE], "hero_castle")}
+        part.view = {"castle": _at(world.terrain.ring[CASTLE], "hero_castle")}
         for each in world.town.buildings.values():
             part.view[intern(each.id)] = _at(each.tile, each.kind)
 
     def _redraw_pickups(self) -> None:
-        """No view holds this part itself, only a copy, so it can be mended in place."""
+        """No view holds this part itself, only a copy, so it can be updated in place."""
         drawn, lying, views = self._drawn_pickups, self._world.pickups, self._pickups
         for position, each in drawn.items():
             if lying.get(position) is not each:
                 del views[each.id]
         for position, each in lying.items():
             if drawn.get(position) is not each:
-                views[intern(each.id)] = _at(self._world.board.ring[position], each.kind)
+                views[intern(each.id)] = _at(self._world.terrain.ring[position], each.kind)
         self._drawn_pickups = lying.copy()
 
     def _items_view(self) -> Things:
@@ -122,16 +122,16 @@ class Viewer:
     def _goal_view(self) -> Things:
         part, source = self._goal, tally(self._world)
         if source != part.source:
-            part.source, part.view = source, self._redraw_goal(Standing(*source))
+            part.source, part.view = source, self._redraw_goal(GoalState(*source))
         return part.view
 
-    def _redraw_goal(self, standing: Standing) -> Things:
+    def _redraw_goal(self, state: GoalState) -> Things:
         """Most changes only move a count, which is far cheaper than judging the tree anew."""
         nodes = self._goal.view.copy()
         for path, kind in self._conditions:
-            node, have = nodes[path], getattr(standing, kind)
+            node, have = nodes[path], getattr(state, kind)
             if (have >= node["need"]) != node["met"]:
-                return goal_view(self._world.goal, standing.judge)
+                return goal_view(self._world.goal, state.judge)
             if have != node["have"]:
                 nodes[path] = node | {"have": have}
         return nodes
@@ -176,7 +176,7 @@ def _redraw_allies(part: Part, soldiers: list[Soldier]) -> None:
         view = old.get(soldier.id)
         if not view or view["hp"] != soldier.hp:
             view = {"kind": "soldier", "slot": "allies", "order": soldier.order}
-            view |= {"hp": soldier.hp, "max_hp": numbers.SOLDIER_HP}
+            view |= {"hp": soldier.hp, "max_hp": balance.SOLDIER_HP}
         part.view[soldier.id] = view
 
 
@@ -184,7 +184,7 @@ def _stats(world: World) -> View:
     hero = world.hero
     stats = {
         "hp": hero.hp,
-        "max_hp": numbers.HERO_HP,
+        "max_hp": balance.HERO_HP,
         "damage": gear.shown_damage(world),
         "defence": gear.defence(hero),
         "gold": hero.gold,

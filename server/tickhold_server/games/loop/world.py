@@ -1,4 +1,4 @@
-"""The state of a run. Its field names are the saved format."""
+"""The state of a run. Its fields' encoded names are the saved format."""
 
 from typing import Any, Literal
 
@@ -9,8 +9,8 @@ from tickhold_server.games.contract import Event, Snapshot
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.goals import Goal
 from tickhold_server.games.grid import Tile
-from tickhold_server.games.loop.board import CASTLE, Board, shared_board
-from tickhold_server.games.loop.numbers import HERO_HP
+from tickhold_server.games.loop.balance import HERO_HP
+from tickhold_server.games.loop.terrain import CASTLE, Terrain, shared_terrain
 from tickhold_server.games.loop.town import Building, Town
 
 
@@ -68,7 +68,7 @@ class Ending(Struct, frozen=True):
 
 
 class World(Struct, kw_only=True):
-    board: Board
+    terrain: Terrain = msgspec.field(name="board")
     town: Town
     dice: Dice
     mode: str
@@ -103,7 +103,7 @@ class World(Struct, kw_only=True):
         self.last_number += 1
         return self.last_number
 
-    def tell(self, kind: str, text: str, **details: Any) -> None:
+    def emit(self, kind: str, text: str, **details: Any) -> None:
         self.events.append({"kind": kind, "text": text, **details})
 
 
@@ -113,8 +113,8 @@ def save_world(world: World) -> Snapshot:
     return snapshot
 
 
-def _save_part(part: Board | Town | Dice) -> object:
-    if isinstance(part, Board):
+def _save_part(part: Terrain | Town | Dice) -> object:
+    if isinstance(part, Terrain):
         return {"width": part.width, "height": part.height, "ring": part.ring}
     return list(part.buildings.values()) if isinstance(part, Town) else part.save()
 
@@ -122,10 +122,10 @@ def _save_part(part: Board | Town | Dice) -> object:
 def restore_world(snapshot: Snapshot) -> World:
     saved = snapshot["board"]
     ring = msgspec.convert(saved["ring"], tuple[Tile, ...])
-    board = shared_board(saved["width"], saved["height"], ring)
+    terrain = shared_terrain(saved["width"], saved["height"], ring)
     parts = {
-        Board: board,
-        Town: Town(board, msgspec.convert(snapshot["town"], list[Building])),
+        Terrain: terrain,
+        Town: Town(terrain, msgspec.convert(snapshot["town"], list[Building])),
         Dice: Dice.restore(snapshot["dice"]),
     }
     return msgspec.convert(snapshot, World, str_keys=True, dec_hook=lambda kind, _: parts[kind])

@@ -1,4 +1,4 @@
-"""Sweeper's actions: their shapes on the wire, where each one leads, and which are legal now."""
+"""Sweeper's actions: their shapes on the wire, what each one calls, and which are legal now."""
 
 from tickhold_server.games.contract import Action, Event, IllegalAction, Offer
 from tickhold_server.games.grid import DIRECTIONS, Direction, Tile, step

@@ -2,7 +2,7 @@
 
 from tickhold_server.games.contract import Event, IllegalAction
 from tickhold_server.games.sweeper import balance, doom, treasures
-from tickhold_server.games.sweeper.layout import make_floor
+from tickhold_server.games.sweeper.generation import make_floor
 from tickhold_server.games.sweeper.legend import KINDS, name_of
 from tickhold_server.games.sweeper.state import Run, event
 

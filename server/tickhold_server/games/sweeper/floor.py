@@ -1,4 +1,4 @@
-"""One floor, as two pictures: what is there, and what the player knows of it."""
+"""One floor, as two grids: what is there, and what the player knows of it."""
 
 from msgspec import Struct
 
@@ -72,7 +72,7 @@ class Floor(Struct, kw_only=True):
                 if self.shows(other).isdigit():
                     self.reveal(other)
 
-    def laid_bare(self) -> list[str]:
+    def fully_revealed(self) -> list[str]:
         return [
             "".join(self.face((x, y)) for x in range(balance.WIDTH)) for y in range(balance.HEIGHT)
         ]

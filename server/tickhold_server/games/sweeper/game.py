@@ -20,7 +20,7 @@ from tickhold_server.games.contract import (
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.sweeper import balance, score
 from tickhold_server.games.sweeper.actions import AnyAction, offers, perform
-from tickhold_server.games.sweeper.layout import first_start, make_floor
+from tickhold_server.games.sweeper.generation import first_start, make_floor
 from tickhold_server.games.sweeper.legend import KINDS, LEGEND, name_of
 from tickhold_server.games.sweeper.state import Run, Tally
 from tickhold_server.games.sweeper.view import build_view

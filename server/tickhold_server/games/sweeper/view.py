@@ -1,4 +1,4 @@
-"""What the player may know. Of the dark, that is only how many monsters it hides."""
+"""What the player may know. Of unrevealed tiles, that is only the count of monsters."""
 
 from functools import lru_cache
 from typing import Any
@@ -17,7 +17,7 @@ _QUEST = f"Take the ultimate treasure on floor {balance.FLOORS}"
 def build_view(run: Run) -> View:
     view = {
         "tick": run.tick,
-        "map": map_view(run.floor.laid_bare() if run.result else run.floor.known),
+        "map": map_view(run.floor.fully_revealed() if run.result else run.floor.known),
         "entities": _entities(run),
         "items": _items(run),
         "stats": _stats(run),
@@ -30,7 +30,7 @@ def build_view(run: Run) -> View:
 
 def _entities(run: Run) -> View:
     entities = {"player": {"kind": "seeker", "x": run.at[0], "y": run.at[1]}}
-    # Flags would cover the floor that the end lays bare.
+    # Flags would cover the floor, which is revealed when the run ends.
     if not run.result:
         entities.update(map(_FLAGS.__getitem__, run.floor.flags))
     return entities

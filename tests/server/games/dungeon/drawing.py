@@ -133,7 +133,7 @@ def drawn(picture, marks=None, *, goal=None, bag="", **setup):
     """Start on a drawn map, with x and y counted from its top left. `bag` lists kinds held."""
     run = start(Dungeon, map_text=map_text(picture, marks, goal), **setup)
     for kind in bag.split():
-        run._world.give(kind, key=1 if kind == "key" else None)
+        run.world.give(kind, key=1 if kind == "key" else None)
     return Play(run)
 
 

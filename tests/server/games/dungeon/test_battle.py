@@ -50,7 +50,7 @@ def test_starting_health_and_attack():
 @pytest.mark.parametrize(("bag", "kept"), [("", 5), ("bow", 10), ("anduril", 10)])
 def test_rounds_use_the_health_that_both_had_at_their_start(bag, kept):
     play = drawn("@M", bag=f"armour shield {bag}")
-    play.run._world.player.hp = 30
+    play.run.world.player.hp = 30
     # With no weapon he loses 20 and deals 30, then loses 10 * 20 / 10 / 4 = 5.
     assert play.go("R").hp == kept
 
@@ -62,13 +62,13 @@ def test_rounds_use_the_health_that_both_had_at_their_start(bag, kept):
 def test_damage_dealt(bag, dealt, monkeypatch):
     monkeypatch.setattr(balance, "MAX_ROUNDS", 1)
     play = drawn("@A", bag=bag, mode="peaceful")
-    play.run._world.player.hp = 10
+    play.run.world.player.hp = 10
     assert play.go("R").one("assassin")["hp"] == 80 - 10 * dealt
 
 
 def test_after_a_hundred_rounds_both_walk_away_and_fight_once_a_tick():
     play = drawn("@M", mode="peaceful")
-    play.run._world.player.hp = 0.125
+    play.run.world.player.hp = 0.125
     assert play.go("R").one("mercenary")["hp"] == 40 - 12.5
     assert len(play.told("battle")) == 1
 
@@ -122,7 +122,7 @@ def test_half_of_all_hits_heal_a_hydra_but_never_past_eighty(monkeypatch):
 
 def armoured_mercenary(bag=""):
     play = drawn("@M", bag=bag, mode="peaceful")
-    creatures = play.run._world.creatures
+    creatures = play.run.world.creatures
     creatures[1] = creatures[1]._replace(gear=("armour",))
     return play
 
@@ -130,7 +130,7 @@ def armoured_mercenary(bag=""):
 def test_an_enemy_in_armour_takes_half_damage(monkeypatch):
     monkeypatch.setattr(balance, "MAX_ROUNDS", 1)
     play = armoured_mercenary()
-    play.run._world.player.hp = 10
+    play.run.world.player.hp = 10
     assert play.go("R").one("mercenary")["hp"] == 35
 
 
@@ -177,7 +177,7 @@ def test_an_invisible_player_does_not_fight_even_if_invincible():
 def test_allies_within_three_strike_and_take_no_damage(gap, kept):
     marks = {"m": ["mercenary", {"type": "swamp_tile", "movement_factor": 99}]}
     play = drawn(f"m.@{'.' * (gap - 1)}m", marks, bag="treasure armour shield")
-    play.run._world.player.hp = 30
+    play.run.world.player.hp = 30
     assert play.interact("mercenary").go("R" * gap).hp == kept
     assert [each["hp"] for each in play.all("mercenary")] == [40]
 

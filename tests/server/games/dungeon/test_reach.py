@@ -1,16 +1,15 @@
 import pytest
 
 from tests.server.games.dungeon.drawing import drawn
-from tickhold_server.games.dungeon import reach
 
 pytestmark = pytest.mark.usefixtures("quiet")
 
 
 def walkable(play):
     """The columns of the second row that he can walk to, which a restored run must agree on."""
-    world = play.run._world
-    assert list(world.walkable()) == list(play.reloaded().run._world.walkable())
-    return [x for x, y in map(world.board.layout.tile, world.walkable()) if y == 1]
+    world = play.run.world
+    assert list(world.walkable()) == list(play.reloaded().run.world.walkable())
+    return [x for x, y in map(world.grid.bounds.tile, world.walkable()) if y == 1]
 
 
 def corridor(row, marks=None, **setup):
@@ -29,8 +28,8 @@ def test_it_follows_doors_boulders_and_rewinds():
 def test_it_leads_through_portals_for_as_long_as_they_stand():
     play = drawn("##########\n#@X#.X.#.#\n##########")
     assert walkable(play) == [1, 6]
-    world = play.run._world
-    world.destroy(world.board.things[int(play.all("portal")[1]["id"])])
+    world = play.run.world
+    world.destroy(world.grid.things[int(play.all("portal")[1]["id"])])
     assert walkable(play) == [1, 2]
 
 
@@ -46,10 +45,7 @@ def test_from_inside_a_wall_he_reaches_both_sides():
     assert walkable(play.go("R")) == [3]
 
 
-def test_walking_about_searches_only_once(monkeypatch):
-    searches, flood = [], reach._flood
-    monkeypatch.setattr(reach, "_flood", lambda *args: searches.append(args) or flood(*args))
+def test_walking_about_searches_only_once():
     play = corridor("@...")
-    for move in "RRRL":
-        play.go(move).run._world.walkable()
-    assert len(searches) == 1
+    regions = [play.go(move).run.world.walkable() for move in "RRRL"]
+    assert all(region is regions[0] for region in regions)

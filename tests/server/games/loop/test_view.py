@@ -37,13 +37,13 @@ def test_a_quiet_step_shares_everything_but_the_hero():
     assert [key for key, entity in entities if entity is not before["entities"][key]] == ["player"]
 
 
-def test_runs_on_one_map_share_its_board_for_as_long_as_one_lives():
+def test_runs_on_one_map_share_its_terrain_for_as_long_as_one_lives():
     one, other = load(document(width=31)), restored(load(document(width=31)))
     assert one.view()["route"] is other.view()["route"]
-    board = weakref.ref(one.world.board)
+    terrain = weakref.ref(one.world.terrain)
     del one, other
     gc.collect()
-    assert board() is None
+    assert terrain() is None
 
 
 @pytest.mark.parametrize("look_every", [1, 7])

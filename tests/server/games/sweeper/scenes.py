@@ -1,12 +1,22 @@
 """Runs drawn as small pictures, for tests of the rules."""
 
+import msgspec
+
 from tests.support.games import act, start
+from tickhold_server.games import Dice
 from tickhold_server.games.sweeper import Sweeper
 from tickhold_server.games.sweeper.balance import HEIGHT, WIDTH
+from tickhold_server.games.sweeper.state import Run
 
 WAYS = {"^": "up", "v": "down", "<": "left", ">": "right"}
 FOUND = ["rope", "giants_heart", "lantern", "phoenix_feather", "shield", "guild_seal", "troll_ring"]
 EVERY_TREASURE = [*FOUND, "giants_heart", "shield", "shield"]
+
+
+def editable(game):
+    """A copy of a game, and the state that the copy plays on."""
+    run = msgspec.convert(game.snapshot(), Run, dec_hook=lambda _, saved: Dice.restore(saved))
+    return Sweeper(run), run
 
 
 class Scene:
@@ -18,8 +28,8 @@ class Scene:
     def __init__(self, picture, *, level=1, doom=(), treasures=(), seed="test", **state):
         rows = [row.ljust(WIDTH, ".") for row in picture.split()]
         rows += ["." * WIDTH] * (HEIGHT - len(rows))
-        self.game = start(Sweeper, seed=seed)
-        self.run = run = self.game._run
+        self.game, run = editable(start(Sweeper, seed=seed))
+        self.run = run
         run.at = find(rows, "@")[0]
         run.treasures = list(treasures)
         floor = run.floor

@@ -3,14 +3,14 @@
 import msgspec
 import pytest
 
-from tests.server.games.sweeper.scenes import WAYS, Scene, find, seeds
+from tests.server.games.sweeper.scenes import WAYS, Scene, editable, find, seeds
 from tests.support.games import act, restored, start
 from tickhold_protocol import diff, encode
 from tickhold_server.games import Dice, IllegalAction
 from tickhold_server.games.grid import around, step
 from tickhold_server.games.sweeper import Sweeper
 from tickhold_server.games.sweeper.doom import EVENTS
-from tickhold_server.games.sweeper.layout import lay_out
+from tickhold_server.games.sweeper.generation import lay_out
 
 ATTEMPTS = [
     *({"do": "move", "dir": way} for way in WAYS.values()),
@@ -34,8 +34,8 @@ def sent_for(game, action):
 
 def twin_with_other_secrets(game, action, dice):
     """A copy with all shuffled that the player neither knows nor learns from the action."""
-    twin = restored(game)
-    run, floor = twin._run, twin._run.floor
+    twin, run = editable(game)
+    floor = run.floor
     known = set(find(floor.known, "012345678pPgGtT$EUM*"))
     if action["do"] == "move":
         known.add(step(run.at, action["dir"]))
@@ -58,15 +58,14 @@ def twin_with_other_secrets(game, action, dice):
     # Even how much there is to find is a secret.
     for x, y in [tile for tile in dark if floor.holds(tile) == "$"][:1]:
         floor.truth[y] = floor.truth[y][:x] + "." + floor.truth[y][x + 1 :]
-    assert floor.truth != game._run.floor.truth
+    assert floor.truth != game.snapshot()["floor"]["truth"]
     return twin
 
 
 @pytest.mark.parametrize("event", [None, *EVENTS])
 def test_nothing_under_the_dark_changes_a_byte(event):
     dice = Dice.seeded(str(event))
-    game = start(Sweeper, seed=str(event), options={"treasure": "bomb"})
-    run = game._run
+    game, run = editable(start(Sweeper, seed=str(event), options={"treasure": "bomb"}))
     run.floor = lay_out(dice, 1, run.at, [event] if event else [])
     run.hp, run.max_hp, run.gold = 5000, 9000, 100
     run.treasures.append("blood_pact")
@@ -81,7 +80,7 @@ def test_nothing_under_the_dark_changes_a_byte(event):
         assert sent_on_attaching(twin) == sent_on_attaching(game)
         assert sent_for(twin, action) == sent
         game = trial
-    assert game._run.tally.tiles > 15
+    assert game.snapshot()["tally"]["tiles"] > 15
 
 
 @pytest.mark.parametrize(

@@ -46,8 +46,8 @@ SCRIPT = [
 def tapped(client):
     """The bytes that reach a client from now on."""
     heard = bytearray()
-    deliver = client.socket._deliver
-    client.socket._deliver = lambda data: heard.extend(data) or deliver(data)
+    write = client.socket.writeSomeData
+    client.socket.writeSomeData = lambda data: heard.extend(data) or write(data)
     return heard
 
 

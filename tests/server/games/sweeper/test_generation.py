@@ -8,7 +8,7 @@ from tickhold_server.games import Dice
 from tickhold_server.games.grid import around, beside
 from tickhold_server.games.sweeper.doom import EVENTS
 from tickhold_server.games.sweeper.floor import TILES
-from tickhold_server.games.sweeper.layout import first_start, lay_out, make_floor
+from tickhold_server.games.sweeper.generation import first_start, lay_out, make_floor
 
 
 def steps_from(start, rows, dead_ends):

@@ -8,16 +8,25 @@ from tickhold_server.games.dungeon.pieces import Spot
 from tickhold_server.games.grid import DIRECTIONS, Tile, manhattan
 
 
-class Layout:
+class Bounds:
     def __init__(self, left: int, top: int, width: int, height: int) -> None:
         self.left, self.top, self.width, self.height = left, top, width, height
-        self._stride = stride = width + 2
-        self.size = stride * (height + 2)
+        self._stride = planned = width + 2
+        self.size = planned * (height + 2)
         # What to add to a spot to move, in the order that breaks ties.
-        self.step = {name: dx + dy * stride for name, (dx, dy) in DIRECTIONS.items()}
+        self.step = {name: dx + dy * planned for name, (dx, dy) in DIRECTIONS.items()}
         self.steps = tuple(self.step.values())
         # The eight neighbours, clockwise from the one above.
-        self.circle = (-stride, 1 - stride, 1, 1 + stride, stride, stride - 1, -1, -1 - stride)
+        self.circle = (
+            -planned,
+            1 - planned,
+            1,
+            1 + planned,
+            planned,
+            planned - 1,
+            -1,
+            -1 - planned,
+        )
 
     def spot(self, tile: Tile) -> Spot:
         return (tile[1] - self.top + 1) * self._stride + tile[0] - self.left + 1

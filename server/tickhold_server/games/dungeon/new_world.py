@@ -1,4 +1,4 @@
-"""From a map's plan to the world on tick 0, with warnings about what looks unmeant."""
+"""Building the world of tick 0 from a map, with warnings about likely mistakes in it."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from tickhold_server.games.contract import BadOptions, Setup
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.dungeon import balance
-from tickhold_server.games.dungeon.board import Board
-from tickhold_server.games.dungeon.circuits import settle
-from tickhold_server.games.dungeon.layout import Layout
+from tickhold_server.games.dungeon.bounds import Bounds
+from tickhold_server.games.dungeon.circuits import update_circuits
+from tickhold_server.games.dungeon.grid import Grid
 from tickhold_server.games.dungeon.objectives import goal_is_met
 from tickhold_server.games.dungeon.pieces import FIXTURES, Spot, Thing
 from tickhold_server.games.dungeon.player import Player
-from tickhold_server.games.dungeon.reader import Placement, Plan
-from tickhold_server.games.dungeon.world import Premise, World
+from tickhold_server.games.dungeon.reader import MapSpec, Placement
+from tickhold_server.games.dungeon.world import Constants, World
 from tickhold_server.games.goals import conditions
 from tickhold_server.games.grid import Tile
 from tickhold_server.games.mapfile import check_size, plain, quoted
@@ -21,53 +21,53 @@ from tickhold_server.games.mapfile import check_size, plain, quoted
 _QUOTA_OF_KIND = {"one_ring": "Ring", "spider": "spiders", "portal": "portals"}
 
 
-def found_world(plan: Plan, setup: Setup) -> World:
-    """Build the world, adding to the plan's warnings."""
-    layout = _lay_out(plan.placements, setup)
-    entrance = layout.spot(next(each.tile for each in plan.placements if each.kind == "player"))
-    pieces = dict(enumerate(_without_extras(plan), 1))
-    board = _build_board(plan, layout, pieces)
+def build_world(spec: MapSpec, setup: Setup) -> World:
+    """Build the world, adding to `spec.warnings`."""
+    bounds = _bounds_of(spec.placements, setup)
+    entrance = bounds.spot(next(each.tile for each in spec.placements if each.kind == "player"))
+    pieces = dict(enumerate(_without_extras(spec), 1))
+    grid = _build_grid(spec, bounds, pieces)
     creatures = {number: each for number, each in pieces.items() if each.kind in balance.CREATURES}
-    premise = Premise(
+    constants = Constants(
         mode=setup.mode,
-        goal=plan.goal,
+        goal=spec.goal,
         entrance=entrance,
-        hunted=bool(creatures or board.counts["zombie_toast_spawner"]),
+        hunted=bool(creatures or grid.counts["zombie_toast_spawner"]),
         wire_chains=setup.options.wire_chains,
-        treasures=board.counts["treasure"],
+        treasures=grid.counts["treasure"],
         hint=setup.map.about,
     )
     world = World(
-        premise=premise,
-        board=board,
+        constants=constants,
+        grid=grid,
         player=Player(entrance, balance.MODES[setup.mode].health),
         dice=Dice.seeded(setup.seed, "play"),
         history=deque(maxlen=balance.HISTORY_TICKS),
         next_id=len(pieces) + 1,
-        ring_made=bool(board.counts["one_ring"]),
+        ring_made=bool(grid.counts["one_ring"]),
     )
     for number, each in creatures.items():
-        world.put(world.newborn(number, each.kind, layout.spot(each.tile), gear=()))
-    _check_wires(world, pieces, plan.warnings)
-    settle(world)
-    _check_goal(world, plan.warnings)
+        world.put(world.new_creature(number, each.kind, bounds.spot(each.tile), gear=()))
+    _check_wires(world, pieces, spec.warnings)
+    update_circuits(world)
+    _check_goal(world, spec.warnings)
     return world
 
 
-def _lay_out(placements: list[Placement], setup: Setup) -> Layout:
+def _bounds_of(placements: list[Placement], setup: Setup) -> Bounds:
     xs, ys = zip(*(each.tile for each in placements), strict=True)
     width, height = max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
     check_size(width, height, setup.limits)
     margin = balance.MARGIN
-    return Layout(min(xs) - margin, min(ys) - margin, width + 2 * margin, height + 2 * margin)
+    return Bounds(min(xs) - margin, min(ys) - margin, width + 2 * margin, height + 2 * margin)
 
 
-def _without_extras(plan: Plan) -> list[Placement]:
-    """Everything but the walls and the player, less what the rules have no room for."""
+def _without_extras(spec: MapSpec) -> list[Placement]:
+    """Every entity but walls and the player. Duplicates and those over a quota are dropped."""
     kept = []
     used = Counter[str]()
     kinds_at = defaultdict[Tile, list[str]](list)
-    for each in plan.placements:
+    for each in spec.placements:
         if each.kind in ("wall", "player"):
             continue
         here = kinds_at[each.tile]
@@ -81,7 +81,7 @@ def _without_extras(plan: Plan) -> list[Placement]:
             here.append(each.kind)
             used.update(quotas)
             continue
-        plan.warnings.append(f"{each.where}: this {each.kind} is dropped, because {cause}.")
+        spec.warnings.append(f"{each.where}: this {each.kind} is dropped, because {cause}.")
     return kept
 
 
@@ -96,17 +96,17 @@ def _quotas(placement: Placement, *, heaped: bool) -> Iterator[str]:
         yield "heaped things"
 
 
-def _build_board(plan: Plan, layout: Layout, pieces: dict[int, Placement]) -> Board:
-    walls = {each.tile for each in plan.placements if each.kind == "wall"}
-    xs = range(layout.left, layout.left + layout.width)
-    ys = range(layout.top, layout.top + layout.height)
+def _build_grid(spec: MapSpec, bounds: Bounds, pieces: dict[int, Placement]) -> Grid:
+    walls = {each.tile for each in spec.placements if each.kind == "wall"}
+    xs = range(bounds.left, bounds.left + bounds.width)
+    ys = range(bounds.top, bounds.top + bounds.height)
     rows = ["".join("#" if (x, y) in walls else "." for x in xs) for y in ys]
-    partners = _pair_portals(plan, layout, pieces)
+    partners = _pair_portals(spec, bounds, pieces)
     things = [
         Thing(
             number,
             each.kind,
-            layout.spot(each.tile),
+            bounds.spot(each.tile),
             key=each.key,
             logic=each.logic,
             placed=each.kind == "bomb" and each.logic is not None,
@@ -117,10 +117,10 @@ def _build_board(plan: Plan, layout: Layout, pieces: dict[int, Placement]) -> Bo
         for number, each in pieces.items()
         if each.kind not in balance.CREATURES
     ]
-    return Board(layout, rows, things, [number for number, each in pieces.items() if each.unlocked])
+    return Grid(bounds, rows, things, [number for number, each in pieces.items() if each.unlocked])
 
 
-def _pair_portals(plan: Plan, layout: Layout, pieces: dict[int, Placement]) -> dict[int, Spot]:
+def _pair_portals(spec: MapSpec, bounds: Bounds, pieces: dict[int, Placement]) -> dict[int, Spot]:
     """Where each portal's partner is. Those of one colour pair up in file order."""
     partners = {}
     single: dict[str, int] = {}
@@ -131,17 +131,17 @@ def _pair_portals(plan: Plan, layout: Layout, pieces: dict[int, Placement]) -> d
         if (first := single.pop(colour, None)) is None:
             single[colour] = number
         else:
-            partners[first] = layout.spot(portal.tile)
-            partners[number] = layout.spot(pieces[first].tile)
+            partners[first] = bounds.spot(portal.tile)
+            partners[number] = bounds.spot(pieces[first].tile)
     for portal in map(pieces.__getitem__, single.values()):
         name = f"{quoted(portal.colour)} portal" if portal.colour else "portal"
-        plan.warnings.append(f"{portal.where}: this {name} has no partner, so it is floor.")
+        spec.warnings.append(f"{portal.where}: this {name} has no partner, so it is floor.")
     return partners
 
 
 def _check_wires(world: World, pieces: dict[int, Placement], warnings: list[str]) -> None:
-    wires = world.board.fixtures["wire"]
-    if world.premise.wire_chains:
+    wires = world.grid.fixtures["wire"]
+    if world.constants.wire_chains:
         if len(wires) > balance.MAX_CHAINED_WIRES:
             raise BadOptions(
                 f"wire_chains is for maps of at most {balance.MAX_CHAINED_WIRES} wires, "
@@ -149,7 +149,7 @@ def _check_wires(world: World, pieces: dict[int, Placement], warnings: list[str]
             )
         return
     for wire in wires.values():
-        if not wires.keys().isdisjoint(world.board.layout.beside(wire.spot)):
+        if not wires.keys().isdisjoint(world.grid.bounds.beside(wire.spot)):
             warnings.append(
                 f"{pieces[wire.id].where}: wires touch here, and a wire does not power another. "
                 "If the map relies on that, turn on the option wire_chains."
@@ -158,8 +158,8 @@ def _check_wires(world: World, pieces: dict[int, Placement], warnings: list[str]
 
 
 def _check_goal(world: World, warnings: list[str]) -> None:
-    wants_exit = any(goal.kind == "exit" for goal in conditions(world.premise.goal))
-    if wants_exit and not world.board.counts["exit"]:
+    wants_exit = any(goal.kind == "exit" for goal in conditions(world.constants.goal))
+    if wants_exit and not world.grid.counts["exit"]:
         warnings.append('goal-condition: the goal "exit" cannot be met, as the map has no exit.')
     if goal_is_met(world):
         warnings.append("goal-condition: the goal is met from the start.")

@@ -9,7 +9,7 @@ from tickhold_protocol.text import decode_file
 from tickhold_server.games import BadMap
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.loop import Loop
-from tickhold_server.games.loop.reading import read_layout
+from tickhold_server.games.loop.reader import read_map
 
 WAYS = {"R": "RIGHT", "L": "LEFT", "U": "UP", "D": "DOWN"}
 ROUTE = [[1, 1], [2, 1], [3, 1], [3, 2], [3, 3], [2, 3], [1, 3], [1, 2]]
@@ -159,4 +159,4 @@ def test_a_broken_map_is_refused_with_its_cause(fields, message):
 )
 def test_the_operators_limits_hold(fields, limits, message):
     with pytest.raises(BadMap, match=message):
-        read_layout(json.dumps(fields), limits)
+        read_map(json.dumps(fields), limits)

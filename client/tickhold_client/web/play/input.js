@@ -5,23 +5,23 @@ import { choose, confirm } from "../ui/dialog.js";
 import { shown } from "../ui/text.js";
 import { distinct, isMove, reaches } from "./offers.js";
 import { beside, costAt, playerTile, same, steps } from "./scene.js";
-import { findWay, plainGround } from "./travel.js";
+import { findPath, plainGround } from "./travel.js";
 
 const MOST_TYPED_AHEAD = 16;
 // Slow enough to follow with the eye, and to interrupt.
 const TRAVEL_STEP_MILLISECONDS = 35;
 
 /**
- * Turns what the player means into actions, one at a time, so that each is judged by the view that
- * the one before left.
+ * Turns the player's input into actions. Inputs are queued, so that each is interpreted against
+ * the view that the one before it produced.
  */
-export class Pilot {
+export class PlayerInput {
   #play;
   /** @type {(() => unknown)[]} */
   #queue = [];
   busy = false;
   /** Whether the last move went nowhere or hurt, after which a held key must be pressed anew. */
-  #baulked = false;
+  #blocked = false;
 
   /** @param {Play} play */
   constructor(play) {
@@ -29,12 +29,12 @@ export class Pilot {
   }
 
   /**
-   * Runs an intent in its turn, once the offers are current.
-   * @param {() => unknown} intent
+   * Runs a handler after those already queued, once the offers are current.
+   * @param {() => unknown} handler
    */
-  async intend(intent) {
+  async enqueue(handler) {
     if (!this.#play.client.online || this.#queue.length >= MOST_TYPED_AHEAD) return;
-    this.#queue.push(intent);
+    this.#queue.push(handler);
     if (this.busy) return;
     this.busy = true;
     this.#play.redraw();
@@ -59,7 +59,7 @@ export class Pilot {
   }
 
   /**
-   * Takes up an offer: aims it if it needs a target, and otherwise does it.
+   * Sends an offer's action, or starts aiming if it needs a target.
    * @param {Offer} offer
    */
   async take(offer) {
@@ -69,7 +69,7 @@ export class Pilot {
   }
 
   /**
-   * Lets the player pick one of several offers, and takes it up.
+   * Lets the player pick one of several offers, and takes it.
    * @param {string} title
    * @param {Offer[]} offers
    */
@@ -99,8 +99,8 @@ export class Pilot {
     const offer = play.offers.all.find((offer) => offer.key === direction);
     const from = playerTile(play.view);
     const to = beside(from, direction);
-    if (held && (this.#baulked || play.addon.stopsHeldKey?.(play, to))) return false;
-    this.#baulked = true;
+    if (held && (this.#blocked || play.addon.stopsHeldKey?.(play, to))) return false;
+    this.#blocked = true;
     if (!offer) {
       if (!held && play.offers.all.some(isMove)) play.say("You cannot go that way.");
       return false;
@@ -108,11 +108,11 @@ export class Pilot {
     const health = play.view.stats.hp;
     await this.#perform(offer.action, direction);
     const hurt = play.view.stats.hp < health;
-    // What was typed ahead was meant for a world in which this had not happened.
+    // Keys typed ahead were chosen before the player knew of the damage.
     if (hurt) this.#queue.length = 0;
     const stuck = Boolean(play.view.entities?.player) && same(from, playerTile(play.view));
-    this.#baulked = hurt || stuck;
-    return !this.#baulked;
+    this.#blocked = hurt || stuck;
+    return !this.#blocked;
   }
 
   /**
@@ -124,25 +124,25 @@ export class Pilot {
     const play = this.#play;
     const plan = () => {
       const ground = (play.addon.ground ?? plainGround)(play, goal);
-      return findWay(playerTile(play.view), goal, ground);
+      return findPath(playerTile(play.view), goal, ground);
     };
     if (steps(playerTile(play.view), goal) === 1) {
       const toGoal = (/** @type {Offer} */ offer) =>
         isMove(offer) && same(beside(playerTile(play.view), `${offer.key}`), goal);
       return this.move(play.offers.all.find(toGoal)?.key ?? "");
     }
-    let way = plan();
-    // A way that stops getting shorter is being spoilt by something that moves.
-    for (let left = Infinity; way?.length && way.length < left; way = plan()) {
-      const danger = play.addon.danger?.(play, beside(playerTile(play.view), way[0]));
+    let path = plan();
+    // If the path stops getting shorter, something is moving into it: give up.
+    for (let left = Infinity; path?.length && path.length < left; path = plan()) {
+      const danger = play.addon.danger?.(play, beside(playerTile(play.view), path[0]));
       if (danger) return play.say(danger);
-      left = way.length;
-      if (!(await this.move(way[0]))) return;
+      left = path.length;
+      if (!(await this.move(path[0]))) return;
       await new Promise((resolve) => setTimeout(resolve, TRAVEL_STEP_MILLISECONDS));
       await play.offers.fresh();
       if (this.#queue.length || !play.acting) return;
     }
-    if (!way || way.length) play.say("There is no safe way there.");
+    if (!path || path.length) play.say("There is no safe way there.");
   }
 
   /**
@@ -154,7 +154,7 @@ export class Pilot {
     const toward = direction ? beside(playerTile(play.view), direction) : undefined;
     const question =
       direction && isFatal(play.view, direction)
-        ? lastWarning(play.view)
+        ? fatalMoveQuestion(play.view)
         : play.addon.question?.(play, action, toward);
     if (question) {
       this.#queue.length = 0;
@@ -175,7 +175,7 @@ function isFatal(view, direction) {
 }
 
 /** @param {View} view */
-function lastWarning({ stats }) {
+function fatalMoveQuestion({ stats }) {
   return {
     title: "This fight would kill you",
     text: `It would take all of the ${shown(stats.hp)} health that you have.`,

@@ -15,7 +15,7 @@ SOLDIER_DAMAGE = 5
 MAX_SOLDIERS = 5
 
 
-class Breed(Struct, frozen=True):
+class EnemyType(Struct, frozen=True):
     hp: int
     damage: int
     support_radius: int
@@ -25,12 +25,12 @@ class Breed(Struct, frozen=True):
 
 
 # Enemies
-BREEDS = {
-    "slug": Breed(hp=12, damage=4, support_radius=1, battle_radius=1, gold=1, xp=2),
-    "zombie": Breed(hp=18, damage=8, support_radius=0, battle_radius=2, gold=3, xp=5),
-    "vampire": Breed(hp=32, damage=15, support_radius=3, battle_radius=2, gold=5, xp=8),
-    "doggie": Breed(hp=200, damage=21, support_radius=1, battle_radius=1, gold=10, xp=80),
-    "elan": Breed(hp=300, damage=27, support_radius=1, battle_radius=1, gold=20, xp=100),
+ENEMY_TYPES = {
+    "slug": EnemyType(hp=12, damage=4, support_radius=1, battle_radius=1, gold=1, xp=2),
+    "zombie": EnemyType(hp=18, damage=8, support_radius=0, battle_radius=2, gold=3, xp=5),
+    "vampire": EnemyType(hp=32, damage=15, support_radius=3, battle_radius=2, gold=5, xp=8),
+    "doggie": EnemyType(hp=200, damage=21, support_radius=1, battle_radius=1, gold=10, xp=80),
+    "elan": EnemyType(hp=300, damage=27, support_radius=1, battle_radius=1, gold=20, xp=100),
 }
 # Boss -> the loops and the EXP after which it comes.
 BOSSES = {"doggie": (20, 0), "elan": (40, 3_000)}
@@ -117,26 +117,26 @@ COIN_SWING_PERCENT = (25, 250)
 Site = Literal["path", "roadside", "off_path"]
 
 
-class Plan(Struct, frozen=True):
+class BuildingType(Struct, frozen=True):
     site: Site
     radius: int = 0
-    # The enemy that it lets out, and every how many loops.
+    # The enemy that it spawns, and every how many loops.
     spawns: str | None = None
     period: int = 1
 
 
 # Buildings
-PLANS = {
-    "vampire_castle": Plan("roadside", spawns="vampire", period=5),
-    "zombie_pit": Plan("roadside", spawns="zombie"),
-    "tower": Plan("roadside", radius=2),
-    "village": Plan("path"),
-    "barracks": Plan("path"),
-    "trap": Plan("path"),
-    "campfire": Plan("off_path", radius=2),
+BUILDING_TYPES = {
+    "vampire_castle": BuildingType("roadside", spawns="vampire", period=5),
+    "zombie_pit": BuildingType("roadside", spawns="zombie"),
+    "tower": BuildingType("roadside", radius=2),
+    "village": BuildingType("path"),
+    "barracks": BuildingType("path"),
+    "trap": BuildingType("path"),
+    "campfire": BuildingType("off_path", radius=2),
 }
-# Card -> the building that it raises.
-CARDS = {f"{building}_card": building for building in PLANS}
+# Card -> the building that it places.
+CARDS = {f"{building}_card": building for building in BUILDING_TYPES}
 SPAWNED_AT_ONCE = 2
 TOWER_DAMAGE = 13
 VILLAGE_HEALING = 20

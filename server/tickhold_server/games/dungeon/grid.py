@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from tickhold_server.games.dungeon.balance import MAX_PORTAL_CHAIN
-from tickhold_server.games.dungeon.layout import Layout
+from tickhold_server.games.dungeon.bounds import Bounds
 from tickhold_server.games.dungeon.pieces import DOORS, FIXTURES, SOURCES, Spot, Thing
 
 WALL, FLOOR, EDGE = b"#. "
@@ -15,16 +15,16 @@ _OBSTACLES = ("boulder", "zombie_toast_spawner")
 _SOLID_GROUND = bytes(byte != FLOOR for byte in range(256))
 
 
-class Board:
+class Grid:
     def __init__(
         self,
-        layout: Layout,
+        bounds: Bounds,
         rows: Sequence[str],
         things: Iterable[Thing],
         unlocked: Iterable[int],
     ) -> None:
-        self.layout = layout
-        beyond = " " * layout.width
+        self.bounds = bounds
+        beyond = " " * bounds.width
         self.ground = bytearray("".join(f" {row} " for row in (beyond, *rows, beyond)), "ascii")
         self._rows: list[str] | None = None
         self.things: dict[int, Thing] = {}
@@ -44,8 +44,8 @@ class Board:
         # Each portal that has a partner, to that partner.
         self.portals: dict[Spot, Spot] = {}
 
-        # Work for others: the tiles that the circuits must look at, and the things to redraw.
-        self.unsettled: set[Spot] = set()
+        # Changes not yet handled: tiles for `update_circuits`, and things for the view to redraw.
+        self.circuit_changes: set[Spot] = set()
         self.changed: set[int] = set()
         for thing in things:
             self.put(thing)
@@ -68,7 +68,7 @@ class Board:
         return [door for door in doors if door and not self.is_open(door)]
 
     def landing(self, spot: Spot, step: int) -> Spot:
-        """Where one step leads for those whom portals move. The tile may be solid."""
+        """Where one step leads through any portals. The tile may be solid."""
         target = spot + step
         for _ in range(MAX_PORTAL_CHAIN + 1):
             if target not in self.portals or self.solid[target]:
@@ -116,12 +116,12 @@ class Board:
     def set_ground(self, spot: Spot, ground: int) -> None:
         self.ground[spot] = ground
         self._rows = None
-        self._measure_solid(spot)
+        self._update_solid(spot)
 
     def unlock(self, door: Thing) -> None:
         self.unlocked.add(door.id)
         self.changed.add(door.id)
-        self._measure_solid(door.spot)
+        self._update_solid(door.spot)
 
     def set_active(self, device: Thing, active: bool) -> None:
         if active != (device.id in self.active):
@@ -130,7 +130,7 @@ class Board:
             if device.placed:
                 self.armed ^= {device.id}
             elif device.kind in DOORS:
-                self._measure_solid(device.spot)
+                self._update_solid(device.spot)
 
     def _reindex(self, thing: Thing) -> None:
         """Bring the indexes up to date with a thing that has just come or gone."""
@@ -138,9 +138,9 @@ class Board:
         present = thing.id in self.things
         self.changed.add(thing.id)
         if kind in _OBSTACLES or kind in DOORS:
-            self._measure_solid(spot)
+            self._update_solid(spot)
         if kind == "boulder" or kind in SOURCES or thing.is_device:
-            self.unsettled.add(spot)
+            self.circuit_changes.add(spot)
         if kind in ("boulder", "switch"):
             self.pressed.discard(spot)
             if spot in self.fixtures["boulder"] and spot in self.fixtures["switch"]:
@@ -156,7 +156,7 @@ class Board:
             else:
                 del self.portals[spot], self.portals[partner.spot]
 
-    def _measure_solid(self, spot: Spot) -> None:
+    def _update_solid(self, spot: Spot) -> None:
         self.solid[spot] = (
             self.ground[spot] != FLOOR
             or spot in self.fixtures["boulder"]

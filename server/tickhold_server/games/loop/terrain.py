@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from weakref import WeakValueDictionary
 
 from tickhold_server.games.grid import Tile, beside, map_view
-from tickhold_server.games.loop.numbers import Site
+from tickhold_server.games.loop.balance import Site
 
 PATH, GRASS = "=", "."
 # A position counts steps clockwise from the castle.
@@ -16,7 +16,7 @@ def distance_squared(one: Tile, other: Tile) -> int:
     return dx * dx + dy * dy
 
 
-class Board:
+class Terrain:
     """Never changed, so that all runs on a map can share one."""
 
     def __init__(self, width: int, height: int, ring: tuple[Tile, ...]) -> None:
@@ -59,9 +59,9 @@ class Board:
         return [tile for tile in tiles if tile not in self.positions and self.holds(tile)]
 
 
-_in_use: WeakValueDictionary[tuple[int, int, tuple[Tile, ...]], Board] = WeakValueDictionary()
+_in_use: WeakValueDictionary[tuple[int, int, tuple[Tile, ...]], Terrain] = WeakValueDictionary()
 
 
-def shared_board(width: int, height: int, ring: tuple[Tile, ...]) -> Board:
+def shared_terrain(width: int, height: int, ring: tuple[Tile, ...]) -> Terrain:
     key = width, height, ring
-    return _in_use.get(key) or _in_use.setdefault(key, Board(*key))
+    return _in_use.get(key) or _in_use.setdefault(key, Terrain(*key))

@@ -9,10 +9,10 @@ const CELL_PIXELS = { least: 17, most: 46 };
 const SCROLL_MARGIN = 0.3;
 
 /** The map, as a grid of characters in which only the cells that change are touched. */
-export class Board {
+export class MapView {
   #play;
   #grid = h("div.grid", { role: "img" });
-  element = h("div.board", {}, this.#grid);
+  element = h("div.map-view", {}, this.#grid);
   /** @type {HTMLElement[]} */
   #cells = [];
   /** @type {string[]} What each cell shows. */

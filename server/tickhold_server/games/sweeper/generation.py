@@ -1,4 +1,4 @@
-"""Making a floor. It has dice of its own, so nothing that the player did can change it."""
+"""Generating a floor. It has dice of its own, so nothing that the player did can change it."""
 
 from collections.abc import Iterator
 from itertools import islice

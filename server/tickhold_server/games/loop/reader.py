@@ -8,8 +8,8 @@ from msgspec import Struct
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.goals import Goal, read_goal
 from tickhold_server.games.grid import DIRECTIONS, Tile
-from tickhold_server.games.loop import numbers
-from tickhold_server.games.loop.board import Board, shared_board
+from tickhold_server.games.loop import balance
+from tickhold_server.games.loop.terrain import Terrain, shared_terrain
 from tickhold_server.games.loop.town import Building, Town
 from tickhold_server.games.loop.words import noun
 from tickhold_server.games.mapfile import (
@@ -33,7 +33,7 @@ _ENTITIES = _by_plain_name(
     {
         "hero_castle": "heros_castle heroes_castle castle",
         "hero": "character player",
-        **{kind: f"{kind}_building" for kind in numbers.PLANS},
+        **{kind: f"{kind}_building" for kind in balance.BUILDING_TYPES},
         "barracks": "barracks_building barrack",
     }
 )
@@ -49,8 +49,8 @@ _CONDITIONS = _by_plain_name(
 )
 
 
-class Layout(Struct, frozen=True):
-    board: Board
+class MapSpec(Struct, frozen=True):
+    terrain: Terrain
     town: Town
     goal: Goal | None
     rare_items: tuple[str, ...]
@@ -58,20 +58,20 @@ class Layout(Struct, frozen=True):
     warnings: list[str]
 
 
-def read_layout(text: str, limits: MapLimits) -> Layout:
+def read_map(text: str, limits: MapLimits) -> MapSpec:
     document = read_document(text)
     warnings: list[str] = []
     width, height, ring = _read_ring(document, limits)
     entities = list(_known_entities(document, limits, warnings))
     castle = _find_castle(entities, ring, warnings)
-    board = shared_board(width, height, _clockwise_from(castle, ring))
-    town = _raise_buildings(entities, board, warnings)
+    terrain = shared_terrain(width, height, _clockwise_from(castle, ring))
+    town = _place_buildings(entities, terrain, warnings)
     goal = read_goal(document, _CONDITIONS, limits, partial(_quantity, warnings))
     rare_items = _read_rare_items(document, warnings)
     escalation = document.integer("escalation", default=0)
     if escalation < 0:
         raise document.fault(f'"escalation" must be 0 or more, not {escalation}.')
-    return Layout(board, town, goal, rare_items, escalation, capped(warnings))
+    return MapSpec(terrain, town, goal, rare_items, escalation, capped(warnings))
 
 
 def _read_ring(document: Entry, limits: MapLimits) -> tuple[int, int, list[Tile]]:
@@ -159,14 +159,16 @@ def _find_castle(entities: list[tuple[str, Entry]], ring: list[Tile], warnings: 
     return tile
 
 
-def _raise_buildings(entities: list[tuple[str, Entry]], board: Board, warnings: list[str]) -> Town:
-    town = Town(board)
+def _place_buildings(
+    entities: list[tuple[str, Entry]], terrain: Terrain, warnings: list[str]
+) -> Town:
+    town = Town(terrain)
     for kind, entry in entities:
-        if kind not in numbers.PLANS:
+        if kind not in balance.BUILDING_TYPES:
             continue
         tile = _tile_of(entry)
-        if objection := town.objection(kind, tile):
-            warnings.append(f"{entry.where}: skipped the {noun(kind)} at {tile}: {objection}.")
+        if reason := town.why_not_build(kind, tile):
+            warnings.append(f"{entry.where}: skipped the {noun(kind)} at {tile}: {reason}.")
         else:
             town.add(Building(f"map{len(town.buildings)}", kind, tile, since=0))
     return town
@@ -176,7 +178,7 @@ def _quantity(warnings: list[str], kind: str, entry: Entry) -> int:
     if kind == "bosses":
         if entry.get("quantity") is not None:
             warnings.append(f"{entry.where}: skipped the quantity: this goal is both bosses.")
-        return len(numbers.BOSSES)
+        return len(balance.BOSSES)
     quantity = entry.integer("quantity")
     if quantity < 0:
         raise entry.fault(f'"quantity" must be 0 or more, not {quantity}.')
@@ -185,11 +187,11 @@ def _quantity(warnings: list[str], kind: str, entry: Entry) -> int:
 
 def _read_rare_items(document: Entry, warnings: list[str]) -> tuple[str, ...]:
     if document.get("rare_items") is None:
-        return numbers.RARE_ITEMS
+        return balance.RARE_ITEMS
     allowed = set()
     for index, name in enumerate(document.values("rare_items")):
         if isinstance(name, str) and plain(name) in _RARE_ITEMS:
             allowed.add(_RARE_ITEMS[plain(name)])
         else:
             warnings.append(f"rare_items[{index}]: skipped {quoted(name)}, which is no rare item.")
-    return tuple(kind for kind in numbers.RARE_ITEMS if kind in allowed)
+    return tuple(kind for kind in balance.RARE_ITEMS if kind in allowed)

@@ -16,7 +16,7 @@ _ID_DIGITS = 16
 def interact(world: World, entity: str, sceptre: bool) -> None:
     target = _find(world, entity)
     if isinstance(target, Creature) and target.kind in HUNTERS:
-        _win_over(world, target, sceptre)
+        _make_ally(world, target, sceptre)
     elif isinstance(target, Thing) and target.kind == "zombie_toast_spawner":
         _break_spawner(world, target)
     else:
@@ -24,7 +24,7 @@ def interact(world: World, entity: str, sceptre: bool) -> None:
 
 
 def price(player: Player, hunter: Creature) -> list[Item] | None:
-    """What he would pay as a bribe, if he can."""
+    """The items that the player would pay as a bribe, or None if they are not in the bag."""
     wanted = [player.oldest(*MONEY)]
     if hunter.kind == "assassin":
         wanted.append(player.oldest("one_ring"))
@@ -35,19 +35,19 @@ def weapon(player: Player) -> Item | None:
     return next(filter(None, map(player.oldest, _WEAPONS)), None)
 
 
-def run_down_mind_control(world: World) -> None:
+def expire_mind_control(world: World) -> None:
     for held in [each for each in world.creatures.values() if each.held_until == world.tick]:
         world.put(held._replace(ally=False, held_until=0))
-        world.tell("wears_off", f"Your hold on {the_name(held.kind)} ends.", held.spot)
+        world.emit("wears_off", f"Your hold on {the_name(held.kind)} ends.", held.spot)
 
 
 def _find(world: World, entity: str) -> Thing | Creature | None:
     if not (entity.isascii() and entity.isdigit() and len(entity) <= _ID_DIGITS):
         return None
-    return world.creatures.get(int(entity)) or world.board.things.get(int(entity))
+    return world.creatures.get(int(entity)) or world.grid.things.get(int(entity))
 
 
-def _win_over(world: World, hunter: Creature, sceptre: bool) -> None:
+def _make_ally(world: World, hunter: Creature, sceptre: bool) -> None:
     player, name = world.player, the_name(hunter.kind)
     if hunter.ally:
         raise IllegalAction(f"{name.capitalize()} is your ally already.")
@@ -57,11 +57,11 @@ def _win_over(world: World, hunter: Creature, sceptre: bool) -> None:
     if payment:
         player.spend(*payment)
         world.put(hunter._replace(ally=True))
-        world.tell("bribe", f"You bribe {name}, who joins you.", entity=str(hunter.id))
+        world.emit("bribe", f"You bribe {name}, who joins you.", entity=str(hunter.id))
     elif player.oldest("sceptre"):
         world.put(hunter._replace(ally=True, held_until=world.tick + MIND_CONTROL_TICKS))
         text = f"The sceptre holds {name} for {MIND_CONTROL_TICKS} ticks."
-        world.tell("mind_control", text, entity=str(hunter.id))
+        world.emit("mind_control", text, entity=str(hunter.id))
     elif sceptre:
         raise IllegalAction("You have no sceptre.")
     else:
@@ -77,4 +77,4 @@ def _break_spawner(world: World, spawner: Thing) -> None:
         raise IllegalAction("Breaking a spawner takes a sword, a bow or Anduril.")
     world.player.wear(tool)
     world.destroy(spawner)
-    world.tell("destroy", f"You break the spawner with {the_name(tool.kind)}.", spawner.spot)
+    world.emit("destroy", f"You break the spawner with {the_name(tool.kind)}.", spawner.spot)
