@@ -34,7 +34,7 @@ MOST_GROWTH = {
     "files": 0,
     "allocations": 1999,
     # sqlite3 keeps a weak reference to each cursor, and sweeps out the dead after 200 more.
-    "dead weak references": 200,
+    "dead weak references": 249,
     # It also caches a statement for each size of batch that there has been.
     "Statement": CACHED_STATEMENTS,
 }

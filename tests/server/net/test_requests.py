@@ -141,3 +141,28 @@ def test_a_bad_frame_ends_the_conversation_after_the_replies_before_it(rig):
     rig.run(0.25)
     assert client.kinds_arrived() == ["patch", "ok", "bye"]
     assert client.pushes[-1]["code"] == "bad_frame"
+
+
+def test_a_new_handler_gets_an_ok_that_means_stored(rig, monkeypatch):
+    def careless(session, request):
+        simulation, seat = session.playing()
+        simulation.act(seat, {"do": "add", "amount": 1}, None)
+        return {}
+
+    monkeypatch.setitem(HANDLERS, REQUESTS["ping"], careless)
+    client = rig.player("abacus")
+    rig.disk.held = True
+    client.send("ping")
+    rig.run(1)
+    assert client.kinds_arrived() == ["patch"]
+    rig.disk.held = False
+    assert client.reply()["t"] == "ok"
+    assert rig.database.rows("SELECT acts FROM runs") == [(1,)]
+
+
+@pytest.mark.parametrize("kind", ["ping", "actions", "sync"])
+def test_a_request_that_changes_nothing_does_not_wait_for_ticks_to_be_stored(rig, kind):
+    client = rig.player("tally")
+    rig.disk.held = True
+    rig.run(1)
+    client.ok(kind)

@@ -1,0 +1,258 @@
+"""Whatever a game raises or returns, clients get only the protocol and other worlds play on."""
+
+import asyncio
+import logging
+import math
+import tempfile
+from collections import Counter
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.support.rig import Rig
+from tests.support.toy_games import Abacus, Tally, variant
+from tickhold_protocol import ErrorCode, RequestError, replies, views
+from tickhold_protocol.values import normalise
+from tickhold_server.games import BadMap, IllegalAction, Legend, Mode, Result
+from tickhold_server.games.checks import ContractError
+from tickhold_server.store import StorageError, progress
+from tickhold_server.worlds import persistence
+from tickhold_server.worlds.catalogue import Entry
+
+METHODS = [
+    *("start", "restore", "snapshot", "act", "actions", "tick", "waiting"),
+    *("view", "summary", "result", "abandon"),
+]
+LOOP = []
+LOOP.append(LOOP)
+exceptions = st.sampled_from(
+    [
+        *(RuntimeError("a bug"), SystemExit(1), KeyboardInterrupt(), GeneratorExit()),
+        *(StopIteration(), asyncio.CancelledError(), MemoryError(), RecursionError()),
+        *(IllegalAction("No."), IllegalAction("\ud800"), BadMap("\ud800"), ValueError("\x1b[2J")),
+        *(RequestError(ErrorCode.FULL, "Forged.", x=b""), StorageError("forged")),
+    ]
+)
+odd_scalars = st.sampled_from(
+    [
+        *(None, True, 0, -1, 1.5, "", "\0", "\ud800", "é", b"bytes", 2**53, 2**63, -(2**70)),
+        *(math.nan, math.inf, object(), {1}, datetime(2030, 1, 1, tzinfo=UTC), LOOP),
+    ]
+)
+keys = st.sampled_from(["tick", "status", "clock", "result", "kind", "new", 7, None, "\ud800"])
+odd_values = st.recursive(
+    odd_scalars,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner, max_size=2),
+    max_leaves=3,
+)
+edits = st.tuples(st.sampled_from(["set", "add", "remove"]), keys, odd_values)
+paths = st.lists(st.integers(0, 5), max_size=3)
+
+
+def spoiled(value, path, edit):
+    """A copy with one part edited. `path` picks the part by position."""
+    if isinstance(value, msgspec.Struct) and path:
+        name = value.__struct_fields__[path[0] % len(value.__struct_fields__)]
+        return msgspec.structs.replace(
+            value, **{name: spoiled(getattr(value, name), path[1:], edit)}
+        )
+    if isinstance(value, list) and value and path:
+        return [spoiled(value[0], path[1:], edit), *value[1:]]
+    if isinstance(value, dict) and value and path:
+        key = list(value)[path[0] % len(value)]
+        return value | {key: spoiled(value[key], path[1:], edit)}
+    how, key, new = edit
+    if how == "set" or not isinstance(value, dict):
+        return new
+    return value | {key: new} if how == "add" else dict(list(value.items())[1:])
+
+
+def misbehaving(method, good_calls, fault):
+    """Tally, of which one method raises `fault` or has its value spoiled by it after some calls."""
+    calls = Counter()
+
+    def faulty(self, *arguments):
+        value = getattr(super(game, self), method)(*arguments)
+        calls[method] += 1
+        if calls[method] <= good_calls:
+            return value
+        if isinstance(fault, BaseException):
+            raise fault
+        return spoiled(value, *fault)
+
+    game = variant(Tally, {method: classmethod(faulty) if method in METHODS[:2] else faulty})
+    return game
+
+
+def assert_protocol_only(client, messages):
+    for message in messages:
+        normalise(message)
+        assert message.get("code") in (None, *set(ErrorCode) - {"full"})
+        if "actions" in message:
+            msgspec.convert(message, replies.ActionsOk)
+        if "runs" in message:
+            msgspec.convert(message, replies.RunsOk)
+    if client.snapshot:
+        msgspec.convert(client.view, views.View)
+        assert normalise(client.view) == client.view
+
+
+@pytest.mark.parametrize("method", METHODS)
+@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@given(good_calls=st.integers(0, 4), fault=exceptions | st.tuples(paths, edits))
+def test_no_method_can_misbehave_so_as_to_harm_others(caplog, method, good_calls, fault):
+    caplog.clear()
+    with tempfile.TemporaryDirectory() as folder:
+        games = {"faulty": misbehaving(method, good_calls, fault), "tally": Tally}
+        rig = Rig(Path(folder, "store.db"), games)
+        victim, spectator, bystander = rig.player(), rig.connect(), rig.player("tally")
+        run = victim.ask("new", game="faulty").get("run", "none")
+        spectator.ask("watch", run=run)
+        add, win = {"action": {"do": "add", "amount": 1}}, {"action": {"do": "win"}}
+        script = [
+            *(("act", add), ("actions", {}), ("save", {}), ("sync", {}), ("act", add)),
+            *(("leave", {}), ("resume", {"run": run}), ("step", {"ticks": 2}), ("abandon", {})),
+            *(("new", {"game": "faulty"}), ("act", win), ("replay", {"run": run})),
+            *(("step", {"ticks": 99}), ("runs", {})),
+        ]
+        for kind, fields in script:
+            # Sent together, so that the two worlds share a commit.
+            bystander.send("act", **add)
+            victim.send(kind, **fields)
+            rig.run(0.25)
+            assert bystander.reply()["t"] == "ok"
+            messages = victim.arrived()
+            assert sum(message["t"] in ("ok", "error") for message in messages) == 1
+            assert_protocol_only(victim, messages)
+            assert_protocol_only(spectator, spectator.arrived())
+        for client in (victim, bystander):
+            client.close()
+        assert rig.host.worlds == {}
+        assert rig.services.saver.failures == 0
+        assert rig.database.rows("SELECT acts FROM runs WHERE game = 'tally'") == [(len(script),)]
+        rig.database.close()
+    # Each fault was caught at the game, and none by a later safety net.
+    errors = [record for record in caplog.records if record.levelno >= logging.ERROR]
+    assert all(isinstance(record.exc_info[1], ContractError) for record in errors), caplog.text
+
+
+def after_a_move(method, change):
+    """Abacus, of which `change` alters what one method returns once something has been added."""
+
+    def changed(self, *arguments):
+        value = getattr(Abacus, method)(self, *arguments)
+        return change(value) if self.state["total"] else value
+
+    return {"abacus": variant(Abacus, {method: changed})}
+
+
+@pytest.mark.parametrize(
+    ("method", "change", "logged"),
+    [
+        ("view", lambda view: None, "view(): It must be a dict, not NoneType."),
+        ("view", lambda view: view | {"status": "won"}, "status: Only the host sets this key."),
+        ("view", lambda view: view | {"hint": None}, "view() > hint: A view may not hold None."),
+        ("view", lambda view: view | {"tick": "1"}, "Expected `int`, got `str` - at `$.tick`."),
+        ("view", lambda view: view | {"stats": {"a": math.nan}}, "stats > a: A float is not fin"),
+        ("view", lambda view: view | {"stats": {"a": [1]}}, "got `array` - at `$.stats[...]`."),
+        ("view", lambda view: view | {"entities": {"player": {"x": 0}}}, "required field `kind`"),
+        ("view", lambda view: view | {"map": {}}, "required field `left` - at `$.map`."),
+        ("view", lambda view: view | {"hint": "x" * 2**24}, "larger than `push_bytes`."),
+        ("act", lambda events: [{"kind": "a"}], "act(): Object missing required field `text`."),
+        ("act", lambda events: [events[0] | {"data": b""}], "act() > data: A message may not"),
+        ("act", lambda events: 1 / 0, "act(): It raised ZeroDivisionError: division by zero."),
+        ("summary", lambda text: "\ud800", "summary(): 'utf-8' codec can't encode"),
+        ("result", lambda result: Result(True, 1.5, "Over."), "got `float` - at `$.score`."),
+    ],
+)
+def test_the_log_names_the_rule_and_the_place(rig, caplog, method, change, logged):
+    rig.restart(after_a_move(method, change))
+    client = rig.player("abacus")
+    assert client.refused("act", action={"do": "add", "amount": 1}) == "internal"
+    assert [push["t"] for push in client.pushes] == ["snapshot", "detached"]
+    assert logged in caplog.records[-1].getMessage()
+    caplog.clear()
+
+
+def test_values_that_the_wire_can_carry_are_no_fault(rig):
+    kinds = StrEnum("Kinds", ["you"])
+    extras = {"entities": {"player": {"kind": kinds.you, "x": 0, "y": 0, "at": (1, 2)}}, "é": "é"}
+    rig.restart(after_a_move("view", lambda view: view | extras))
+    client = rig.player("abacus")
+    client.act("add", amount=1)
+    assert client.view["entities"]["player"] == {"kind": "you", "x": 0, "y": 0, "at": [1, 2]}
+
+
+def test_a_snapshot_that_could_not_be_read_again_does_not_replace_the_save(rig, caplog):
+    rig.restart(after_a_move("snapshot", lambda snapshot: snapshot | {1: 2}))
+    client = rig.player("abacus")
+    client.act("add", amount=5)
+    client.ok("save")
+    assert client.pushes[-1]["reason"] == "failed"
+    assert "snapshot(): It must survive msgpack" in caplog.text
+    caplog.clear()
+    rig.restart()
+    back = rig.again(client)
+    back.ok("resume", run=client.run)
+    assert back.view["stats"]["total"] == 5
+
+
+def test_an_ending_that_could_not_be_stored_is_not_shown(rig, caplog):
+    rig.restart(after_a_move("snapshot", lambda snapshot: None))
+    client = rig.player("abacus")
+    client.act("add", amount=5)
+    assert client.refused("abandon") == "internal"
+    assert client.view["status"] == client.ok("runs")["runs"][0]["status"] == "playing"
+    caplog.clear()
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"name": None},
+        {"modes": []},
+        {"modes": [Mode("easy", "Easy", "Easy.", needs_win="none")]},
+        {"daily_map": "moon"},
+        {"legend": Legend(tiles={1: {}}, kinds={})},
+        {"legend": Legend(tiles={".": {"name": "Ground"}}, kinds={})},
+        {"ticks_per_second": -1},
+        {"rules_version": 2**63},
+        {"menu_order": "first"},
+    ],
+)
+def test_a_game_with_a_faulty_description_is_not_offered(fault):
+    with pytest.raises(ContractError, match="description"):
+        Entry("tally", variant(Tally, **fault))
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda news: 1 / 0,
+        lambda news: msgspec.structs.replace(news, summary=None),
+        lambda news: msgspec.structs.replace(news, tick=2**63),
+    ],
+)
+def test_progress_that_cannot_be_stored_fails_only_its_own_run(rig, monkeypatch, caplog, spoil):
+    clients = [rig.player("abacus") for _ in range(5)]
+
+    def gather(**fields):
+        news = progress.Progress(**fields)
+        return spoil(news) if news.run == clients[2].run else news
+
+    monkeypatch.setattr(persistence, "Progress", gather)
+    for client in clients:
+        client.send("act", action={"do": "add", "amount": 1})
+    codes = [client.reply().get("code") for client in clients]
+    assert codes == [None, None, "storage", None, None]
+    monkeypatch.undo()
+    rig.run(0.25)
+    for client in clients:
+        client.act("add", amount=1)
+    assert [client.view["stats"]["total"] for client in clients] == [2, 2, 1, 2, 2]
+    caplog.clear()
