@@ -2,7 +2,7 @@
 
 `GameAddon` itself plays any game from its view, its legend and `actions`. An add-on is a subclass
 named `Addon` in `games/GAME.py` (or a package of that name) that overrides what it does better.
-It needs no Textual: it returns the plain data of `parts` and awaits the `Table`.
+It needs no Textual: it returns the plain data of `parts` and awaits the `RunContext`.
 
 Keys, clicks and `soon` jobs run one at a time, in order, so a handler may await a dialog, then a
 cursor, then an action as straight-line code. Spectators and replays use only the drawing hooks.
@@ -14,13 +14,13 @@ from typing import ClassVar, Protocol
 from rich.text import Text
 
 from tickhold_client.terminal import panels
-from tickhold_client.terminal.ink import line, paint, style
 from tickhold_client.terminal.parts import Cell, Choice, Cursor, Job, Key, Mark, Press, Section
 from tickhold_client.terminal.scene import Point, Scene
+from tickhold_client.terminal.styled_text import line, paint, style
 from tickhold_protocol import Message
 
 
-class Table(Protocol):
+class RunContext(Protocol):
     """The run on screen, as an add-on sees it."""
 
     # Always the latest; read it again after every `await`.
@@ -110,12 +110,12 @@ class GameAddon:
     # Columns of the side panel on a screen of 80, which leaves the map 78 less this.
     side_width: ClassVar[int] = 30
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, run: RunContext) -> None:
+        self.run = run
 
     @property
     def scene(self) -> Scene:
-        return self.table.scene
+        return self.run.scene
 
     # Drawing
 
@@ -139,7 +139,7 @@ class GameAddon:
         scene = self.scene
         return [panels.stats(scene, width), panels.goal(scene, width), *panels.slots(scene, width)]
 
-    def stage(self, width: int) -> Section | None:
+    def lower_section(self, width: int) -> Section | None:
         """A passing block between the map and the log. It is sure of a title and three lines."""
         return None
 
@@ -184,17 +184,17 @@ class GameAddon:
 
     async def click(self, point: Point, button: int) -> None:
         """A click on a tile that no cursor took. Button 1 is the left, 3 the right."""
-        offers = await self.table.offers() if button == 1 else []
+        offers = await self.run.offers() if button == 1 else []
         aimed = [
             {**offer, "targets": [point]}
             for offer in offers
             if list(point) in offer.get("targets", ())
         ]
         if aimed:
-            await self.table.take_offer(aimed)
+            await self.run.take_offer(aimed)
         else:
-            self.table.say(self.describe(point)[0])
+            self.run.say(self.describe(point)[0])
 
     async def inspect(self) -> None:
         """The key `x`. Spectators use it too, so offer more than looking only if `playing`."""
-        await self.table.point(Cursor(prompt="Inspect"))
+        await self.run.point(Cursor(prompt="Inspect"))

@@ -14,15 +14,15 @@ from textual.screen import Screen
 
 from tickhold_client import AsyncClient, State, TickholdError
 from tickhold_client.credentials import CredentialsError, is_loopback
-from tickhold_client.terminal.ink import paint
 from tickhold_client.terminal.parts import Choice
-from tickhold_client.terminal.run.table import RunTable
+from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.screens import theme
 from tickhold_client.terminal.screens.base import KeyScreen
 from tickhold_client.terminal.screens.dialogs import ChoiceBox, FieldBox, LinkPage, PageBox
 from tickhold_client.terminal.screens.menu import MenuScreen
 from tickhold_client.terminal.screens.run import RunScreen
 from tickhold_client.terminal.selection import Selection
+from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Answer, Field, Menu, Paragraphs, Ui
 
 Result = TypeVar("Result")
@@ -59,10 +59,10 @@ class TickholdApp(App[str]):
         return self._menus
 
     def on_mount(self) -> None:
-        self.client.on_state(self._hear_state)
-        self.run_worker(self._converse())
+        self.client.on_state(self._on_state)
+        self.run_worker(self._run_script())
 
-    async def _converse(self) -> None:
+    async def _run_script(self) -> None:
         try:
             await self._script(self)
         except (TickholdError, CredentialsError) as error:
@@ -73,7 +73,7 @@ class TickholdApp(App[str]):
         else:
             self.exit()
 
-    def _hear_state(self, state: State) -> None:
+    def _on_state(self, state: State) -> None:
         if state is State.CLOSED and self.client.error:
             self.exit(str(self.client.error))
         self.redraw()
@@ -142,8 +142,8 @@ class TickholdApp(App[str]):
         return await self._ask(FieldBox(title, fields, intro))
 
     @asynccontextmanager
-    async def showing(self, table: RunTable) -> AsyncIterator[None]:
-        screen = RunScreen(table)
+    async def showing(self, run: ActiveRun) -> AsyncIterator[None]:
+        screen = RunScreen(run)
         await self.push_screen(screen)
         try:
             yield

@@ -10,8 +10,8 @@ from urllib.parse import quote, urlsplit
 from tickhold_client import AsyncClient, credentials
 from tickhold_client.local_server import data_directory
 from tickhold_client.sdk.address import Address
-from tickhold_client.terminal.ink import paint
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Ui
 
 # A launcher that is still running after this long is the browser itself.

@@ -42,8 +42,8 @@ async def _main(
     where = server or local.ensure
     async with connect_async(where, ca_file=ca_file, reconnect=True, client=CLIENT_NAME) as client:
         await importing
-        from tickhold_client.terminal.lobby import main_menu
-        from tickhold_client.terminal.lobby import watching as live
+        from tickhold_client.terminal.menus import main_menu
+        from tickhold_client.terminal.menus import watching as live
 
         if player and not await live.runs_of(client, player):
             return _fail(f"Nobody called {player} is playing in public now.")
@@ -51,15 +51,15 @@ async def _main(
             return _fail("This needs a terminal. To play without one, see `tickhold bot`.")
         from tickhold_client.terminal.app import TickholdApp
 
-        script = partial(live.visit, player=player) if watching else main_menu.visit
+        script = partial(live.show, player=player) if watching else main_menu.show
         app = TickholdApp(client, partial(script, client=client))
         loop = asyncio.get_running_loop()
         for number in _SIGNALS:
             with suppress(NotImplementedError):
                 loop.add_signal_handler(number, partial(app.exit, return_code=128 + number))
-        trouble = await app.run_async()
+        error = await app.run_async()
         await _leave(client)
-        return _fail(trouble) if trouble else app.return_code or 0
+        return _fail(error) if error else app.return_code or 0
 
 
 async def _leave(client: AsyncClient) -> None:

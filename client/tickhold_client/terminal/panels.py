@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 
 from rich.text import Text
 
-from tickhold_client.terminal.ink import bar, flow, line, paint, spread, wrap
 from tickhold_client.terminal.parts import Section
 from tickhold_client.terminal.scene import Scene, Thing
+from tickhold_client.terminal.styled_text import bar, flow, line, paint, spread, wrap
 
 _LEAST_GOAL_WIDTH = 12
 _PLACEMENT = frozenset({"id", "kind", "x", "y", "slot", "order"})

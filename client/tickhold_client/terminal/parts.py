@@ -101,7 +101,7 @@ class Cursor:
     marks: Callable[[Point], Mapping[Point, Mark]] | None = None
     # What to say about the tile under it, in place of the add-on's `describe`.
     describe: Callable[[Point], Sequence[Text]] | None = None
-    # Keys that work while it is up, and leave it up. `Table.cursor` tells them where it is.
+    # Keys that work while it is up, and leave it up. `RunContext.cursor` tells them where it is.
     keys: Sequence[Key] = ()
-    # Further keys that choose the tile as Enter does. `Table.press` tells which one it was.
+    # Further keys that choose the tile as Enter does. `RunContext.press` tells which one it was.
     choose_keys: Sequence[str] = ()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
-from tickhold_client.terminal.ink import line, paint
+from tickhold_client.terminal.styled_text import line, paint
 from tickhold_protocol import Message, View
 
 Point = tuple[int, int]

@@ -6,9 +6,9 @@ from itertools import groupby, zip_longest
 from rich.style import Style
 from rich.text import Text
 
-from tickhold_client.terminal.ink import cell, clickable, line, paint, rule, safe, wrap
 from tickhold_client.terminal.keys import DIRECTIONS
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.styled_text import clickable, fit, line, paint, rule, safe, wrap
 
 _JUMPS = {"pageup": -10, "pagedown": 10, "home": -(10**9), "end": 10**9}
 _CLICK = "row:"
@@ -57,7 +57,7 @@ class Selection:
         each = (width - _GUTTER * (count - 1)) // count
         columns = [self._column(n, each, height, highlight) for n in range(len(self._columns))]
         gutter = Text(" " * _GUTTER)
-        return [gutter.join(row) for row in zip_longest(*columns, fillvalue=cell("", each))]
+        return [gutter.join(row) for row in zip_longest(*columns, fillvalue=fit("", each))]
 
     def about(self, width: int, choice: Choice | None = None) -> list[Text]:
         if not (choice := choice or self.current):
@@ -93,17 +93,17 @@ class Selection:
         top = self._tops[number] = max(0, min(top, len(entries) - height))
         rows = [self._row(entry, width, highlight) for entry in entries[top : top + height]]
         if height > 2 and top:
-            rows[0] = cell(paint("  ↑ more", "grey"), width)
+            rows[0] = fit(paint("  ↑ more", "grey"), width)
         if height > 2 and top + height < len(entries):
-            rows[-1] = cell(paint("  ↓ more", "grey"), width)
+            rows[-1] = fit(paint("  ↓ more", "grey"), width)
         return rows
 
     def _row(self, entry: int | str, width: int, highlight: Style) -> Text:
         if isinstance(entry, str):
-            return cell(rule(entry, width) if entry else "", width)
+            return fit(rule(entry, width) if entry else "", width)
         choice, chosen = self.choices[entry], entry == self.index
         key = paint(f"{choice.key:1} " if self._keyed else "", "bright_yellow", bold=True)
-        row = cell(line("> " if chosen else "  ", key, safe(choice.label)), width)
+        row = fit(line("> " if chosen else "  ", key, safe(choice.label)), width)
         if choice.refusal:
             row.stylize(_REFUSED)
         if chosen:

@@ -10,7 +10,7 @@ from rich.text import Text
 from tickhold_client.terminal.parts import Choice
 
 if TYPE_CHECKING:
-    from tickhold_client.terminal.run.table import RunTable
+    from tickhold_client.terminal.run.active_run import ActiveRun
 
 Paragraphs = Sequence[str | Text]
 
@@ -74,7 +74,7 @@ class Ui(Protocol):
         self, title: str, fields: Sequence[Field], intro: Paragraphs = ()
     ) -> list[str] | None: ...
 
-    def showing(self, table: "RunTable") -> AbstractAsyncContextManager[None]:
+    def showing(self, run: "ActiveRun") -> AbstractAsyncContextManager[None]:
         """Keep a run on screen."""
 
     def redraw(self) -> None: ...

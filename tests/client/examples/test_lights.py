@@ -9,7 +9,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from tests.client.terminal.harness import pilot_test, playing
+from tests.client.terminal.harness import async_test, playing
 from tests.support import browser, example_game
 from tests.support.browser import chromium, page  # noqa: F401
 from tests.support.server import ServerProcess
@@ -63,7 +63,7 @@ def test_it_passes_the_contract_suite(installed):
     assert re.search(r"\d+ passed", result.stdout)
 
 
-@pilot_test
+@async_test
 async def test_it_is_won_in_the_terminal(server, winning_keys):
     async with playing(server, "lights", seed=SEED) as user:
         await user.sees("Put out every lamp")

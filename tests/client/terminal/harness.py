@@ -1,6 +1,6 @@
 """Drives the terminal client with Textual's pilot, against a real server.
 
-@pilot_test
+@async_test
 async def test_it(server):
     async with playing(server, "sweeper", seed="1") as user:
         await user.press("right")
@@ -17,8 +17,8 @@ from unittest import mock
 
 from tickhold_client import connect_async
 from tickhold_client.terminal.app import TickholdApp
-from tickhold_client.terminal.lobby import account, main_menu
-from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.menus import account, main_menu
+from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.screens.dialogs import ChoiceBox
 from tickhold_client.terminal.screens.menu import MenuScreen
 from tickhold_client.terminal.screens.run import RunScreen
@@ -26,7 +26,7 @@ from tickhold_client.terminal.screens.run import RunScreen
 PATIENCE = 60
 
 
-def pilot_test(test):
+def async_test(test):
     """Lets pytest run an `async def` test."""
 
     @functools.wraps(test)
@@ -47,12 +47,12 @@ class User:
         return next(s for s in reversed(self.app.screen_stack) if isinstance(s, RunScreen))
 
     @property
-    def table(self):
-        return self.run_screen.table
+    def run(self):
+        return self.run_screen.run
 
     @property
     def scene(self):
-        return self.table.scene
+        return self.run.scene
 
     @property
     def screen(self):
@@ -80,10 +80,10 @@ class User:
 
     async def click(self, point, button=1):
         """Click a tile of the map."""
-        viewport = self.table.viewport
+        viewport = self.run.viewport
         left, top = viewport.corner
         offset = (point[0] - left) * viewport.tile_width, point[1] - top
-        await self.pilot.click(self.run_screen.board, offset, button=button)
+        await self.pilot.click(self.run_screen.map_view, offset, button=button)
         await self.settle()
 
     async def click_text(self, text):
@@ -115,8 +115,8 @@ class User:
         if isinstance(screen, MenuScreen | ChoiceBox):
             return screen.is_mounted and screen.question.open
         if isinstance(screen, RunScreen):
-            table = screen.table
-            return screen.board.size.width and table.inputs.idle and not table.outcome.done()
+            run = screen.run
+            return screen.map_view.size.width and run.inputs.idle and not run.outcome.done()
         return screen.is_mounted
 
     def _dialog_text(self):
@@ -127,7 +127,7 @@ class User:
 
 
 @asynccontextmanager
-async def terminal(server, script=main_menu.visit, size=(80, 24), home=None):
+async def terminal(server, script=main_menu.show, size=(80, 24), home=None):
     """The client at its main menu. Each has a new account, unless they share a `home`."""
     address = getattr(server, "address", server)
     with (
@@ -151,16 +151,16 @@ async def playing(server, game, size=(80, 24), prepare=None, **fields):
     """
 
     async def script(ui, client):
-        lobby = Lobby(ui, client)
-        await account.sign_in(lobby)
-        await lobby.load_games()
+        context = MenuContext(ui, client)
+        await account.sign_in(context)
+        await context.load_games()
         if prepare:
             await client.new(game, paused=True, **fields)
             await prepare(client)
-            await lobby.enter({"t": "resume", "run": client.run})
+            await context.enter({"t": "resume", "run": client.run})
         else:
-            await lobby.enter({"t": "new", "game": game, **fields})
-        await main_menu.visit(ui, client)
+            await context.enter({"t": "new", "game": game, **fields})
+        await main_menu.show(ui, client)
 
     async with terminal(server, script, size) as user:
         yield user

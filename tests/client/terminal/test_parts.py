@@ -7,11 +7,11 @@ import pytest
 from rich.style import Style
 from rich.text import Text
 
-from tickhold_client.terminal import browser, ink, panels
+from tickhold_client.terminal import browser, panels, styled_text
 from tickhold_client.terminal.addon import GameAddon
 from tickhold_client.terminal.games import addon_for
-from tickhold_client.terminal.lobby.options import read_options
-from tickhold_client.terminal.lobby.setup import Setup, read_map_file
+from tickhold_client.terminal.menus.options import read_options
+from tickhold_client.terminal.menus.setup import Setup, read_map_file
 from tickhold_client.terminal.parts import Choice, Cursor, Section
 from tickhold_client.terminal.run import display, inputs
 from tickhold_client.terminal.run.pointer import Pointer
@@ -27,12 +27,12 @@ def plain(lines):
 @pytest.mark.parametrize("hostile", ["[red]a[/]\x1b]0;b\x9b", Text("[red]a[/]\x1b]0;b\x9b")])
 def test_markup_and_escapes_are_shown_literally(hostile):
     shown = r"[red]a[/]\x1b]0;b\x9b"
-    assert plain(ink.wrap(hostile, 40)) == [shown]
+    assert plain(styled_text.wrap(hostile, 40)) == [shown]
     assert plain(Selection([Choice(hostile, 1)]).rows(40, 1, Style())) == [f"> {shown}"]
 
 
 def test_wrapping_loses_nothing_of_a_long_word():
-    assert plain(ink.wrap("see /a/very/long/path now", 8)) == [
+    assert plain(styled_text.wrap("see /a/very/long/path now", 8)) == [
         "see",
         "/a/very/",
         "long/pat",
@@ -41,14 +41,23 @@ def test_wrapping_loses_nothing_of_a_long_word():
 
 
 def test_columns_hold_for_wide_characters():
-    assert [ink.cell(name, 5).cell_len for name in ("ab", "勇者勇者勇者", "e\u0301")] == [5, 5, 5]
+    assert [styled_text.fit(name, 5).cell_len for name in ("ab", "勇者勇者勇者", "e\u0301")] == [
+        5,
+        5,
+        5,
+    ]
 
 
 def test_a_bar_is_empty_only_at_zero():
-    assert [ink.bar(hp, 100, 4).plain for hp in (0, 1, 50, 100)] == ["░░░░", "█░░░", "██░░", "████"]
+    assert [styled_text.bar(hp, 100, 4).plain for hp in (0, 1, 50, 100)] == [
+        "░░░░",
+        "█░░░",
+        "██░░",
+        "████",
+    ]
 
 
-@pytest.mark.parametrize("game", ["chess", "..lobby", "loop.bag", ""])
+@pytest.mark.parametrize("game", ["chess", "..menus", "loop.bag", ""])
 def test_an_unknown_game_gets_the_generic_client(game):
     assert addon_for(game) is GameAddon
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.client.terminal.harness import pilot_test, playing
+from tests.client.terminal.harness import async_test, playing
 from tests.client.terminal.worlds import held, ring, walk_until
 from tickhold_client import connect_async
 from tickhold_client.terminal.addon import GameAddon
@@ -14,10 +14,10 @@ CORRIDOR = """{"width": 4, "height": 2, "goal-condition": {"goal": "exit"}, "ent
 
 @pytest.fixture(autouse=True)
 def no_addons(monkeypatch):
-    monkeypatch.setattr("tickhold_client.terminal.run.table.addon_for", lambda game: GameAddon)
+    monkeypatch.setattr("tickhold_client.terminal.run.active_run.addon_for", lambda game: GameAddon)
 
 
-@pilot_test
+@async_test
 async def test_all_three_sets_of_keys_move_and_the_end_screen_offers_another_go(server):
     async with playing(server, "dungeon", map_text=CORRIDOR) as user:
         await user.sees("←↑↓→ move")
@@ -30,17 +30,17 @@ async def test_all_three_sets_of_keys_move_and_the_end_screen_offers_another_go(
         assert (user.scene.over, user.scene.player) == (False, (0, 0))
 
 
-@pilot_test
+@async_test
 async def test_a_key_bound_action_with_targets_asks_where(server):
     async with playing(server, "sweeper", seed="1") as user:
-        offer = next(o for o in await user.table.offers() if o["action"]["do"] == "flag")
+        offer = next(o for o in await user.run.offers() if o["action"]["do"] == "flag")
         await user.press(offer["key"], "tab")
-        where = user.table.cursor
+        where = user.run.cursor
         await user.press("enter")
         assert [entity["kind"] for entity in user.scene.at(where)] == ["flag"]
 
 
-@pilot_test
+@async_test
 async def test_any_action_can_be_picked_from_the_list(server):
     prepare = walk_until(lambda view: held(view, "hand"))
     async with playing(server, "loop", seed="1", prepare=prepare) as user:
@@ -51,7 +51,7 @@ async def test_any_action_can_be_picked_from_the_list(server):
         assert len(user.scene.items("hand")) == cards - 1
 
 
-@pilot_test
+@async_test
 async def test_the_cursor_and_the_help_explain_glyphs(server):
     async with playing(server, "dungeon", map_text=CORRIDOR) as user:
         await user.press("x", "right")
@@ -64,12 +64,12 @@ async def test_the_cursor_and_the_help_explain_glyphs(server):
         assert user.scene.view["tick"] == 0
 
 
-@pilot_test
+@async_test
 async def test_a_large_map_scrolls_and_any_size_of_window_is_survived(server):
     async with playing(server, "loop", map_text=ring(60), seed="1") as user:
         await user.sees("more map ↓→")
         await user.press("x")
-        user.table.pointer.at = (61, 61)
+        user.run.pointer.at = (61, 61)
         await user.press("left")
         await user.sees("more map ←↑")
         for keys in (["escape", "?"], ["escape", "escape"], ["escape"]):
@@ -82,7 +82,7 @@ async def test_a_large_map_scrolls_and_any_size_of_window_is_survived(server):
         await user.sees("Esc menu")
 
 
-@pilot_test
+@async_test
 async def test_the_log_scrolls_back(server):
     async with playing(server, "loop", map_text=ring(20), seed="1") as user:
         await user.client.step(1000)
@@ -93,27 +93,27 @@ async def test_the_log_scrolls_back(server):
         await user.sees("Loop 1 is done.")
 
 
-@pilot_test
+@async_test
 async def test_travel_stops_at_a_key(server):
     async with playing(server, "dungeon", map_text=CORRIDOR) as user:
 
         def waits():
             for count in range(100):
                 if count == 2:
-                    user.table.inputs.press("right")
+                    user.run.inputs.press("right")
                 yield {"do": "wait"}
 
         results = []
 
         async def go():
-            results.append(await user.table.travel(waits()))
+            results.append(await user.run.travel(waits()))
 
-        user.table.soon(go)
+        user.run.soon(go)
         await user.settle()
         assert (results, user.scene.view["tick"], user.scene.player) == ([False], 3, (0, 0))
 
 
-@pilot_test
+@async_test
 async def test_a_run_taken_over_can_be_taken_back(server):
     async with playing(server, "dungeon", map_text=CORRIDOR) as user:
         await user.press("escape")
@@ -126,7 +126,7 @@ async def test_a_run_taken_over_can_be_taken_back(server):
         assert user.scene.player == (1, 0)
 
 
-@pilot_test
+@async_test
 async def test_abandoning_asks_first(server):
     async with playing(server, "dungeon", map_text=CORRIDOR) as user:
         await user.press("q")
@@ -137,12 +137,12 @@ async def test_abandoning_asks_first(server):
         await user.sees("D E F E A T")
 
 
-@pilot_test
+@async_test
 async def test_a_lost_connection_shows_and_the_move_in_flight_happens_once(server):
     async with playing(server, "dungeon", map_text=CORRIDOR) as user:
         await user.press("right")
         server.kill()
-        user.table.soon(lambda: user.table.act({"do": "move", "dir": "right"}))
+        user.run.soon(lambda: user.run.act({"do": "move", "dir": "right"}))
         await user.sees("Connection lost")
         await user.sees("OFFLINE")
         server.start()

@@ -4,45 +4,45 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from tickhold_client.terminal.ink import bar, flow, hint, line, paint, rule, spread, wrap
 from tickhold_client.terminal.keys import ARROWS
-from tickhold_client.terminal.lobby.listing import map_name
+from tickhold_client.terminal.menus.listing import map_name
 from tickhold_client.terminal.parts import Key, Section
 from tickhold_client.terminal.run import controls
+from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.run.playback import Playback
 from tickhold_client.terminal.run.pointer import Pointer
-from tickhold_client.terminal.run.table import RunTable
+from tickhold_client.terminal.styled_text import bar, flow, hint, line, paint, rule, spread, wrap
 
 _DOT = paint(" · ", "grey")
 _LEAST_LOG = 1
 
 
-def title(table: RunTable, width: int, height: int) -> list[Text]:
-    snapshot = table.snapshot
-    names = [paint(table.game.get("name", snapshot["game"]), "bright_yellow", bold=True)]
-    if not table.own:
-        verb = "Replay of" if table.playback else "Watching"
+def title(run: ActiveRun, width: int, height: int) -> list[Text]:
+    snapshot = run.snapshot
+    names = [paint(run.game.get("name", snapshot["game"]), "bright_yellow", bold=True)]
+    if not run.own:
+        verb = "Replay of" if run.playback else "Watching"
         names.insert(0, paint(f"{verb} {snapshot.get('player', 'a run')}", bold=True))
     names.append(paint(map_name(snapshot)))
-    modes = table.game.get("modes", ())
+    modes = run.game.get("modes", ())
     names += [paint(mode["name"]) for mode in modes[1:] if mode["id"] == snapshot["mode"]]
-    return [spread(_DOT.join(names), _DOT.join(_badges(table)), width)]
+    return [spread(_DOT.join(names), _DOT.join(_badges(run)), width)]
 
 
-def _badges(table: RunTable) -> list[Text]:
+def _badges(run: ActiveRun) -> list[Text]:
     badges = []
-    if table.snapshot.get("daily"):
+    if run.snapshot.get("daily"):
         badges.append(paint("daily", "bright_cyan"))
-    if table.own and not table.snapshot.get("ranked"):
+    if run.own and not run.snapshot.get("ranked"):
         badges.append(paint("unranked", "grey"))
-    if table.own and table.private:
+    if run.own and run.private:
         badges.append(paint("private", "magenta"))
-    if table.client.spectators:
-        badges.append(paint(f"{table.client.spectators} watching", "bright_cyan"))
-    if not table.online:
+    if run.client.spectators:
+        badges.append(paint(f"{run.client.spectators} watching", "bright_cyan"))
+    if not run.online:
         badges.append(_flag("OFFLINE", "bright_red"))
-    elif table.clock:
-        paused, speed = table.clock
+    elif run.clock:
+        paused, speed = run.clock
         badges.append(paint(f"speed {speed}x"))
         badges += [_flag("PAUSED", "bright_yellow")] if paused else []
     return badges
@@ -54,17 +54,17 @@ def _flag(word: str, colour: str) -> Text:
     return text
 
 
-def side(table: RunTable, width: int, height: int) -> list[Text]:
-    if table.scene.over:
-        sections = [_result(table, width), *table.addon.ending(width)]
+def side(run: ActiveRun, width: int, height: int) -> list[Text]:
+    if run.scene.over:
+        sections = [_result(run, width), *run.addon.ending(width)]
     else:
-        sections = table.addon.sections(width)
+        sections = run.addon.sections(width)
     return stack(sections, width, height)
 
 
-def _result(table: RunTable, width: int) -> Section:
-    result = table.scene.view.get("result", {})
-    word, colour = ("VICTORY", "bright_green") if table.scene.won else ("DEFEAT", "bright_red")
+def _result(run: ActiveRun, width: int) -> Section:
+    result = run.scene.view.get("result", {})
+    word, colour = ("VICTORY", "bright_green") if run.scene.won else ("DEFEAT", "bright_red")
     score = paint(f"{result.get('score', 0):,}", "bright_yellow", bold=True)
     lines = [_flag(" ".join(word).center(width - 2), colour)]
     lines += [*wrap(result.get("summary", ""), width), spread("Score", score, width)]
@@ -89,61 +89,61 @@ def stack(sections: Sequence[Section], width: int, height: int) -> list[Text]:
     return rows
 
 
-def lower(table: RunTable, width: int, height: int) -> list[Text]:
+def lower(run: ActiveRun, width: int, height: int) -> list[Text]:
     """Under the map: the log, which gives way to whatever is more pressing."""
-    notice = _notice(table, width)[: max(1, height - 1)]
+    notice = _notice(run, width)[: max(1, height - 1)]
     room = height - len(notice)
-    if table.pointer:
-        rows = _pointed_at(table, table.pointer, width)
+    if run.pointer:
+        rows = _pointed_at(run, run.pointer, width)
     else:
-        stage = None if table.log.back or table.scene.over else table.addon.stage(width)
-        heading = "Log (PgDn for newer)" if table.log.back else "Log"
-        rows = stack([stage], width, room - _LEAST_LOG) if stage else []
+        section = None if run.log.back or run.scene.over else run.addon.lower_section(width)
+        heading = "Log (PgDn for newer)" if run.log.back else "Log"
+        rows = stack([section], width, room - _LEAST_LOG) if section else []
         if room - len(rows) > 2 or not rows:
-            rows.append(_heading(table, heading, width))
-        rows += table.log.lines(width, room - len(rows))
+            rows.append(_heading(run, heading, width))
+        rows += run.log.lines(width, room - len(rows))
     return [*rows[:room], *[Text()] * (room - len(rows)), *notice]
 
 
-def _heading(table: RunTable, text: str, width: int) -> Text:
-    if not table.viewport.beyond:
+def _heading(run: ActiveRun, text: str, width: int) -> Text:
+    if not run.viewport.beyond:
         return rule(text, width)
-    more = paint(f" more map {table.viewport.beyond}", "grey")
+    more = paint(f" more map {run.viewport.beyond}", "grey")
     return line(rule(text, width - more.cell_len), more)
 
 
-def _pointed_at(table: RunTable, pointer: Pointer, width: int) -> list[Text]:
-    describe = pointer.cursor.describe or table.addon.describe
+def _pointed_at(run: ActiveRun, pointer: Pointer, width: int) -> list[Text]:
+    describe = pointer.cursor.describe or run.addon.describe
     rows = [row for text in describe(pointer.at) for row in wrap(text, width)]
-    return [_heading(table, pointer.cursor.prompt, width), *rows]
+    return [_heading(run, pointer.cursor.prompt, width), *rows]
 
 
-def _notice(table: RunTable, width: int) -> list[Text]:
-    if not table.online:
+def _notice(run: ActiveRun, width: int) -> list[Text]:
+    if not run.online:
         advice = "Connection lost. Trying again; your moves are safe. Ctrl+C quits."
-        cause = paint(table.client.error or "", "grey")
+        cause = paint(run.client.error or "", "grey")
         return [*wrap(paint(advice, "bright_red", bold=True), width), *wrap(cause, width)]
-    said = wrap(table.message, width) if table.message else []
-    return said + ([_progress(table, table.playback, width)] if table.playback else [])
+    said = wrap(run.message, width) if run.message else []
+    return said + ([_progress(run, run.playback, width)] if run.playback else [])
 
 
-def _progress(table: RunTable, playback: Playback, width: int) -> Text:
-    done, length = table.client.seq - playback.first, playback.last - playback.first
+def _progress(run: ActiveRun, playback: Playback, width: int) -> Text:
+    done, length = run.client.seq - playback.first, playback.last - playback.first
     numbers = f" {done}/{length}".rjust(2 * len(str(length)) + 2)
     return line(bar(done, length, width - len(numbers), "bright_blue"), numbers)
 
 
-def footer(table: RunTable, width: int, height: int) -> list[Text]:
-    if table.pointer:
-        cursor = table.pointer.cursor
+def footer(run: ActiveRun, width: int, height: int) -> list[Text]:
+    if run.pointer:
+        cursor = run.pointer.cursor
         first = [hint("enter", cursor.verb)] * bool(cursor.verb) + _hints(cursor.keys)
         second = [hint("right", "move", ARROWS), hint("tab", "next")]
         second.append(hint("escape", "cancel" if cursor.targets else "done"))
     else:
-        game = controls.game_keys(table)
+        game = controls.game_keys(run)
         taken = {key.key for key in game}
         first = _hints(game)
-        second = _hints([key for key in controls.own_keys(table) if key.key not in taken])
+        second = _hints([key for key in controls.own_keys(run) if key.key not in taken])
     rows = (flow(first, width) or [Text()]) + flow(second, width)
     # What does not fit is in the help, so the last two, help and menu, always stay.
     while len(rows) > height and len(first) + len(second) > 2:

@@ -53,15 +53,15 @@ class Inputs:
 
     async def next(self) -> Press | Click | Job:
         while not (self._jobs or self._waiting):
-            await self._rest()
+            await self._wait()
         return self._jobs.popleft() if self._jobs else self._waiting.popleft()[1]
 
     async def next_from_user(self) -> Press | Click:
         while not self._waiting:
-            await self._rest()
+            await self._wait()
         return self._waiting.popleft()[1]
 
-    async def _rest(self) -> None:
+    async def _wait(self) -> None:
         self.idle = True
         self._arrived.clear()
         await self._arrived.wait()

@@ -6,7 +6,7 @@ from itertools import islice
 
 from rich.text import Text
 
-from tickhold_client.terminal.ink import hang
+from tickhold_client.terminal.styled_text import wrap_hanging
 
 KEPT_ENTRIES = 2000
 
@@ -35,5 +35,5 @@ class Log:
         for entry in islice(reversed(self._entries), self.back, None):
             if len(rows) >= height:
                 break
-            rows[:0] = hang(entry, width)
+            rows[:0] = wrap_hanging(entry, width)
         return rows[-height:] if height > 0 else []

@@ -3,56 +3,56 @@
 from collections.abc import Sequence
 from functools import partial
 
-from tickhold_client.terminal.addon import Table
-from tickhold_client.terminal.ink import cell, key_name, line, paint
+from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.keys import ARROWS
 from tickhold_client.terminal.parts import Choice, Cursor, Key
 from tickhold_client.terminal.scene import STEPS
+from tickhold_client.terminal.styled_text import fit, key_name, line, paint
 from tickhold_protocol import Message
 
 _LABEL_WIDTH = 24
 
 
-async def take(table: Table, offers: Sequence[Message]) -> bool:
-    offer = offers[0] if len(offers) == 1 else await _choose(table, offers)
+async def take(run: RunContext, offers: Sequence[Message]) -> bool:
+    offer = offers[0] if len(offers) == 1 else await _choose(run, offers)
     if offer is None:
         return False
     action = offer["action"]
     if "targets" in offer:
         targets = [(x, y) for x, y in offer["targets"]]
         cursor = Cursor(prompt=offer["label"], verb="choose", targets=targets)
-        point = targets[0] if len(targets) == 1 else await table.point(cursor)
+        point = targets[0] if len(targets) == 1 else await run.point(cursor)
         if point is None:
             return False
         action = {**action, "x": point[0], "y": point[1]}
-    return await table.act(action)
+    return await run.act(action)
 
 
-async def take_any(table: Table) -> None:
-    if offer := await _choose(table, await table.offers()):
-        await take(table, [offer])
+async def take_any(run: RunContext) -> None:
+    if offer := await _choose(run, await run.offers()):
+        await take(run, [offer])
 
 
-async def take_by_key(table: Table, *keys: str) -> bool:
+async def take_by_key(run: RunContext, *keys: str) -> bool:
     """Play what is offered under the first of `keys` that has anything. Says whether one had."""
-    offers = await table.offers()
+    offers = await run.offers()
     for key in keys:
         if bound := [offer for offer in offers if offer.get("key") == key]:
-            await take(table, bound)
+            await take(run, bound)
             return True
     return False
 
 
-def keys(table: Table) -> list[Key]:
+def keys(run: RunContext) -> list[Key]:
     """The suggested keys, for the footer and the help. The four directions count as one."""
     labels: dict[str, list[str]] = {}
-    for offer in table.known_offers:
+    for offer in run.known_offers:
         if "key" in offer:
             labels.setdefault(offer["key"], []).append(offer["label"])
     ways = [key for key in labels if key in STEPS]
-    found = [Key(way, "move", partial(take_by_key, table, way), shown=ARROWS) for way in ways[:1]]
+    found = [Key(way, "move", partial(take_by_key, run, way), shown=ARROWS) for way in ways[:1]]
     return found + [
-        Key(key, _common_label(names), partial(take_by_key, table, key))
+        Key(key, _common_label(names), partial(take_by_key, run, key))
         for key, names in labels.items()
         if key not in STEPS
     ]
@@ -60,16 +60,16 @@ def keys(table: Table) -> list[Key]:
 
 def _common_label(labels: Sequence[str]) -> str:
     first = labels[0] if len(labels) == 1 else labels[0].partition(" ")[0] + "…"
-    return cell(first[:1].lower() + first[1:], _LABEL_WIDTH).plain.rstrip()
+    return fit(first[:1].lower() + first[1:], _LABEL_WIDTH).plain.rstrip()
 
 
-async def _choose(table: Table, offers: Sequence[Message]) -> Message | None:
+async def _choose(run: RunContext, offers: Sequence[Message]) -> Message | None:
     if not offers:
-        table.say("There is nothing to do just now.")
+        run.say("There is nothing to do just now.")
         return None
     choices = [
         Choice(line(offer["label"], paint(f"  {key_name(offer.get('key', ''))}", "grey")), offer)
         for offer in offers
     ]
-    choice = await table.choose("Actions", choices)
+    choice = await run.choose("Actions", choices)
     return choice.value if choice else None

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from tickhold_client.terminal import panels
-from tickhold_client.terminal.ink import cell, key_name, line, paint, rule
 from tickhold_client.terminal.parts import Key, Section
 from tickhold_client.terminal.scene import Scene
+from tickhold_client.terminal.styled_text import fit, key_name, line, paint, rule
 
 if TYPE_CHECKING:
-    from tickhold_client.terminal.run.table import RunTable
+    from tickhold_client.terminal.run.active_run import ActiveRun
 
 _KEY_WIDTH = 11
 _EVERYWHERE = (
@@ -22,27 +22,27 @@ _EVERYWHERE = (
 
 
 def key_row(key: str, meaning: str) -> Text:
-    return line(cell(paint(key, "bright_yellow", bold=True), _KEY_WIDTH), meaning)
+    return line(fit(paint(key, "bright_yellow", bold=True), _KEY_WIDTH), meaning)
 
 
 def heading(title: str) -> Text:
     return paint(title, "cyan", bold=True)
 
 
-async def help_page(table: "RunTable", keys: Sequence[Key]) -> None:
+async def help_page(run: "ActiveRun", keys: Sequence[Key]) -> None:
     rows: dict[str, str] = {}
     for key in keys:
         if meaning := key.about if key.label and key.about else key.label.capitalize():
             rows.setdefault(key.shown or key_name(key.key), meaning)
     page: list[str | Text] = [heading("Keys")]
     page += [key_row(*row) for row in (*rows.items(), *_EVERYWHERE)]
-    rules = table.scene.legend.get("help") or [table.game.get("about", "")]
-    for title, paragraphs in (("Rules", rules), ("Tips", table.addon.tips())):
+    rules = run.scene.legend.get("help") or [run.game.get("about", "")]
+    for title, paragraphs in (("Rules", rules), ("Tips", run.addon.tips())):
         if paragraphs:
             spaced = [part for paragraph in paragraphs for part in ("", paragraph)]
             page += ["", heading(title), *spaced[1:]]
-    page += ["", heading("Glyphs"), *_glyphs(table.scene)]
-    await table.show(f"{table.game.get('name', table.snapshot['game'])}: help", page)
+    page += ["", heading("Glyphs"), *_glyphs(run.scene)]
+    await run.show(f"{run.game.get('name', run.snapshot['game'])}: help", page)
 
 
 def _glyphs(scene: Scene) -> list[Text]:
@@ -51,9 +51,9 @@ def _glyphs(scene: Scene) -> list[Text]:
     return tiles + [panels.explain(scene, {"kind": kind}) for kind in scene.legend.get("kinds", ())]
 
 
-async def details(table: "RunTable") -> None:
-    scene, width = table.scene, 72
-    sections = table.addon.ending(width) if scene.over else []
+async def details(run: "ActiveRun") -> None:
+    scene, width = run.scene, 72
+    sections = run.addon.ending(width) if scene.over else []
     sections += [panels.stats(scene, width), panels.goal(scene, width)]
     for slot in scene.legend.get("slots", ()):
         items = [panels.explain(scene, item) for item in scene.items(slot["key"])]
@@ -62,4 +62,4 @@ async def details(table: "RunTable") -> None:
     for section in sections:
         if section.lines:
             page += [rule(section.title or "Stats", width), *section.lines]
-    await table.show("Details", page)
+    await run.show("Details", page)

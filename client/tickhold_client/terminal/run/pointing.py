@@ -9,55 +9,55 @@ from tickhold_client.terminal.run.pointer import STRIDE, Pointer
 from tickhold_client.terminal.scene import Point
 
 if TYPE_CHECKING:
-    from tickhold_client.terminal.run.table import RunTable
+    from tickhold_client.terminal.run.active_run import ActiveRun
 
 
-async def point(table: "RunTable", cursor: Cursor) -> Point | None:
+async def point(run: "ActiveRun", cursor: Cursor) -> Point | None:
     if cursor.targets is not None and not cursor.targets:
-        table.say("There is no tile for that.")
+        run.say("There is no tile for that.")
         return None
-    outer, pointer = table.pointer, Pointer(cursor, table.scene)
-    table.pointer = pointer
+    outer, pointer = run.pointer, Pointer(cursor, run.scene)
+    run.pointer = pointer
     try:
         while True:
-            table.ui.redraw()
-            entry = await table.inputs.next_from_user()
-            table.message = None
+            run.ui.redraw()
+            entry = await run.inputs.next_from_user()
+            run.message = None
             if isinstance(entry, Click):
-                if await _click(table, pointer, entry):
+                if await _click(run, pointer, entry):
                     return pointer.at
                 continue
-            table.press = entry
+            run.press = entry
             own = next((key for key in cursor.keys if key.key == entry.key), None)
             if own:
-                await table.attempt(own.run())
+                await run.attempt(own.run())
             elif entry.key in cursor.choose_keys or (entry.key == "enter" and cursor.verb):
                 return pointer.at
             elif entry.key in ("escape", "enter", "q", "x"):
                 return None
             else:
-                _move(table, pointer, entry.key)
+                _move(run, pointer, entry.key)
     finally:
-        table.pointer = outer
-        table.ui.redraw()
+        run.pointer = outer
+        run.ui.redraw()
 
 
-async def _click(table: "RunTable", pointer: Pointer, click: Click) -> bool:
+async def _click(run: "ActiveRun", pointer: Pointer, click: Click) -> bool:
     """Whether the click chooses its tile."""
     if not pointer.allows(click.point):
-        table.say("Choose one of the marked tiles.")
+        run.say("Choose one of the marked tiles.")
         return False
     pointer.at = click.point
-    if click.button != 1 and table.playing:
-        await table.addon.click(click.point, click.button)
+    if click.button != 1 and run.playing:
+        await run.addon.click(click.point, click.button)
         return False
-    table.press = Press("enter")
+    run.press = Press("enter")
     return bool(pointer.cursor.verb)
 
 
-def _move(table: "RunTable", pointer: Pointer, key: str) -> None:
+def _move(run: "ActiveRun", pointer: Pointer, key: str) -> None:
     unshifted = key.removeprefix("shift+").lower()
     if unshifted == "tab":
-        pointer.cycle(table.scene, 1 if key == "tab" else -1)
+        pointer.cycle(run.scene, 1 if key == "tab" else -1)
     elif unshifted in DIRECTIONS:
-        pointer.move(DIRECTIONS[unshifted], table.scene, 1 if key == unshifted else STRIDE)
+        pointer.move(DIRECTIONS[unshifted], run.scene, 1 if key == unshifted else STRIDE)

@@ -10,7 +10,7 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tickhold_client.terminal.ink import line, safe
+from tickhold_client.terminal.styled_text import line, safe
 
 Result = TypeVar("Result")
 

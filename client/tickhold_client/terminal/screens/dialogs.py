@@ -13,12 +13,12 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from tickhold_client.terminal.ink import hang, hint, paint, safe, wrap
 from tickhold_client.terminal.keys import DIRECTIONS
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.screens import theme
 from tickhold_client.terminal.screens.base import KeyScreen, Lines, Question
 from tickhold_client.terminal.selection import Selection
+from tickhold_client.terminal.styled_text import hint, paint, safe, wrap, wrap_hanging
 from tickhold_client.terminal.ui import Field, Paragraphs
 
 # The border and padding around a box's content.
@@ -139,7 +139,9 @@ class PageBox(Box):
 
     def _rows(self, width: int) -> list[Text]:
         """Styled paragraphs are the entries of lists, which read better with hanging lines."""
-        wrapped = ((wrap if isinstance(p, str) else hang)(p, width) for p in self._paragraphs)
+        wrapped = (
+            (wrap if isinstance(p, str) else wrap_hanging)(p, width) for p in self._paragraphs
+        )
         return [row for rows in wrapped for row in rows]
 
     def draw(self, width: int, height: int) -> list[Text]:

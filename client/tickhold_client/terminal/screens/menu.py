@@ -6,11 +6,11 @@ from collections.abc import Callable
 from rich.text import Text
 from textual.app import ComposeResult
 
-from tickhold_client.terminal.ink import flow, hint, line, paint, spread, wrap
 from tickhold_client.terminal.keys import DIRECTIONS
 from tickhold_client.terminal.screens import theme
 from tickhold_client.terminal.screens.base import KeyScreen, Lines, Question
 from tickhold_client.terminal.selection import Selection
+from tickhold_client.terminal.styled_text import flow, hint, line, paint, spread, wrap
 from tickhold_client.terminal.ui import Answer, Menu
 
 _ABOUT_LINES = 4

@@ -6,9 +6,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tickhold_client.terminal.run import display
-from tickhold_client.terminal.run.table import RunTable
+from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.screens.base import KeyScreen, Lines
-from tickhold_client.terminal.screens.board import Board
+from tickhold_client.terminal.screens.map_view import MapView
 
 # The title and two lines of keys.
 _FRAME_HEIGHT = 3
@@ -26,48 +26,48 @@ class RunScreen(KeyScreen[None]):
     RunScreen > Lines.keys { height: 2; }
     """
 
-    def __init__(self, table: RunTable) -> None:
+    def __init__(self, run: ActiveRun) -> None:
         super().__init__()
-        self.table = table
-        self.board = Board(table)
-        self._side = Lines(partial(display.side, table), id="side")
+        self.run = run
+        self.map_view = MapView(run)
+        self._side = Lines(partial(display.side, run), id="side")
 
     def compose(self) -> ComposeResult:
         self._divide()
-        yield Lines(partial(display.title, self.table), classes="title")
+        yield Lines(partial(display.title, self.run), classes="title")
         with Horizontal():
             with Vertical():
-                yield self.board
-                yield Lines(partial(display.lower, self.table), id="lower")
+                yield self.map_view
+                yield Lines(partial(display.lower, self.run), id="lower")
             yield self._side
-        yield Lines(partial(display.footer, self.table), classes="keys")
+        yield Lines(partial(display.footer, self.run), classes="keys")
 
     def redraw(self) -> None:
         self._divide()
-        self.board.redraw()
+        self.map_view.redraw()
         super().redraw()
 
     def on_resize(self) -> None:
         self._divide()
-        self.table.ui.redraw()
+        self.run.ui.redraw()
 
     def press(self, key: str) -> None:
         if key in ("pageup", "pagedown"):
             self.wheel(_LOG_PAGE if key == "pagedown" else -_LOG_PAGE)
-        elif self.table.online:
-            self.table.inputs.press(key)
+        elif self.run.online:
+            self.run.inputs.press(key)
 
     def wheel(self, lines: int) -> None:
-        self.table.log.scroll(-lines)
+        self.run.log.scroll(-lines)
         self.redraw()
 
     def _divide(self) -> None:
         """The map gets the room that it can use, and the log and the side panel the rest."""
         width, height = self.app.size
-        addon, bounds = self.table.addon, self.table.scene.bounds
+        addon, bounds = self.run.addon, self.run.scene.bounds
         side = addon.side_width + _SIDE_FRAME
         spare = width - side - max(80 - side, bounds.width * addon.tile_width + 2)
         self._side.styles.width = min(side + max(0, min(spare, 14)), width * 9 // 20)
         body = height - _FRAME_HEIGHT
         most = max(1, body - min(_LEAST_LOWER, body // 3))
-        self.board.styles.height = min(bounds.height + 2, most)
+        self.map_view.styles.height = min(bounds.height + 2, most)

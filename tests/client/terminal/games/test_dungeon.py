@@ -1,4 +1,4 @@
-from tests.client.terminal.harness import pilot_test, playing
+from tests.client.terminal.harness import async_test, playing
 from tests.server.games.dungeon.drawing import DIRECTIONS, map_text
 
 MARKS = {
@@ -16,7 +16,7 @@ def on_map(server, picture, goal=None):
     return playing(server, "dungeon", map_text=map_text(picture, MARKS, goal), seed="1")
 
 
-@pilot_test
+@async_test
 async def test_things_are_told_apart_without_colour(server):
     async with on_map(server, "@k2+DXRXR0:x.m") as user:
         await user.sees("@ k1k2+1+2XaXbXaXbO_; I^. M")
@@ -30,13 +30,13 @@ async def test_things_are_told_apart_without_colour(server):
         await user.sees("Mercenary (health 40): a fight costs 80")
 
 
-@pilot_test
+@async_test
 async def test_each_action_has_one_key_offered_only_when_legal(server):
     async with on_map(server, "@h.m") as user:
 
         async def footer():
-            await user.table.offers()
-            keys = user.table.addon.keys()
+            await user.run.offers()
+            keys = user.run.addon.keys()
             return {key.key for key in keys if key.offered}
 
         assert await footer() == {"space", "g", "r"}
@@ -55,7 +55,7 @@ async def test_each_action_has_one_key_offered_only_when_legal(server):
         await user.sees("Bow: lacks 1 wood; 3 arrows")
 
 
-@pilot_test
+@async_test
 async def test_a_fatal_step_asks_first_and_death_offers_a_retry(server):
     async with on_map(server, "@z") as user:
         await user.press("right")
@@ -69,7 +69,7 @@ async def test_a_fatal_step_asks_first_and_death_offers_a_retry(server):
         assert user.scene.player == (0, 0)
 
 
-@pilot_test
+@async_test
 async def test_walking_goes_round_boulders_and_through_portals(server):
     async with on_map(server, "#######\n#@O.X#X\n#....#.\n#######") as user:
         await user.click((7, 1))
@@ -79,7 +79,7 @@ async def test_walking_goes_round_boulders_and_through_portals(server):
         await user.sees("no way to walk there")
 
 
-@pilot_test
+@async_test
 async def test_walking_stops_when_danger_is_near_but_not_behind_a_wall(server):
     picture = """
         ###########
@@ -93,7 +93,7 @@ async def test_walking_stops_when_danger_is_near_but_not_behind_a_wall(server):
         assert user.scene.player == (5, 1)
 
 
-@pilot_test
+@async_test
 async def test_a_win_offers_the_next_map(server):
     async def win(client):
         for move in "RDDRRRRURRDD":
@@ -107,7 +107,7 @@ async def test_a_win_offers_the_next_map(server):
         await user.sees("Lock and key")
 
 
-@pilot_test
+@async_test
 async def test_a_large_map_scrolls_with_the_player(server):
     async with on_map(server, "@X" + "." * 100 + "X..>") as user:
         assert "@.>" not in user.screen

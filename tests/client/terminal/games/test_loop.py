@@ -1,6 +1,6 @@
 import asyncio
 
-from tests.client.terminal.harness import pilot_test, playing
+from tests.client.terminal.harness import async_test, playing
 from tests.client.terminal.worlds import held, ring, walk_until
 from tickhold_client.terminal.parts import Mark
 
@@ -13,7 +13,7 @@ def at_castle(view):
     return phase(view) == "castle"
 
 
-@pilot_test
+@async_test
 async def test_the_clock_starts_paused_and_can_be_stepped_sped_up_and_run(server):
     async with playing(server, "loop", seed="1") as user:
         await user.sees("Press Space to start")
@@ -24,7 +24,7 @@ async def test_the_clock_starts_paused_and_can_be_stepped_sped_up_and_run(server
         await user.until(lambda: user.scene.view["tick"] > 1)
 
 
-@pilot_test
+@async_test
 async def test_a_battle_is_shown_round_by_round(server):
     in_battle = walk_until(lambda view: phase(view) == "battle")
     async with playing(server, "loop", seed="1", prepare=in_battle) as user:
@@ -34,7 +34,7 @@ async def test_a_battle_is_shown_round_by_round(server):
         await user.sees("Round 1: slug→hero 4, hero→slug 4")
 
 
-@pilot_test
+@async_test
 async def test_a_card_shows_its_tiles_and_radius_and_is_built_where_the_cursor_is(server):
     def has_tower(view):
         return any(card["kind"] == "tower_card" for card in held(view, "hand"))
@@ -44,7 +44,7 @@ async def test_a_card_shows_its_tiles_and_radius_and_is_built_where_the_cursor_i
         await user.press("c")
         await user.choose("Tower")
         await user.sees("Where does the tower go?")
-        marks, (x, y) = user.table.pointer.marks(), user.table.cursor
+        marks, (x, y) = user.run.pointer.marks(), user.run.cursor
         assert marks[x + 2, y] == marks[x + 1, y + 1] == Mark.AREA
         assert marks.get((x + 2, y + 1)) != Mark.AREA
         assert marks[4, 5] == Mark.TARGET
@@ -54,7 +54,7 @@ async def test_a_card_shows_its_tiles_and_radius_and_is_built_where_the_cursor_i
         assert user.scene.at((4, 5))[0]["kind"] == "tower"
 
 
-@pilot_test
+@async_test
 async def test_gear_is_worn_and_taken_off(server):
     prepare = walk_until(lambda view: any(i["kind"] == "sword" for i in held(view, "bag")))
     async with playing(server, "loop", seed="3", prepare=prepare) as user:
@@ -66,7 +66,7 @@ async def test_gear_is_worn_and_taken_off(server):
         assert user.scene.items("weapon") == []
 
 
-@pilot_test
+@async_test
 async def test_the_shop_shows_prices_and_warns_before_pushing_an_item_out(server):
     def is_rich(view):
         return len(held(view, "bag")) == 16 and view["stats"]["gold"] >= 30
@@ -87,7 +87,7 @@ async def test_the_shop_shows_prices_and_warns_before_pushing_an_item_out(server
         assert len(user.scene.items("bag")) == 15
 
 
-@pilot_test
+@async_test
 async def test_the_shop_opens_on_arrival_unless_the_player_would_rather_not_stop(server):
     async with playing(server, "loop", map_text=ring(), seed="2") as user:
         await user.client.step(1000)
@@ -101,7 +101,7 @@ async def test_the_shop_opens_on_arrival_unless_the_player_would_rather_not_stop
         assert (user.scene.stats["loops"], phase(user.scene.view)) == (2, "walking")
 
 
-@pilot_test
+@async_test
 async def test_low_health_pauses(server):
     async def prepare(client):
         await walk_until(lambda view: view["stats"]["hp"] <= 32)(client)
@@ -112,7 +112,7 @@ async def test_low_health_pauses(server):
     async with playing(server, "loop", map_text=ring(8), seed="26", prepare=prepare) as user:
         # The client is kept busy until the castle, where the clock can run and no tick passes.
         free = asyncio.Event()
-        user.table.soon(free.wait)
+        user.run.soon(free.wait)
         await walk_until(lambda view: view["stats"]["hp"] <= 30)(user.client)
         await walk_until(at_castle)(user.client)
         await user.client.clock(paused=False)
@@ -120,10 +120,10 @@ async def test_low_health_pauses(server):
         await user.sees("Castle, after loop")
         await user.press("escape")
         await user.sees("Low health!")
-        assert user.table.clock == (True, 1)
+        assert user.run.clock == (True, 1)
 
 
-@pilot_test
+@async_test
 async def test_the_end_screen_says_what_lost_the_run(server):
     dead = walk_until(lambda view: view["status"] == "lost")
     async with playing(server, "loop", map_text=ring(), seed="2", prepare=dead) as user:
@@ -131,13 +131,13 @@ async def test_the_end_screen_says_what_lost_the_run(server):
         await user.sees("Killed by a slug")
 
 
-@pilot_test
+@async_test
 async def test_a_dialog_stops_the_world_only_while_it_is_open(server):
     # At the castle no tick passes, however long the clock runs.
     async with playing(server, "loop", seed="1", prepare=walk_until(at_castle)) as user:
         await user.client.clock(paused=False)
         await user.press("x")
-        assert user.table.clock == (True, 1)
+        assert user.run.clock == (True, 1)
         await user.sees("Inspect")
         await user.press("escape")
-        assert user.table.clock == (False, 1)
+        assert user.run.clock == (False, 1)

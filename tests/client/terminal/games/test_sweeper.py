@@ -3,16 +3,16 @@ from pathlib import Path
 
 import pytest
 
-from tests.client.terminal.harness import pilot_test, playing
+from tests.client.terminal.harness import async_test, playing
 from tests.support.server import ServerProcess
 from tickhold_client.terminal.parts import Mark
 
 
 @pytest.fixture(scope="module")
-def stage(tmp_path_factory):
-    command = [sys.executable, "-m", f"{__package__}.sweeper_stage"]
+def play_scene(tmp_path_factory):
+    command = [sys.executable, "-m", f"{__package__}.sweeper_scene_server"]
     env = {"PYTHONPATH": str(Path(__file__).parents[4])}
-    with ServerProcess(tmp_path_factory.mktemp("stage"), command=command, env=env) as server:
+    with ServerProcess(tmp_path_factory.mktemp("server"), command=command, env=env) as server:
         yield lambda scene: playing(server, "sweeper", seed=scene)
 
 
@@ -24,7 +24,7 @@ async def tap(user, *keys):
 
 async def hold(user, key):
     for _ in range(12):
-        user.table.inputs.press(key)
+        user.run.inputs.press(key)
     await user.settle()
 
 
@@ -32,9 +32,9 @@ def flags(user):
     return {(each["x"], each["y"]) for each in user.scene.entities if each["kind"] == "flag"}
 
 
-@pilot_test
-async def test_a_held_key_stops_before_the_dark_and_no_repeat_starts_a_fight(stage):
-    async with stage("monster") as user:
+@async_test
+async def test_a_held_key_stops_before_the_dark_and_no_repeat_starts_a_fight(play_scene):
+    async with play_scene("monster") as user:
         await hold(user, "right")
         assert (user.scene.player, user.scene.tile((3, 0))) == ((2, 0), "?")
         for text in ("@1", "Number here 1", "Hidden monsters 1", "2d10", "A held key stops"):
@@ -48,9 +48,9 @@ async def test_a_held_key_stops_before_the_dark_and_no_repeat_starts_a_fight(sta
         assert user.scene.player == (3, 0)
 
 
-@pilot_test
-async def test_no_repeat_climbs_a_stair(stage):
-    async with stage("stair") as user:
+@async_test
+async def test_no_repeat_climbs_a_stair(play_scene):
+    async with play_scene("stair") as user:
         await hold(user, "right")
         await tap(user, "right")
         await user.sees("no way back")
@@ -60,13 +60,13 @@ async def test_no_repeat_climbs_a_stair(stage):
         assert user.scene.stats["floor"] == 2
 
 
-@pilot_test
-async def test_flags_by_key_cursor_and_mouse(stage):
-    async with stage("open") as user:
+@async_test
+async def test_flags_by_key_cursor_and_mouse(play_scene):
+    async with play_scene("open") as user:
         await tap(user, "shift+right", "W")
         await user.click((9, 9), 3)
         await tap(user, "f")
-        marked = user.table.pointer.marks()
+        marked = user.run.pointer.marks()
         assert marked == {(x, y): Mark.AREA for x in range(3) for y in range(3) if (x, y) != (1, 1)}
         await tap(user, "down", "f", "escape")
         assert flags(user) == {(2, 1), (1, 0), (9, 9), (1, 2)}
@@ -74,31 +74,31 @@ async def test_flags_by_key_cursor_and_mouse(stage):
         assert (9, 9) not in flags(user)
 
 
-@pilot_test
-async def test_space_explores_around_a_settled_number(stage):
-    async with stage("open") as user:
+@async_test
+async def test_space_explores_around_a_settled_number(play_scene):
+    async with play_scene("open") as user:
         await tap(user, "space")
         assert user.scene.stats["score"] == user.scene.stats["moves"] == 8
 
 
-@pilot_test
-async def test_space_flags_what_must_be_monsters(stage):
-    async with stage("corner") as user:
+@async_test
+async def test_space_flags_what_must_be_monsters(play_scene):
+    async with play_scene("corner") as user:
         await tap(user, "space")
         assert flags(user) == {(2, 0), (2, 1)}
 
 
-@pilot_test
-async def test_a_sweep_stops_at_the_ambush_that_shows_a_flag_wrong(stage):
-    async with stage("wrong flag") as user:
+@async_test
+async def test_a_sweep_stops_at_the_ambush_that_shows_a_flag_wrong(play_scene):
+    async with play_scene("wrong flag") as user:
         await user.click((1, 1), 3)
         await user.click((0, 0), 3)
         assert (user.scene.tile((1, 0)), user.scene.player) == ("E", (0, 0))
 
 
-@pilot_test
-async def test_a_sweep_does_not_trust_a_blurred_2(stage):
-    async with stage("blurred") as user:
+@async_test
+async def test_a_sweep_does_not_trust_a_blurred_2(play_scene):
+    async with play_scene("blurred") as user:
         await user.click((0, 1), 3)
         await user.click((1, 1), 3)
         await tap(user, "space")
@@ -106,9 +106,9 @@ async def test_a_sweep_does_not_trust_a_blurred_2(stage):
         assert user.scene.tile((1, 0)) == "?"
 
 
-@pilot_test
-async def test_travel_goes_around_an_item_and_stops_beside_one_or_the_dark(stage):
-    async with stage("detour") as user:
+@async_test
+async def test_travel_goes_around_an_item_and_stops_beside_one_or_the_dark(play_scene):
+    async with play_scene("detour") as user:
         await user.click((0, 0))
         assert (user.scene.player, user.scene.tile((1, 0))) == ((0, 0), "p")
         await user.click((3, 1))
@@ -121,9 +121,9 @@ async def test_travel_goes_around_an_item_and_stops_beside_one_or_the_dark(stage
         await user.sees("no way there")
 
 
-@pilot_test
-async def test_travel_asks_before_crossing_an_item(stage):
-    async with stage("blocked") as user:
+@async_test
+async def test_travel_asks_before_crossing_an_item(play_scene):
+    async with play_scene("blocked") as user:
         await tap(user, "f", "right", "right", "enter")
         await user.sees("takes what lies on it")
         await user.press("n")
@@ -133,9 +133,9 @@ async def test_travel_asks_before_crossing_an_item(stage):
         assert (user.scene.player, user.scene.tile((2, 0))) == ((1, 0), "?")
 
 
-@pilot_test
-async def test_doom_is_on_screen_and_travel_asks_before_paying_hp(stage):
-    async with stage("tired") as user:
+@async_test
+async def test_doom_is_on_screen_and_travel_asks_before_paying_hp(play_scene):
+    async with play_scene("tired") as user:
         for text in ("Doom: Exhaustion", "Free moves left: 1", "Doom: Blur"):
             await user.sees(text)
         await tap(user, "u")
@@ -147,9 +147,9 @@ async def test_doom_is_on_screen_and_travel_asks_before_paying_hp(stage):
         assert user.scene.stats["hp"] == 26
 
 
-@pilot_test
-async def test_the_merchant_sells_and_the_pact_makes_up_the_price_if_asked(stage):
-    async with stage("shop") as user:
+@async_test
+async def test_the_merchant_sells_and_the_pact_makes_up_the_price_if_asked(play_scene):
+    async with play_scene("shop") as user:
         await tap(user, "m")
         await user.choose("Healing")
         await user.sees("5 gold short")
@@ -158,9 +158,9 @@ async def test_the_merchant_sells_and_the_pact_makes_up_the_price_if_asked(stage
         assert "heal" not in [item["kind"] for item in user.scene.items("shop")]
 
 
-@pilot_test
-async def test_bomb_pact_and_rope_keys(stage):
-    async with stage("armed") as user:
+@async_test
+async def test_bomb_pact_and_rope_keys(play_scene):
+    async with play_scene("armed") as user:
         await tap(user, "B", "T", "t", "b")
         await user.sees("spent until the next floor")
         await user.sees("Bomb (spent)")
@@ -172,9 +172,9 @@ async def test_bomb_pact_and_rope_keys(stage):
         assert user.scene.stats["floor"] == 2
 
 
-@pilot_test
-async def test_the_end_shows_the_whole_floor_and_the_score_sheet(stage):
-    async with stage("top") as user:
+@async_test
+async def test_the_end_shows_the_whole_floor_and_the_score_sheet(play_scene):
+    async with play_scene("top") as user:
         await tap(user, "right", "y")
         for text in ("V I C T O R Y", "1,251", "30 x 5   +150", "1 x 1000 +1,000", "@1E 1 0"):
             await user.sees(text)

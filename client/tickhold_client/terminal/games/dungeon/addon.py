@@ -8,13 +8,13 @@ from rich.text import Text
 
 from tickhold_client.bots.dungeon.chart import tile_of
 from tickhold_client.terminal import panels
-from tickhold_client.terminal.addon import GameAddon, Table
+from tickhold_client.terminal.addon import GameAddon, RunContext
 from tickhold_client.terminal.games.dungeon import inspection, side
-from tickhold_client.terminal.games.dungeon.looks import LOGIC_TAGS, Looks
+from tickhold_client.terminal.games.dungeon.appearance import LOGIC_TAGS, Appearance
 from tickhold_client.terminal.games.dungeon.travel import chart_of, steps_to
-from tickhold_client.terminal.ink import paint
 from tickhold_client.terminal.parts import Cell, Cursor, Key, Mark, Section
 from tickhold_client.terminal.scene import STEPS, Point, step
+from tickhold_client.terminal.styled_text import paint
 from tickhold_protocol import Message
 
 
@@ -54,22 +54,22 @@ class Addon(GameAddon):
     move_label = "move"
     settings: ClassVar = {"spider_steps": ("Mark where spiders step next", True)}
 
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
-        self._looks: Looks | None = None
+    def __init__(self, run: RunContext) -> None:
+        super().__init__(run)
+        self._appearance: Appearance | None = None
 
     @property
-    def looks(self) -> Looks:
-        if self._looks is None or self._looks.scene is not self.scene:
-            self._looks = Looks(self.scene)
-        return self._looks
+    def appearance(self) -> Appearance:
+        if self._appearance is None or self._appearance.scene is not self.scene:
+            self._appearance = Appearance(self.scene)
+        return self._appearance
 
     def cell(self, point: Point) -> Cell:
         things = self.scene.at(point)
-        return self.looks.cell(things) if things else super().cell(point)
+        return self.appearance.cell(things) if things else super().cell(point)
 
     def marks(self) -> Mapping[Point, Mark]:
-        if self.scene.over or not self.table.setting("spider_steps"):
+        if self.scene.over or not self.run.setting("spider_steps"):
             return {}
         coming = (each["next"] for each in self.scene.entities if "next" in each and each["cost"])
         return dict.fromkeys(map(tuple, coming), Mark.DANGER)
@@ -79,8 +79,8 @@ class Addon(GameAddon):
         return [
             side.stats(scene, width),
             panels.goal(scene, width),
-            side.nearby(self.looks, width),
-            side.bag(self.looks, width),
+            side.nearby(self.appearance, width),
+            side.bag(self.appearance, width),
             side.recipes(scene, width),
             side.hint(scene, width),
         ]
@@ -89,7 +89,7 @@ class Addon(GameAddon):
         return [panels.goal(self.scene, width), side.stats(self.scene, width)]
 
     def describe(self, point: Point) -> list[Text]:
-        lines = [inspection.explain(self.looks, thing) for thing in self.scene.at(point)]
+        lines = [inspection.explain(self.appearance, thing) for thing in self.scene.at(point)]
         return lines or super().describe(point)
 
     def narrate(self, events: Sequence[Message]) -> list[Text]:
@@ -106,58 +106,58 @@ class Addon(GameAddon):
         ]
 
     def keys(self) -> list[Key]:
-        legal = {offer.get("key") for offer in self.table.known_offers}
+        legal = {offer.get("key") for offer in self.run.known_offers}
         keys = [
             Key(key, each.label, partial(self._shortcut, key), each.about, offered=key in legal)
             for key, each in _SHORTCUTS.items()
         ]
         for kind, recipe in self.scene.view["recipes"].items():
             name, key = self.scene.look(kind).name.lower(), self.scene.kind(kind)["build_key"]
-            build = partial(self.table.act, {"do": "build", "kind": kind})
+            build = partial(self.run.act, {"do": "build", "kind": kind})
             keys.append(Key(key, name, build, f"Build: {name}", offered=not recipe["missing"]))
         return [
             *keys,
-            Key("space", "wait", partial(self.table.act, {"do": "wait"}), "Let a tick pass"),
+            Key("space", "wait", partial(self.run.act, {"do": "wait"}), "Let a tick pass"),
             Key("g", "go", self._choose_destination, "Walk to a tile"),
             Key("r", "recipes", self._recipes, "What can be built, and what is missing"),
         ]
 
     async def move(self, direction: str) -> None:
         if direction in self.scene.view["fatal_moves"]:
-            self.table.drop_keys()
+            self.run.drop_keys()
             ring = any(item["kind"] == "one_ring" for item in self.scene.items("bag"))
             outcome = "kill you, and use up the Ring" if ring else "kill you"
             question = f"That fight would {outcome}. Step into it?"
-            if not await self.table.confirm(question, "Fight", "Stay"):
+            if not await self.run.confirm(question, "Fight", "Stay"):
                 return
-        await self.table.act({"do": "move", "dir": direction})
+        await self.run.act({"do": "move", "dir": direction})
 
     async def click(self, point: Point, button: int) -> None:
         if button != 1 or point == self.scene.player:
-            self.table.say(self.describe(point)[0])
+            self.run.say(self.describe(point)[0])
             return
         # One step is a deliberate move: it may push a boulder or start a fight.
         if way := next((way for way in STEPS if step(point, way, -1) == self.scene.player), None):
             await self.move(way)
         else:
-            await self.table.travel(steps_to(self.table, point))
+            await self.run.travel(steps_to(self.run, point))
 
     async def inspect(self) -> None:
-        await self.table.point(Cursor(prompt="Inspect", marks=self._related))
+        await self.run.point(Cursor(prompt="Inspect", marks=self._related))
 
     def _related(self, point: Point) -> dict[Point, Mark]:
         things = self.scene.at(point)
         return {tile: Mark.AREA for each in things for tile in inspection.related(self.scene, each)}
 
     async def _shortcut(self, key: str) -> None:
-        if offered := [offer for offer in await self.table.offers() if offer.get("key") == key]:
-            await self.table.take_offer(offered)
+        if offered := [offer for offer in await self.run.offers() if offer.get("key") == key]:
+            await self.run.take_offer(offered)
         else:
-            self.table.say(_SHORTCUTS[key].refusal)
+            self.run.say(_SHORTCUTS[key].refusal)
 
     async def _recipes(self) -> None:
-        if choice := await self.table.choose("Recipes", side.recipe_choices(self.scene)):
-            await self.table.act({"do": "build", "kind": choice.value})
+        if choice := await self.run.choose("Recipes", side.recipe_choices(self.scene)):
+            await self.run.act({"do": "build", "kind": choice.value})
 
     async def _choose_destination(self) -> None:
         chart = chart_of(self.scene)
@@ -171,5 +171,5 @@ class Addon(GameAddon):
         cursor = Cursor(
             prompt="Walk where?", verb="walk", stops=stops, marks=route, choose_keys=["g"]
         )
-        if point := await self.table.point(cursor):
-            await self.table.travel(steps_to(self.table, point))
+        if point := await self.run.point(cursor):
+            await self.run.travel(steps_to(self.run, point))

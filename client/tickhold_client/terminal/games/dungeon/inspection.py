@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from tickhold_client.bots.dungeon.chart import distance, tile_of
-from tickhold_client.terminal.games.dungeon.looks import Looks
-from tickhold_client.terminal.ink import line, paint
+from tickhold_client.terminal.games.dungeon.appearance import Appearance
 from tickhold_client.terminal.scene import Point, Scene, Thing
+from tickhold_client.terminal.styled_text import line, paint
 
 _LOGIC = {
     "or": "OR: one or more inputs",
@@ -28,9 +28,9 @@ def price(enemy: Thing) -> Text:
     return paint(f"costs {health(enemy['cost'])} health", "yellow" if enemy["cost"] else "green")
 
 
-def explain(looks: Looks, thing: Thing) -> Text:
-    look = looks.of(thing)
-    notes = ", ".join(_creature_notes(thing) if "hp" in thing else _notes(looks, thing))
+def explain(appearance: Appearance, thing: Thing) -> Text:
+    look = appearance.of(thing)
+    notes = ", ".join(_creature_notes(thing) if "hp" in thing else _notes(appearance, thing))
     return line(
         paint(look.glyph, look.colour, bold=True),
         " ",
@@ -67,7 +67,7 @@ def _creature_notes(creature: Thing) -> list[str]:
     return notes
 
 
-def _notes(looks: Looks, thing: Thing) -> list[str]:
+def _notes(appearance: Appearance, thing: Thing) -> list[str]:
     kind, notes = thing["kind"], []
     if kind in ("door", "switch_door"):
         notes.append("open" if thing.get("open") else "shut")
@@ -79,19 +79,19 @@ def _notes(looks: Looks, thing: Thing) -> list[str]:
     if "movement_factor" in thing:
         notes.append(f"factor {thing['movement_factor']}")
     if kind == "portal":
-        notes += _portal_notes(looks, thing)
+        notes += _portal_notes(appearance, thing)
     elif "key" in thing:
-        notes += _key_notes(looks.scene, thing)
+        notes += _key_notes(appearance.scene, thing)
     elif kind in ("key", "door"):
         notes.append("fits no door" if kind == "key" else "no key fits")
     return notes
 
 
-def _portal_notes(looks: Looks, portal: Thing) -> list[str]:
+def _portal_notes(appearance: Appearance, portal: Thing) -> list[str]:
     notes = [portal["colour"].lower()] if "colour" in portal else []
     if "partner" not in portal:
         return [*notes, "no partner, so it is floor"]
-    return [*notes, f"pair {looks.tag(portal)}", f"partner {_way(looks.scene, portal)}"]
+    return [*notes, f"pair {appearance.tag(portal)}", f"partner {_way(appearance.scene, portal)}"]
 
 
 def _key_notes(scene: Scene, thing: Thing) -> list[str]:

@@ -6,11 +6,11 @@ from rich.text import Text
 
 from tickhold_client.bots.dungeon.chart import distance, tile_of
 from tickhold_client.terminal import panels
+from tickhold_client.terminal.games.dungeon.appearance import Appearance
 from tickhold_client.terminal.games.dungeon.inspection import health, price
-from tickhold_client.terminal.games.dungeon.looks import Looks
-from tickhold_client.terminal.ink import bar, flow, line, paint, spread, wrap
 from tickhold_client.terminal.parts import Choice, Section
 from tickhold_client.terminal.scene import Scene, Thing
+from tickhold_client.terminal.styled_text import bar, flow, line, paint, spread, wrap
 
 _NEAR = 6
 _ENEMIES_LISTED = 3
@@ -30,9 +30,9 @@ def stats(scene: Scene, width: int) -> Section:
     )
 
 
-def nearby(looks: Looks, width: int) -> Section:
+def nearby(appearance: Appearance, width: int) -> Section:
     """The nearest enemies with their cost, and any ally who is about to stop being one."""
-    scene = looks.scene
+    scene = appearance.scene
 
     def away(creature: Thing) -> int:
         return distance(tile_of(creature), tile_of(scene.view["entities"]["player"]))
@@ -44,24 +44,26 @@ def nearby(looks: Looks, width: int) -> Section:
 
     near = [each for each in scene.entities if "cost" in each or "controlled" in each]
     near = sorted((each for each in near if away(each) <= _NEAR), key=away)[:_ENEMIES_LISTED]
-    return Section("Near", [spread(looks.of(each).label(), standing(each), width) for each in near])
+    return Section(
+        "Near", [spread(appearance.of(each).label(), standing(each), width) for each in near]
+    )
 
 
-def bag(looks: Looks, width: int) -> Section:
-    items = looks.scene.items("bag")
-    labels = [_item_label(looks, item) for item in items]
+def bag(appearance: Appearance, width: int) -> Section:
+    items = appearance.scene.items("bag")
+    labels = [_item_label(appearance, item) for item in items]
     counts = Counter(label.plain for label in labels)
     pieces = [
         line(label, paint(f" x{counts[text]}" if counts[text] > 1 else "", bold=True))
         for text, label in {label.plain: label for label in labels}.items()
     ]
-    return Section(panels.slot_title(looks.scene, "bag"), flow(pieces, width))
+    return Section(panels.slot_title(appearance.scene, "bag"), flow(pieces, width))
 
 
-def _item_label(looks: Looks, item: Thing) -> Text:
+def _item_label(appearance: Appearance, item: Thing) -> Text:
     uses = item.get("durability", 0)
     return line(
-        looks.of(item).label(),
+        appearance.of(item).label(),
         f" {item['key']}" if "key" in item else "",
         paint(f" ({uses} uses)" if uses > 1 else "", "grey"),
     )

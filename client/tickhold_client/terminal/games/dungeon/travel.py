@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tickhold_client.bots.dungeon.chart import Chart, Entity, Step, reach_of, tile_of
-from tickhold_client.terminal.addon import Table
+from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.scene import Point, Scene
 from tickhold_protocol import Message
 
@@ -15,25 +15,25 @@ def chart_of(scene: Scene) -> Chart:
     return Chart(scene.view, scene.legend)
 
 
-def steps_to(table: Table, goal: Point) -> Iterator[Message]:
+def steps_to(run: RunContext, goal: Point) -> Iterator[Message]:
     """The moves to a tile. The route is found again only if the world has changed it."""
     route: list[Step] | None = None
-    hp, started = table.scene.stats["hp"], False
-    while (chart := chart_of(table.scene)).player != goal:
-        if table.scene.stats["hp"] < hp:
+    hp, started = run.scene.stats["hp"], False
+    while (chart := chart_of(run.scene)).player != goal:
+        if run.scene.stats["hp"] < hp:
             return
         if not route or not _still_leads(chart, route[0]):
             route = chart.route({goal})
         if not route:
-            table.say("There is no way to walk there.")
+            run.say("There is no way to walk there.")
             return
         if enemy := _danger(chart, route[0], wary=started):
-            table.say(f"You stop: {table.scene.look(enemy['kind']).name.lower()} nearby.")
+            run.say(f"You stop: {run.scene.look(enemy['kind']).name.lower()} nearby.")
             return
         started = True
         step = route.pop(0)
         yield {"do": "move", "dir": step.direction}
-        if table.scene.player != step.to:
+        if run.scene.player != step.to:
             return
 
 

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from rich.text import Text
 
-from tickhold_client.terminal.addon import GameAddon, Table
+from tickhold_client.terminal.addon import GameAddon, RunContext
 from tickhold_client.terminal.games.loop import bag, battle, cards, road, shop, side
-from tickhold_client.terminal.ink import hint, line, paint
 from tickhold_client.terminal.parts import Cell, Cursor, Key, Mark, Section
 from tickhold_client.terminal.scene import Point, Scene
+from tickhold_client.terminal.styled_text import hint, line, paint
 from tickhold_protocol import Message
 
 # Two of a vampire's blows, without criticals.
@@ -24,10 +24,10 @@ class Addon(GameAddon):
     }
     uses_offers = False
 
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
+    def __init__(self, run: RunContext) -> None:
+        super().__init__(run)
         self._round = 0
-        self._road = road.Road(table.scene)
+        self._road = road.Road(run.scene)
 
     @property
     def _at_castle(self) -> bool:
@@ -42,11 +42,11 @@ class Addon(GameAddon):
     def sections(self, width: int) -> list[Section]:
         return side.sections(self.scene, width)
 
-    def stage(self, width: int) -> Section | None:
-        if self._at_castle and self.table.playing:
+    def lower_section(self, width: int) -> Section | None:
+        if self._at_castle and self.run.playing:
             keys = line(hint("enter", "shop"), "  ", hint("space", "walk on"))
             return Section("At the castle", [line("Time waits for you.  ", keys)])
-        return battle.stage(self.scene, self._round, width)
+        return battle.section(self.scene, self._round, width)
 
     def describe(self, point: Point) -> list[Text]:
         things = [bag.explain(self.scene, entity) for entity in self.scene.at(point)]
@@ -69,47 +69,45 @@ class Addon(GameAddon):
             self._round = 0
         elif before.view["tick"] != self.scene.view["tick"]:
             self._round += 1
-        if not self.table.playing:
+        if not self.run.playing:
             return
         if before and _is_low(self.scene) and not _is_low(before):
-            self.table.soon(self._warn_of_low_health)
-        if self._at_castle and self.table.setting("skip_castle"):
-            self.table.soon(self._pass_the_castle)
+            self.run.soon(self._warn_of_low_health)
+        if self._at_castle and self.run.setting("skip_castle"):
+            self.run.soon(self._pass_the_castle)
         elif self._at_castle and before and before.stats.get("phase") != "castle":
-            self.table.soon(partial(shop.visit, self.table))
+            self.run.soon(partial(shop.visit, self.run))
 
     def keys(self) -> list[Key]:
-        table, scene = self.table, self.scene
+        run, scene = self.run, self.scene
         keys = [
-            *cards.keys(table),
-            Key("b", "bag", partial(bag.rummage, table), "Wear, take off or drink from the bag"),
+            *cards.keys(run),
+            Key("b", "bag", partial(bag.open_bag, run), "Wear, take off or drink from the bag"),
             Key(
                 "e",
                 "equip best",
-                partial(bag.equip_best, table),
+                partial(bag.equip_best, run),
                 "Wear whatever in the bag is better",
                 offered=bool(bag.upgrades(scene)),
             ),
             Key(
                 "p",
                 "potion",
-                partial(table.act, {"do": "drink"}),
+                partial(run.act, {"do": "drink"}),
                 "Drink a health potion",
                 offered=bag.has_potion(scene) and scene.stats["hp"] < scene.stats["max_hp"],
             ),
         ]
         if self._at_castle:
-            keys.insert(0, Key("enter", "shop", partial(shop.visit, table), "Buy and sell"))
-            keys.insert(
-                1, Key("space", "walk on", partial(shop.walk_on, table), "Leave the castle")
-            )
+            keys.insert(0, Key("enter", "shop", partial(shop.visit, run), "Buy and sell"))
+            keys.insert(1, Key("space", "walk on", partial(shop.walk_on, run), "Leave the castle"))
         return keys
 
     async def click(self, point: Point, button: int) -> None:
-        self.table.say(self.describe(point)[0])
+        self.run.say(self.describe(point)[0])
 
     async def inspect(self) -> None:
-        await self.table.point(Cursor(prompt="Inspect", marks=self._reach))
+        await self.run.point(Cursor(prompt="Inspect", marks=self._reach))
 
     def _reach(self, point: Point) -> dict[Point, Mark]:
         """Where the buildings on a tile work, and where its enemies start a battle."""
@@ -122,15 +120,15 @@ class Addon(GameAddon):
         return marks
 
     async def _warn_of_low_health(self) -> None:
-        if self.table.playing and self.table.setting("low_health"):
-            await self.table.pause()
+        if self.run.playing and self.run.setting("low_health"):
+            await self.run.pause()
             advice = hint("p", "drinks a potion.") if bag.has_potion(self.scene) else "No potion."
             warning = paint("Low health! ", "bright_red", bold=True)
-            self.table.say(line(warning, advice, " ", hint("space", "goes on.")))
+            self.run.say(line(warning, advice, " ", hint("space", "goes on.")))
 
     async def _pass_the_castle(self) -> None:
-        if self.table.playing and self._at_castle:
-            await self.table.act({"do": "depart"})
+        if self.run.playing and self._at_castle:
+            await self.run.act({"do": "depart"})
 
 
 def _is_low(scene: Scene) -> bool:

@@ -3,10 +3,10 @@
 from rich.text import Text
 
 from tickhold_client.terminal import panels
-from tickhold_client.terminal.addon import Table
-from tickhold_client.terminal.ink import line, paint
+from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.scene import Scene, Thing
+from tickhold_client.terminal.styled_text import line, paint
 from tickhold_protocol import Message
 
 GEAR_SLOTS = ("weapon", "armour", "helmet", "shield")
@@ -80,25 +80,25 @@ def upgrades(scene: Scene) -> list[Thing]:
     return found
 
 
-async def equip_best(table: Table) -> None:
-    if not (better := upgrades(table.scene)):
-        table.say(NO_UPGRADE)
+async def equip_best(run: RunContext) -> None:
+    if not (better := upgrades(run.scene)):
+        run.say(NO_UPGRADE)
     for item in better:
-        await table.act({"do": "equip", "item": item["id"]})
+        await run.act({"do": "equip", "item": item["id"]})
 
 
-async def rummage(table: Table) -> None:
+async def open_bag(run: RunContext) -> None:
     row = 0
-    while table.playing and (choices := _choices(table.scene)):
-        intro = [line(*(piece for figure in _figures(table.scene) for piece in (figure, "   ")))]
-        choice = await table.choose(
+    while run.playing and (choices := _choices(run.scene)):
+        intro = [line(*(piece for figure in _figures(run.scene) for piece in (figure, "   ")))]
+        choice = await run.choose(
             "Bag and gear", choices, intro=intro, start=row, columns=True, stay=True
         )
-        if choice is None or not await table.act(choice.value):
+        if choice is None or not await run.act(choice.value):
             return
-        row = min(choices.index(choice), max(0, len(stacks(table.scene)) - 1))
-    if table.playing:
-        table.say("The bag is empty. Enemies drop gear and potions.")
+        row = min(choices.index(choice), max(0, len(stacks(run.scene)) - 1))
+    if run.playing:
+        run.say("The bag is empty. Enemies drop gear and potions.")
 
 
 def _figures(scene: Scene) -> list[Text]:

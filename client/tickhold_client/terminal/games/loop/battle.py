@@ -5,9 +5,9 @@ from itertools import groupby
 
 from rich.text import Text
 
-from tickhold_client.terminal.ink import bar, flow, line, paint
 from tickhold_client.terminal.parts import Section
 from tickhold_client.terminal.scene import Scene, Thing
+from tickhold_client.terminal.styled_text import bar, flow, line, paint
 from tickhold_protocol import Message
 
 _OURS = frozenset({"hero", "soldier"})
@@ -25,7 +25,7 @@ def foes(scene: Scene) -> list[Thing]:
     return [] if scene.over else [entity for entity in scene.entities if entity.get("fighting")]
 
 
-def stage(scene: Scene, round_number: int, width: int) -> Section | None:
+def section(scene: Scene, round_number: int, width: int) -> Section | None:
     if not (fighting := foes(scene)):
         return None
     title = f"Battle, round {round_number}" if round_number else "Battle"

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from rich.text import Text
 
 from tickhold_client.terminal import panels
-from tickhold_client.terminal.addon import Table
-from tickhold_client.terminal.ink import clickable, line, paint
+from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.parts import Choice, Cursor, Key, Mark
 from tickhold_client.terminal.scene import Point, Scene, Thing
+from tickhold_client.terminal.styled_text import clickable, line, paint
 
 
 class Pile(NamedTuple):
@@ -38,14 +38,14 @@ def piles(scene: Scene) -> list[Pile]:
     ]
 
 
-def keys(table: Table) -> list[Key]:
-    first, *rest = every = piles(table.scene)
-    holding = bool(table.scene.items("hand"))
+def keys(run: RunContext) -> list[Key]:
+    first, *rest = every = piles(run.scene)
+    holding = bool(run.scene.items("hand"))
     about = "Build with the card that has this number"
     return [
-        Key(first.key, "build", partial(_build, table, first), about, holding, f"1-{len(every)}"),
-        *(Key(pile.key, "", partial(_build, table, pile), offered=False) for pile in rest),
-        Key("c", "cards", partial(_choose, table), "Read the cards, and build with one", holding),
+        Key(first.key, "build", partial(_build, run, first), about, holding, f"1-{len(every)}"),
+        *(Key(pile.key, "", partial(_build, run, pile), offered=False) for pile in rest),
+        Key("c", "cards", partial(_choose, run), "Read the cards, and build with one", holding),
     ]
 
 
@@ -55,43 +55,43 @@ def disc(centre: Point, radius: int, mark: Mark) -> dict[Point, Mark]:
     return {(centre[0] + dx, centre[1] + dy): mark for dx, dy in offsets}
 
 
-async def _choose(table: Table) -> None:
-    scene = table.scene
+async def _choose(run: RunContext) -> None:
+    scene = run.scene
     choices = [
         Choice(pile.label(scene), pile, scene.look(pile.cards[0]["kind"]).about, pile.key)
         for pile in piles(scene)
         if pile.cards
     ]
     if not choices:
-        table.say("You hold no cards. Every kill drops one.")
-    elif choice := await table.choose(panels.slot_title(scene, "hand"), choices):
-        await _build(table, choice.value)
+        run.say("You hold no cards. Every kill drops one.")
+    elif choice := await run.choose(panels.slot_title(scene, "hand"), choices):
+        await _build(run, choice.value)
 
 
-async def _build(table: Table, pile: Pile) -> None:
-    look = table.scene.look(pile.building)
+async def _build(run: RunContext, pile: Pile) -> None:
+    look = run.scene.look(pile.building)
     if not pile.cards:
-        table.say(f"You hold no {look.name.lower()} card.")
+        run.say(f"You hold no {look.name.lower()} card.")
         return
     # The oldest goes first, since it is the next to be pushed out.
     action = {"do": "place", "item": pile.cards[0]["id"]}
-    offer = next((offer for offer in await table.offers() if offer["action"] == action), None)
+    offer = next((offer for offer in await run.offers() if offer["action"] == action), None)
     if offer is None:
-        table.say(f"There is no free tile for a {look.name.lower()}.")
+        run.say(f"There is no free tile for a {look.name.lower()}.")
         return
-    radius = table.scene.kind(pile.building).get("radius", 0)
+    radius = run.scene.kind(pile.building).get("radius", 0)
     cursor = Cursor(
         prompt=f"Where does the {look.name.lower()} go?",
         verb="build here",
         targets=[(x, y) for x, y in offer["targets"]],
         marks=lambda point: disc(point, radius, Mark.AREA),
-        describe=lambda point: _prospect(table.scene, pile, point, radius),
+        describe=lambda point: _describe_site(run.scene, pile, point, radius),
     )
-    if point := await table.point(cursor):
-        await table.act({**action, "x": point[0], "y": point[1]})
+    if point := await run.point(cursor):
+        await run.act({**action, "x": point[0], "y": point[1]})
 
 
-def _prospect(scene: Scene, pile: Pile, point: Point, radius: int) -> list[Text]:
+def _describe_site(scene: Scene, pile: Pile, point: Point, radius: int) -> list[Text]:
     lines = [panels.explain(scene, {"kind": pile.building})]
     if radius:
         covered = disc(point, radius, Mark.AREA).keys() & {(x, y) for x, y in scene.view["route"]}

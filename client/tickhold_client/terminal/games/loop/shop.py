@@ -3,51 +3,51 @@
 from rich.text import Text
 
 from tickhold_client.terminal import panels
-from tickhold_client.terminal.addon import Table
+from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.games.loop import bag
-from tickhold_client.terminal.ink import line, paint, spread
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.scene import Scene, Thing
+from tickhold_client.terminal.styled_text import line, paint, spread
 from tickhold_protocol import Message
 
 _ROW_WIDTH = 27
 _BUY = "Buy"
 
 
-async def visit(table: Table) -> None:
+async def visit(run: RunContext) -> None:
     row = 0
-    while table.playing and table.scene.stats["phase"] == "castle":
-        scene = table.scene
+    while run.playing and run.scene.stats["phase"] == "castle":
+        scene = run.scene
         choices = [_depart(), _equip(scene), *_wares(scene), *_sales(scene)]
         title = f"Castle, after loop {scene.stats['loops']}"
-        choice = await table.choose(
+        choice = await run.choose(
             title, choices, intro=_purse(scene), start=row, columns=True, stay=True
         )
         if choice is None:
             return
         row = choices.index(choice)
         if choice.key == "g":
-            await walk_on(table)
+            await walk_on(run)
             return
         if choice.key == "e":
-            await bag.equip_best(table)
+            await bag.equip_best(run)
             row = 0
-        elif await _is_wanted(table, choice.value) and not await table.act(choice.value):
+        elif await _is_wanted(run, choice.value) and not await run.act(choice.value):
             return
 
 
-async def walk_on(table: Table) -> None:
-    if await table.act({"do": "depart"}):
-        await table.pause(False)
+async def walk_on(run: RunContext) -> None:
+    if await run.act({"do": "depart"}):
+        await run.pause(False)
 
 
-async def _is_wanted(table: Table, action: Message) -> bool:
-    oldest = bag.next_to_go(table.scene)
+async def _is_wanted(run: RunContext, action: Message) -> bool:
+    oldest = bag.next_to_go(run.scene)
     if action["do"] != "buy" or oldest is None:
         return True
-    name = bag.name(table.scene, oldest)
+    name = bag.name(run.scene, oldest)
     question = f"The bag is full. Buying pushes out its oldest item: {name}."
-    return await table.confirm(question, "Buy anyway", "Do not buy")
+    return await run.confirm(question, "Buy anyway", "Do not buy")
 
 
 def _purse(scene: Scene) -> list[Text]:

@@ -4,9 +4,9 @@ from rich.text import Text
 
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.games.loop import bag, cards
-from tickhold_client.terminal.ink import flow, grid, paint
 from tickhold_client.terminal.parts import Section
 from tickhold_client.terminal.scene import Scene
+from tickhold_client.terminal.styled_text import flow, grid, paint
 
 
 def sections(scene: Scene, width: int) -> list[Section]:

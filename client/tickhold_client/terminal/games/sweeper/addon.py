@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from rich.text import Text
 
-from tickhold_client.terminal.addon import GameAddon, Table
+from tickhold_client.terminal.addon import GameAddon, RunContext
 from tickhold_client.terminal.games.sweeper import display, walking
 from tickhold_client.terminal.games.sweeper.floor import (
     DARK,
@@ -16,10 +16,10 @@ from tickhold_client.terminal.games.sweeper.floor import (
     ULTIMATE,
     Floor,
 )
-from tickhold_client.terminal.ink import paint
 from tickhold_client.terminal.keys import ARROWS, DIRECTIONS
 from tickhold_client.terminal.parts import Cell, Cursor, Job, Key, Mark, Section
 from tickhold_client.terminal.scene import Point, Scene, step
+from tickhold_client.terminal.styled_text import paint
 from tickhold_protocol import Message
 
 # Keyboards repeat faster than this, and fingers do not.
@@ -41,29 +41,29 @@ class Addon(GameAddon):
     move_label = "move"
     side_width = 34
 
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
+    def __init__(self, run: RunContext) -> None:
+        super().__init__(run)
         self.floor = Floor(self.scene)
 
     def changed(self, before: Scene | None, events: Sequence[Message]) -> None:
         self.floor = Floor(self.scene)
         # Keys typed ahead were meant for a floor without this news.
         if any(event["kind"] in ("ambush", "floor") for event in events):
-            self.table.drop_keys()
+            self.run.drop_keys()
 
     # Drawing
 
     def cell(self, point: Point) -> Cell:
-        return display.cell(self.floor, point, self.table.cursor or self.floor.player)
+        return display.cell(self.floor, point, self.run.cursor or self.floor.player)
 
     def marks(self) -> Mapping[Point, Mark]:
-        here = self.floor.read(self.floor.player) if self.table.setting("halo") else None
+        here = self.floor.read(self.floor.player) if self.run.setting("halo") else None
         return dict.fromkeys(here.unmarked if here else (), Mark.AREA)
 
     def sections(self, width: int) -> list[Section]:
         return display.sections(self.floor, width)
 
-    def stage(self, width: int) -> Section | None:
+    def lower_section(self, width: int) -> Section | None:
         return display.wares(self.scene, width)
 
     def describe(self, point: Point) -> list[Text]:
@@ -112,23 +112,23 @@ class Addon(GameAddon):
     async def move(self, direction: str) -> None:
         tile = step(self.floor.player, direction)
         if self._key_is_held() and not self._is_harmless(tile):
-            self.table.say("A held key stops here. Press it again to go on.")
+            self.run.say("A held key stops here. Press it again to go on.")
         else:
-            await walking.press_toward(self.table, tile)
+            await walking.press_toward(self.run, tile)
 
     async def click(self, point: Point, button: int) -> None:
         if button == 1:
-            await walking.travel(self.table, point, finish=self.table.setting("finish"))
+            await walking.travel(self.run, point, finish=self.run.setting("finish"))
         elif self.scene.tile(point).isdigit():
-            await walking.sweep(self.table, point)
+            await walking.sweep(self.run, point)
         else:
             await self._toggle_flag(point)
 
     async def inspect(self) -> None:
-        playing = self.table.playing
+        playing = self.run.playing
         keys = [
             Key("f", "flag", self._at_cursor(self._flag)),
-            Key("space", "sweep", self._at_cursor(partial(walking.sweep, self.table))),
+            Key("space", "sweep", self._at_cursor(partial(walking.sweep, self.run))),
         ]
         readings = {tile: self.floor.read(tile) for tile in self.floor.tiles()}
         cursor = Cursor(
@@ -138,7 +138,7 @@ class Addon(GameAddon):
             marks=self._neighbours,
             keys=keys if playing else (),
         )
-        if (tile := await self.table.point(cursor)) and self.table.playing:
+        if (tile := await self.run.point(cursor)) and self.run.playing:
             await self.click(tile, 1)
 
     def _neighbours(self, tile: Point) -> dict[Point, Mark]:
@@ -146,7 +146,7 @@ class Addon(GameAddon):
         return dict.fromkeys(self.floor.around(tile) if is_number else (), Mark.AREA)
 
     def _at_cursor(self, use: Callable[[Point], Awaitable[None]]) -> Job:
-        return lambda: use(self.table.cursor or self.floor.player)
+        return lambda: use(self.run.cursor or self.floor.player)
 
     def _flag_keys(self) -> list[Key]:
         about = "Flag the tile beside you, or unflag it"
@@ -166,7 +166,7 @@ class Addon(GameAddon):
         return self.floor.find(*characters) is not None
 
     def _key_is_held(self) -> bool:
-        return self.table.press.gap < _HELD_GAP_SECONDS
+        return self.run.press.gap < _HELD_GAP_SECONDS
 
     def _is_harmless(self, tile: Point) -> bool:
         shown = self.scene.tile(tile)
@@ -178,32 +178,32 @@ class Addon(GameAddon):
             await self._toggle_flag(tile)
 
     async def _toggle_flag(self, tile: Point) -> None:
-        await self.table.act({"do": "flag", "x": tile[0], "y": tile[1]})
+        await self.run.act({"do": "flag", "x": tile[0], "y": tile[1]})
 
     async def _sweep_here(self) -> None:
-        await walking.sweep(self.table, self.floor.player)
+        await walking.sweep(self.run, self.floor.player)
 
     async def _visit(self, name: str, *characters: str) -> None:
         if tile := self.floor.find(*characters):
-            await walking.travel(self.table, tile)
+            await walking.travel(self.run, tile)
         else:
-            self.table.say(f"You have not found the {name} yet.")
+            self.run.say(f"You have not found the {name} yet.")
 
     async def _bomb(self) -> None:
         ready = self.floor.treasures.get("bomb", {}).get("ready")
         loot = self.floor.items_on(self.floor.around(self.floor.player))
         question = "The Bomb would destroy an item that you have found."
-        if not (ready and loot) or await self.table.confirm(question, "Set it off"):
-            await self.table.act({"do": "bomb"})
+        if not (ready and loot) or await self.run.confirm(question, "Set it off"):
+            await self.run.act({"do": "bomb"})
 
     async def _pact(self) -> None:
         if not self._key_is_held():
-            await self.table.act({"do": "pact"})
+            await self.run.act({"do": "pact"})
 
     async def _rope(self) -> None:
         question = f"Use up the Rope? {self.scene.look('rope').about}"
-        if "rope" not in self.floor.treasures or await self.table.confirm(question, "Climb"):
-            await self.table.act({"do": "rope"})
+        if "rope" not in self.floor.treasures or await self.run.confirm(question, "Climb"):
+            await self.run.act({"do": "rope"})
 
 
 def _either_case(key: Key) -> list[Key]:

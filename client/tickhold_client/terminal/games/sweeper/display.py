@@ -7,9 +7,9 @@ from rich.text import Text
 
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.games.sweeper.floor import DARK, MONSTER, Floor
-from tickhold_client.terminal.ink import flow, line, paint, spread, style, wrap
 from tickhold_client.terminal.parts import Cell, Section
 from tickhold_client.terminal.scene import Point, Scene, Thing
+from tickhold_client.terminal.styled_text import flow, line, paint, spread, style, wrap
 
 _REVERSE = Style(reverse=True)
 _DIE_SIDES = 10

@@ -9,7 +9,7 @@ from tickhold_client.terminal.scene import STEPS, Point, Scene, Thing, step
 DARK, MONSTER, STAIR, MERCHANT, ULTIMATE = "?", "E", "U", "M", "*"
 ITEMS = frozenset("pPgGtT$")
 # What a number may really be, under the doom events that bend them.
-_BENT = {("blur", 2): (2, 8), ("haze", 1): (0, 1)}
+_DISTORTED = {("blur", 2): (2, 8), ("haze", 1): (0, 1)}
 
 
 class Reading(NamedTuple):
@@ -62,8 +62,10 @@ class Floor:
         if not self.scene.tile(tile).isdigit():
             return None
         number = int(self.scene.tile(tile))
-        bent = [_BENT[event, number] for event in self.doom if (event, number) in _BENT]
-        fewest, most = bent[0] if bent else (number, number)
+        distorted = [
+            _DISTORTED[event, number] for event in self.doom if (event, number) in _DISTORTED
+        ]
+        fewest, most = distorted[0] if distorted else (number, number)
         near = [(self.scene.tile(other), other) for other in self.around(tile)]
         marked = sum(shown == MONSTER or other in self.flags for shown, other in near)
         unmarked = [other for shown, other in near if shown == DARK and other not in self.flags]

@@ -1,26 +1,26 @@
 """The merchant's dialog."""
 
-from tickhold_client.terminal.addon import Table
+from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.games.sweeper.floor import Floor
-from tickhold_client.terminal.ink import paint, spread
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.scene import Scene, Thing
+from tickhold_client.terminal.styled_text import paint, spread
 
 _ROW_WIDTH = 34
 
 
-async def trade(table: Table) -> None:
-    if not table.scene.items("shop"):
-        table.say("The merchant has sold all that he had.")
-    while wares := table.scene.items("shop"):
-        stats = table.scene.stats
+async def trade(run: RunContext) -> None:
+    if not run.scene.items("shop"):
+        run.say("The merchant has sold all that he had.")
+    while wares := run.scene.items("shop"):
+        stats = run.scene.stats
         purse = f"You have {stats['gold']} gold and {stats['hp']} of {stats['max_hp']} HP."
         # "Leave" comes first, so that a held Enter buys nothing.
-        choices = [Choice("Leave", None), *(_row(table.scene, item) for item in wares)]
-        choice = await table.choose("Merchant", choices, intro=[purse])
+        choices = [Choice("Leave", None), *(_row(run.scene, item) for item in wares)]
+        choice = await run.choose("Merchant", choices, intro=[purse])
         if choice is None or choice.value is None:
             return
-        await _buy(table, choice.value)
+        await _buy(run, choice.value)
 
 
 def _row(scene: Scene, item: Thing) -> Choice:
@@ -35,13 +35,13 @@ def _row(scene: Scene, item: Thing) -> Choice:
     return Choice(label, item, look.about, key=str(item["order"] + 1), refusal=refusal)
 
 
-async def _buy(table: Table, item: Thing) -> None:
-    short = item["price"] - table.scene.stats["gold"]
+async def _buy(run: RunContext, item: Thing) -> None:
+    short = item["price"] - run.scene.stats["gold"]
     if short > 0:
         question = f"You are {short} gold short. Pay {short} HP for it by the Blood Pact?"
-        if not await table.confirm(question, "Pay in blood"):
+        if not await run.confirm(question, "Pay in blood"):
             return
     for _ in range(short):
-        if not await table.act({"do": "pact"}):
+        if not await run.act({"do": "pact"}):
             return
-    await table.act({"do": "buy", "item": item["id"]})
+    await run.act({"do": "buy", "item": item["id"]})

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from tickhold_client.terminal.addon import Table
+from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.games.sweeper import shop
 from tickhold_client.terminal.games.sweeper.floor import (
     DARK,
@@ -14,19 +14,19 @@ from tickhold_client.terminal.games.sweeper.floor import (
     Floor,
     direction_to,
 )
-from tickhold_client.terminal.ink import key_name
 from tickhold_client.terminal.scene import Point
+from tickhold_client.terminal.styled_text import key_name
 
 
-async def press_toward(table: Table, tile: Point) -> None:
+async def press_toward(run: RunContext, tile: Point) -> None:
     """Act on a tile beside the player."""
-    floor = Floor(table.scene)
-    if table.scene.tile(tile) == MERCHANT:
-        await shop.trade(table)
+    floor = Floor(run.scene)
+    if run.scene.tile(tile) == MERCHANT:
+        await shop.trade(run)
         return
-    question = _question(floor, table.scene.tile(tile))
-    if question is None or await table.confirm(*question):
-        await table.act({"do": "move", "dir": direction_to(floor.player, tile)})
+    question = _question(floor, run.scene.tile(tile))
+    if question is None or await run.confirm(*question):
+        await run.act({"do": "move", "dir": direction_to(floor.player, tile)})
 
 
 def _question(floor: Floor, shown: str) -> tuple[str, str] | None:
@@ -44,71 +44,71 @@ def _question(floor: Floor, shown: str) -> tuple[str, str] | None:
     return f"The ultimate treasure ends the run.{behind}", "Take it and win"
 
 
-async def travel(table: Table, goal: Point, *, finish: bool = False) -> bool:
+async def travel(run: RunContext, goal: Point, *, finish: bool = False) -> bool:
     """Walk onto a number, or up to anything else. Returns whether he got there.
 
     What asks for itself is then pressed toward. An item or the dark is only if `finish`, or if
     the player stood beside it already.
     """
-    floor = Floor(table.scene)
-    shown = table.scene.tile(goal)
+    floor = Floor(run.scene)
+    shown = run.scene.tile(goal)
     route = floor.route(goal)
     if route is None:
-        table.say("You know no way there.")
+        run.say("You know no way there.")
         return False
     walk = route if shown.isdigit() else route[:-1]
     takes_a_move = shown == DARK or shown in ITEMS
     stops_short = takes_a_move and bool(walk) and not finish
     moves = len(walk) + (takes_a_move and not stops_short)
-    if not await _agrees_to_the_cost(table, floor, walk, moves):
+    if not await _agrees_to_the_cost(run, floor, walk, moves):
         return False
     steps = pairwise([floor.player, *walk])
-    if not await table.travel({"do": "move", "dir": direction_to(*step)} for step in steps):
+    if not await run.travel({"do": "move", "dir": direction_to(*step)} for step in steps):
         return False
     if stops_short:
         arrow = key_name(direction_to(walk[-1], goal))
-        table.say(f"Press {arrow} or click it to {'explore' if shown == DARK else 'take'} it.")
+        run.say(f"Press {arrow} or click it to {'explore' if shown == DARK else 'take'} it.")
     elif not shown.isdigit():
-        await press_toward(table, goal)
+        await press_toward(run, goal)
     return True
 
 
-async def _agrees_to_the_cost(table: Table, floor: Floor, walk: list[Point], moves: int) -> bool:
+async def _agrees_to_the_cost(run: RunContext, floor: Floor, walk: list[Point], moves: int) -> bool:
     scene = floor.scene
     costs = []
     if items := [scene.tile_look(item).name for item in floor.items_on(walk)]:
         costs.append(f"The only way there takes what lies on it: {', '.join(items)}.")
     if paid := floor.paid_moves(moves):
         costs.append(f"Moves there that cost HP: {paid}. {scene.look('exhaustion').about}")
-    return not costs or await table.confirm(" ".join(costs), "Go", "Stay")
+    return not costs or await run.confirm(" ".join(costs), "Go", "Stay")
 
 
-async def sweep(table: Table, number: Point) -> None:
+async def sweep(run: RunContext, number: Point) -> None:
     """Minesweeper's chord, on foot: flag or explore the dark around a number, as it allows."""
-    reading = Floor(table.scene).read(number)
+    reading = Floor(run.scene).read(number)
     if reading is None or not reading.unmarked:
-        table.say("Sweep a number that has ? around it.")
+        run.say("Sweep a number that has ? around it.")
     elif reading.rest_are_monsters:
         for x, y in reading.unmarked:
-            await table.act({"do": "flag", "x": x, "y": y})
+            await run.act({"do": "flag", "x": x, "y": y})
     elif reading.rest_are_safe:
-        await _explore(table, reading.unmarked)
+        await _explore(run, reading.unmarked)
     elif reading.marked > reading.most:
-        table.say("There are too many flags around this number.")
+        run.say("There are too many flags around this number.")
     else:
-        table.say("This number alone does not settle the tiles around it.")
+        run.say("This number alone does not settle the tiles around it.")
 
 
-async def _explore(table: Table, tiles: list[Point]) -> None:
-    while tiles and table.playing:
-        floor = Floor(table.scene)
+async def _explore(run: RunContext, tiles: list[Point]) -> None:
+    while tiles and run.playing:
+        floor = Floor(run.scene)
         routes = [route for tile in tiles if (route := floor.route(tile))]
         if not routes:
-            table.say("The rest is out of reach for now.")
+            run.say("The rest is out of reach for now.")
             return
         nearest = min(routes, key=lambda route: (len(floor.items_on(route)), len(route)))[-1]
         tiles.remove(nearest)
-        arrived = await travel(table, nearest, finish=True)
+        arrived = await travel(run, nearest, finish=True)
         # An ambush means that a flag was wrong.
-        if not arrived or table.scene.tile(nearest) in (MONSTER, DARK):
+        if not arrived or run.scene.tile(nearest) in (MONSTER, DARK):
             return

@@ -5,10 +5,10 @@ from datetime import date, timedelta
 
 from rich.text import Text
 
-from tickhold_client.terminal.ink import line, paint
-from tickhold_client.terminal.lobby.listing import Columns, ago, status
-from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.menus.context import MenuContext
+from tickhold_client.terminal.menus.listing import Columns, ago, status
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.styled_text import line, paint
 from tickhold_client.terminal.ui import Menu
 from tickhold_protocol import Message
 
@@ -17,8 +17,8 @@ _COLUMNS = Columns(Rank=-4, Player=26, Score=-10, Result=-8, When=-15)
 
 
 @dataclass(frozen=True)
-class Board:
-    """A game's board: by the places of its mode and map in their lists, or a daily one."""
+class Leaderboard:
+    """A game's leaderboard: by the places of its mode and map in their lists, or a daily one."""
 
     game: Message
     mode: int = 0
@@ -41,57 +41,65 @@ class Board:
         entries = (self.game, self.game["maps"][self.map], self.game["modes"][self.mode])
         return [entry["name"] for entry in entries]
 
-    def after(self, key: str) -> "Board":
-        board, way = replace(self, version=None), -1 if key == "left" else 1
+    def after(self, key: str) -> "Leaderboard":
+        leaderboard, way = replace(self, version=None), -1 if key == "left" else 1
         if key == "t":
-            return replace(board, days_ago=0 if self.days_ago is None else None)
+            return replace(leaderboard, days_ago=0 if self.days_ago is None else None)
         if key == "m":
-            return replace(board, mode=(self.mode + 1) % len(self.game["modes"]))
+            return replace(leaderboard, mode=(self.mode + 1) % len(self.game["modes"]))
         if self.days_ago is not None:
-            return replace(board, days_ago=max(0, self.days_ago - way))
-        return replace(board, map=(self.map + way) % len(self.game["maps"]))
+            return replace(leaderboard, days_ago=max(0, self.days_ago - way))
+        return replace(leaderboard, map=(self.map + way) % len(self.game["maps"]))
 
 
-async def visit(lobby: Lobby) -> None:
-    await lobby.load_games()
-    if game := await lobby.choose_game("Leaderboards"):
-        await browse(lobby, Board(game))
+async def show(context: MenuContext) -> None:
+    await context.load_games()
+    if game := await context.choose_game("Leaderboards"):
+        await browse(context, Leaderboard(game))
 
 
-async def browse(lobby: Lobby, board: Board) -> None:
+async def browse(context: MenuContext, leaderboard: Leaderboard) -> None:
     row = 0
     while True:
-        reply = await lobby.client.request("scores", **board.query(), limit=_ROWS)
+        reply = await context.client.request("scores", **leaderboard.query(), limit=_ROWS)
         versions = [entry["board"] for entry in reply.get("boards", ())]
         others = [version for version in versions if version != reply.get("board")]
-        key, score, row = await lobby.ui.menu(_menu(lobby, board, reply, bool(others), row))
+        key, score, row = await context.ui.menu(
+            _menu(context, leaderboard, reply, bool(others), row)
+        )
         if key == "escape":
             return
         if key == "enter":
-            await lobby.enter({"t": "replay", "run": score["run"]})
+            await context.enter({"t": "replay", "run": score["run"]})
         elif key == "o":
             cycle = [None, *(e["board"] for e in reply["boards"] if not e.get("current"))]
-            following = cycle[cycle.index(board.version) + 1 :] if board.version in cycle else []
-            board, row = replace(board, version=following[0] if following else None), 0
+            following = (
+                cycle[cycle.index(leaderboard.version) + 1 :]
+                if leaderboard.version in cycle
+                else []
+            )
+            leaderboard, row = replace(leaderboard, version=following[0] if following else None), 0
         else:
-            board, row = board.after(key), 0
+            leaderboard, row = leaderboard.after(key), 0
 
 
-def _menu(lobby: Lobby, board: Board, reply: Message, versioned: bool, row: int) -> Menu:
-    daily = board.days_ago is not None
-    keys = {"m": "mode"} if not daily and len(board.game["modes"]) > 1 else {}
-    keys |= {"t": "by map" if daily else "daily"} if "daily" in board.game else {}
-    keys |= {"o": "older"} if versioned or board.version else {}
-    names = board.names() + ["earlier map or rules"] * bool(board.version)
+def _menu(
+    context: MenuContext, leaderboard: Leaderboard, reply: Message, versioned: bool, row: int
+) -> Menu:
+    daily = leaderboard.days_ago is not None
+    keys = {"m": "mode"} if not daily and len(leaderboard.game["modes"]) > 1 else {}
+    keys |= {"t": "by map" if daily else "daily"} if "daily" in leaderboard.game else {}
+    keys |= {"o": "older"} if versioned or leaderboard.version else {}
+    names = leaderboard.names() + ["earlier map or rules"] * bool(leaderboard.version)
     heading = paint(" · ", "grey").join(paint(name, "bright_white", bold=True) for name in names)
     scores = reply["scores"]
     return Menu(
         "Leaderboards",
-        [_choice(score, lobby.client.name) for score in scores],
+        [_choice(score, context.client.name) for score in scores],
         [heading, "", _COLUMNS.heading() if scores else "Nobody has a score here yet."],
         start=row,
         verb="replay",
-        sideways="day" if daily else "map" if len(board.game["maps"]) > 1 else "",
+        sideways="day" if daily else "map" if len(leaderboard.game["maps"]) > 1 else "",
         keys=keys,
     )
 

@@ -72,7 +72,7 @@ def grid(pieces: Iterable[Text], width: int, columns: int = 2) -> list[Text]:
     """Set pieces in columns. One that is too wide takes up the next column too."""
     each = max(1, width // columns)
     spans = ((piece, (piece.cell_len // each + 1) * each) for piece in pieces)
-    return flow((cell(piece, min(span, width)) for piece, span in spans), width, "")
+    return flow((fit(piece, min(span, width)) for piece, span in spans), width, "")
 
 
 def wrap(text: str | Text, width: int) -> list[Text]:
@@ -87,7 +87,7 @@ def wrap(text: str | Text, width: int) -> list[Text]:
     return flow(pieces, width, " ")
 
 
-def hang(text: str | Text, width: int) -> list[Text]:
+def wrap_hanging(text: str | Text, width: int) -> list[Text]:
     """Wrap, with the lines after the first indented."""
     if safe(text).cell_len <= width:
         return [safe(text)]
@@ -95,7 +95,7 @@ def hang(text: str | Text, width: int) -> list[Text]:
     return [first, *(line("  ", row) for row in rest)]
 
 
-def cell(text: str | Text, width: int, right: bool = False) -> Text:
+def fit(text: str | Text, width: int, right: bool = False) -> Text:
     """Exactly `width` columns: padded, or cut with an ellipsis."""
     text = safe(text).copy()
     text.truncate(max(1, width), overflow="ellipsis")
@@ -106,7 +106,7 @@ def cell(text: str | Text, width: int, right: bool = False) -> Text:
 def spread(left: str | Text, right: str | Text, width: int) -> Text:
     """One text at each end of a line. The left one gives way."""
     right = safe(right)
-    return line(cell(left, width - right.cell_len - 1), " ", right)
+    return line(fit(left, width - right.cell_len - 1), " ", right)
 
 
 def rule(title: str | Text, width: int) -> Text:

@@ -1,11 +1,11 @@
-"""What every part of the lobby has to hand, and the way from it into a run and back."""
+"""What every part of the context has to hand, and the way from it into a run and back."""
 
 from tickhold_client import AsyncClient, TickholdError
-from tickhold_client.terminal.ink import paint
-from tickhold_client.terminal.lobby import new_game
+from tickhold_client.terminal.menus import new_game
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.run.playback import Playback
-from tickhold_client.terminal.run.table import RunTable
+from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Ui
 from tickhold_protocol import Message
 
@@ -19,7 +19,7 @@ _DETACHED = {
 _DETACHED_OTHERWISE = "This run is no longer open here."
 
 
-class Lobby:
+class MenuContext:
     def __init__(self, ui: Ui, client: AsyncClient) -> None:
         self.ui, self.client = ui, client
         self.games: dict[str, Message] = {}
@@ -45,7 +45,7 @@ class Lobby:
         choice = await self.ui.choose(title, choices)
         return choice.value if choice else None
 
-    async def complain(self, error: Exception) -> None:
+    async def show_error(self, error: Exception) -> None:
         await self.ui.show("That did not work", [str(error)])
 
     async def enter(self, request: Message) -> bool:
@@ -53,13 +53,13 @@ class Lobby:
         entered = False
         while request["t"] not in ("leave", "form"):
             try:
-                table = await self._attach(request)
+                run = await self._attach(request)
             except TickholdError as error:
-                await self.complain(error)
+                await self.show_error(error)
                 break
             entered = True
-            async with self.ui.showing(table):
-                request = await table.run()
+            async with self.ui.showing(run):
+                request = await run.run()
                 if request["t"] == "detached":
                     request = await self._after_detaching(request)
                 elif request["t"] == "leave":
@@ -69,7 +69,7 @@ class Lobby:
             await new_game.again(self, request)
         return entered
 
-    async def _attach(self, request: Message) -> RunTable:
+    async def _attach(self, request: Message) -> ActiveRun:
         fields = {name: value for name, value in request.items() if name != "t"}
         if request["t"] == "new":
             # The player gets a look at the world before it moves.
@@ -77,20 +77,20 @@ class Lobby:
         reply = await self.client.request(request["t"], **fields)
         if (snapshot := self.client.snapshot) is None:
             raise TickholdError(_DETACHED_OTHERWISE)
-        run = snapshot["run"]
+        run_id = snapshot["run"]
         if request["t"] == "new":
-            self._begun_by[run] = request
+            self._begun_by[run_id] = request
         game = self.games.get(snapshot["game"], {})
-        table = RunTable(self.ui, self.client, game, self._begun_by.get(run))
+        run = ActiveRun(self.ui, self.client, game, self._begun_by.get(run_id))
         if request["t"] == "replay":
-            table.playback = Playback(self.client, run, reply["first"], reply["last"])
-        if table.clock and (table.playing or table.playback):
-            table.say("Press Space to start, or ? for help.")
-        elif table.playing:
-            table.log.add([paint("Press ? for the rules and keys.", "grey")])
+            run.playback = Playback(self.client, run_id, reply["first"], reply["last"])
+        if run.clock and (run.playing or run.playback):
+            run.say("Press Space to start, or ? for help.")
+        elif run.playing:
+            run.log.add([paint("Press ? for the rules and keys.", "grey")])
         if warnings := reply.get("warnings"):
-            table.soon(lambda: table.show("Warnings", [f"- {warning}" for warning in warnings]))
-        return table
+            run.soon(lambda: run.show("Warnings", [f"- {warning}" for warning in warnings]))
+        return run
 
     async def _after_detaching(self, push: Message) -> Message:
         choices = [Choice("Back to the menu", {"t": "leave"})]
@@ -106,4 +106,4 @@ class Lobby:
             try:
                 await self.client.leave()
             except TickholdError as error:
-                await self.complain(error)
+                await self.show_error(error)

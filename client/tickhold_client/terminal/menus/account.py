@@ -5,9 +5,9 @@ from functools import partial
 
 from tickhold_client import AsyncClient, NameTaken, Refused, Unauthorized, credentials
 from tickhold_client.credentials import Account
-from tickhold_client.terminal.ink import paint
-from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Field, Menu, Paragraphs, confirm
 
 _MISMATCH = "The two passwords differ."
@@ -25,17 +25,17 @@ async def use_kept_token(client: AsyncClient) -> bool:
     return False
 
 
-async def sign_in(lobby: Lobby) -> bool:
+async def sign_in(context: MenuContext) -> bool:
     """By the kept token; else under a picked name on this computer; else by asking."""
-    client = lobby.client
+    client = context.client
     if await use_kept_token(client):
         return True
     if kept := credentials.load(_key(client)):
         # A new account, made unasked, would hide the runs of the old one.
-        return await _ask_who(lobby, [f"The server no longer accepts {kept.name}'s token.", ""])
+        return await _ask_who(context, [f"The server no longer accepts {kept.name}'s token.", ""])
     if credentials.is_loopback(client.address) and await _register_quietly(client):
         return True
-    return await _ask_who(lobby, [])
+    return await _ask_who(context, [])
 
 
 async def _register_quietly(client: AsyncClient) -> bool:
@@ -56,117 +56,119 @@ async def _register_quietly(client: AsyncClient) -> bool:
     return False
 
 
-async def _ask_who(lobby: Lobby, intro: Paragraphs) -> bool:
-    closed = "" if lobby.client.hello.get("registration", True) else "Registration is closed."
+async def _ask_who(context: MenuContext, intro: Paragraphs) -> bool:
+    closed = "" if context.client.hello.get("registration", True) else "Registration is closed."
     choices = [
         Choice("Register", _register, "Make an account on this server.", refusal=closed),
         Choice("Log in", _log_in, "Use an account that has a password."),
     ]
     choices += [
         Choice(f"Go back to {kept.name}", partial(_go_back, kept), "It was used here before.")
-        for kept in credentials.others(_key(lobby.client))
+        for kept in credentials.others(_key(context.client))
     ]
-    back = "back" if lobby.client.name else "quit"
+    back = "back" if context.client.name else "quit"
     menu = Menu("Account", choices, intro, start=bool(closed or intro), width=56, back=back)
-    while (answer := await lobby.ui.menu(menu)).key != "escape":
-        if await answer.value(lobby):
+    while (answer := await context.ui.menu(menu)).key != "escape":
+        if await answer.value(context):
             return True
     return False
 
 
-async def _go_back(kept: Account, lobby: Lobby) -> bool:
-    if problem := await _enter_account(lobby, "login", token=kept.token):
-        await lobby.ui.show("That did not work", [problem])
+async def _go_back(kept: Account, context: MenuContext) -> bool:
+    if problem := await _enter_account(context, "login", token=kept.token):
+        await context.ui.show("That did not work", [problem])
     return not problem
 
 
-async def _register(lobby: Lobby) -> bool:
+async def _register(context: MenuContext) -> bool:
     advice = "Without a password, the account works only from this computer. You can set one later."
     name, problem = "", ""
     secrets = [Field("Password (optional)", secret=True), Field("Password again", secret=True)]
     while values := await _fill_in(
-        lobby, "Register", [Field("Name", name), *secrets], advice, problem
+        context, "Register", [Field("Name", name), *secrets], advice, problem
     ):
         name, password, again = values
         problem = _MISMATCH if password != again else ""
-        if not problem and (not password or await _may_send_password(lobby)):
+        if not problem and (not password or await _may_send_password(context)):
             problem = await _enter_account(
-                lobby, "register", name=name.strip(), password=password or None
+                context, "register", name=name.strip(), password=password or None
             )
             if not problem:
                 return True
     return False
 
 
-async def _log_in(lobby: Lobby) -> bool:
+async def _log_in(context: MenuContext) -> bool:
     name, problem, secret = "", "", Field("Password", secret=True)
-    while values := await _fill_in(lobby, "Log in", [Field("Name", name), secret], "", problem):
+    while values := await _fill_in(context, "Log in", [Field("Name", name), secret], "", problem):
         name, password = values
-        if await _may_send_password(lobby):
-            problem = await _enter_account(lobby, "login", name=name.strip(), password=password)
+        if await _may_send_password(context):
+            problem = await _enter_account(context, "login", name=name.strip(), password=password)
             if not problem:
                 return True
     return False
 
 
-async def _enter_account(lobby: Lobby, how: str, **fields: str | None) -> str:
+async def _enter_account(context: MenuContext, how: str, **fields: str | None) -> str:
     """Returns what went wrong, if anything."""
     try:
-        reply = await lobby.client.request(how, **fields)
+        reply = await context.client.request(how, **fields)
     except Refused as error:
         return str(error)
-    credentials.store(_key(lobby.client), Account(reply["name"], reply["token"]))
+    credentials.store(_key(context.client), Account(reply["name"], reply["token"]))
     return ""
 
 
-async def manage(lobby: Lobby) -> None:
+async def manage(context: MenuContext) -> None:
     choices = [
         Choice("Set a password", _set_password, "Lets you log in from another computer."),
         Choice("Change the password", _change_password, "Logs out your other computers."),
         Choice("Use another account", _switch, "Log in or register under another name."),
     ]
-    if choice := await lobby.ui.choose(f"Account: {lobby.client.name}", choices):
-        await choice.value(lobby)
+    if choice := await context.ui.choose(f"Account: {context.client.name}", choices):
+        await choice.value(context)
 
 
-async def _switch(lobby: Lobby) -> None:
-    await _ask_who(lobby, [f"You can come back to {lobby.client.name} from here later.", ""])
+async def _switch(context: MenuContext) -> None:
+    await _ask_who(context, [f"You can come back to {context.client.name} from here later.", ""])
 
 
-async def _change_password(lobby: Lobby) -> None:
-    await _set_password(lobby, Field("Present password", secret=True))
+async def _change_password(context: MenuContext) -> None:
+    await _set_password(context, Field("Present password", secret=True))
 
 
-async def _set_password(lobby: Lobby, *old: Field) -> None:
+async def _set_password(context: MenuContext, *old: Field) -> None:
     fields = [*old, Field("New password", secret=True), Field("New password again", secret=True)]
     problem = ""
-    while values := await _fill_in(lobby, "Password", fields, "", problem):
+    while values := await _fill_in(context, "Password", fields, "", problem):
         *present, password, again = values
         problem = _MISMATCH if password != again else "" if password else "Type a password."
-        if problem or not await _may_send_password(lobby):
+        if problem or not await _may_send_password(context):
             continue
         try:
-            await lobby.client.password(password, *present)
+            await context.client.password(password, *present)
         except Refused as error:
             problem = str(error)
         else:
-            await lobby.ui.show("Password", [f"You can now log in as {lobby.client.name} with it."])
+            await context.ui.show(
+                "Password", [f"You can now log in as {context.client.name} with it."]
+            )
             return
 
 
 async def _fill_in(
-    lobby: Lobby, title: str, fields: list[Field], advice: str, problem: str
+    context: MenuContext, title: str, fields: list[Field], advice: str, problem: str
 ) -> list[str] | None:
     intro = [paint(problem, "bright_red", bold=True)] if problem else [advice] * bool(advice)
-    return await lobby.ui.fill_in(title, fields, intro)
+    return await context.ui.fill_in(title, fields, intro)
 
 
-async def _may_send_password(lobby: Lobby) -> bool:
-    address = lobby.client.address
+async def _may_send_password(context: MenuContext) -> bool:
+    address = context.client.address
     question = (
         f"The connection to {address.host} is not encrypted, so anyone on the way can read your "
         "password. If the server offers TLS, connect with tls:// instead."
     )
     return not address.in_clear or await confirm(
-        lobby.ui, question, "Send it anyway", "Do not send"
+        context.ui, question, "Send it anyway", "Do not send"
     )

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from rich.text import Text
 
 from tickhold_client import AsyncClient
-from tickhold_client.terminal.ink import cell, line, paint
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.styled_text import fit, line, paint
 from tickhold_protocol import Message
 
 PAGE_ROWS = 50
@@ -26,7 +26,7 @@ class Columns:
 
     def row(self, *values: str | Text) -> Text:
         pairs = zip(values, self._widths.values(), strict=True)
-        return Text(" ").join(cell(value, abs(width), right=width < 0) for value, width in pairs)
+        return Text(" ").join(fit(value, abs(width), right=width < 0) for value, width in pairs)
 
     def heading(self) -> Text:
         return line("  ", self.row(*(paint(name, "cyan", bold=True) for name in self._widths)))

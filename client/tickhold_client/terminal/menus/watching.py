@@ -3,9 +3,9 @@
 import unicodedata
 
 from tickhold_client import AsyncClient
-from tickhold_client.terminal.lobby import account
-from tickhold_client.terminal.lobby.listing import MORE, Columns, every_run, map_name, pages, row_of
-from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.menus import account
+from tickhold_client.terminal.menus.context import MenuContext
+from tickhold_client.terminal.menus.listing import MORE, Columns, every_run, map_name, pages, row_of
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.ui import Menu, Ui
 from tickhold_protocol import Message
@@ -23,39 +23,41 @@ async def runs_of(client: AsyncClient, player: str) -> list[Message]:
     return [run async for run in runs if _folded(run["player"]) == _folded(player)]
 
 
-async def visit(ui: Ui, client: AsyncClient, player: str | None) -> None:
+async def show(ui: Ui, client: AsyncClient, player: str | None) -> None:
     """`tickhold watch`, which needs no account."""
-    lobby = Lobby(ui, client)
+    context = MenuContext(ui, client)
     await account.use_kept_token(client)
-    await lobby.load_games()
+    await context.load_games()
     if player and (runs := await runs_of(client, player)):
-        await lobby.enter({"t": "watch", "run": runs[0]["run"]})
-    await choose(lobby, back="quit")
+        await context.enter({"t": "watch", "run": runs[0]["run"]})
+    await choose(context, back="quit")
 
 
-async def choose(lobby: Lobby, back: str = "back") -> None:
+async def choose(context: MenuContext, back: str = "back") -> None:
     count, row, run = 1, 0, None
     while True:
-        runs, more = await pages(lobby.client, "live", count)
+        runs, more = await pages(context.client, "live", count)
         menu = Menu(
             "Being played now",
-            [_choice(lobby, each) for each in runs] + [MORE] * more,
+            [_choice(context, each) for each in runs] + [MORE] * more,
             [_COLUMNS.heading() if runs else "Nobody is playing now. This list updates by itself."],
             start=row_of(runs, run, row),
             verb="watch",
             back=back,
             refresh_seconds=REFRESH_SECONDS,
         )
-        key, run, row = await lobby.ui.menu(menu)
+        key, run, row = await context.ui.menu(menu)
         if key == "escape":
             return
         if key == "enter" and run == MORE.value:
             count += 1
         elif key == "enter":
-            await lobby.enter({"t": "watch", "run": run["run"]})
+            await context.enter({"t": "watch", "run": run["run"]})
 
 
-def _choice(lobby: Lobby, run: Message) -> Choice:
-    game = lobby.game_name(run["game"])
+def _choice(context: MenuContext, run: Message) -> Choice:
+    game = context.game_name(run["game"])
     label = _COLUMNS.row(run["player"], game, map_name(run), str(run["spectators"] or ""))
-    return Choice(label, run, f"{lobby.mode_name(run['game'], run['mode'])} mode: {run['summary']}")
+    return Choice(
+        label, run, f"{context.mode_name(run['game'], run['mode'])} mode: {run['summary']}"
+    )

@@ -1,10 +1,10 @@
 """The daily challenge."""
 
-from tickhold_client.terminal.ink import paint
-from tickhold_client.terminal.lobby import scores
-from tickhold_client.terminal.lobby.listing import Columns, every_run, status
-from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.menus import scores
+from tickhold_client.terminal.menus.context import MenuContext
+from tickhold_client.terminal.menus.listing import Columns, every_run, status
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Menu, Paragraphs, confirm
 from tickhold_protocol import Message
 
@@ -15,33 +15,33 @@ _RULES = (
 )
 
 
-async def visit(lobby: Lobby) -> None:
+async def show(context: MenuContext) -> None:
     row = 0
     while True:
-        await lobby.load_games()
-        games = [game for game in lobby.games.values() if "daily" in game]
-        choices = [_choice(game, await _attempt(lobby, game)) for game in games]
+        await context.load_games()
+        games = [game for game in context.games.values() if "daily" in game]
+        choices = [_choice(game, await _attempt(context, game)) for game in games]
         intro: Paragraphs = [_RULES, "", _COLUMNS.heading()]
         keys = {"b": "leaderboard"} if choices else {}
         menu = Menu("Today's challenge", choices, intro, start=row, verb="play", keys=keys)
-        key, value, row = await lobby.ui.menu(menu)
+        key, value, row = await context.ui.menu(menu)
         if key == "escape":
             return
         game, attempt = value
         if key == "b":
-            await scores.browse(lobby, scores.Board(game, days_ago=0))
+            await scores.browse(context, scores.Leaderboard(game, days_ago=0))
         elif attempt:
-            await lobby.enter({"t": "resume", "run": attempt["run"]})
+            await context.enter({"t": "resume", "run": attempt["run"]})
         elif await confirm(
-            lobby.ui, f"Use today's one attempt at {game['name']} now?", "Start it", "Not yet"
+            context.ui, f"Use today's one attempt at {game['name']} now?", "Start it", "Not yet"
         ):
-            await lobby.enter({"t": "new", "game": game["id"], "daily": True})
+            await context.enter({"t": "new", "game": game["id"], "daily": True})
 
 
-async def _attempt(lobby: Lobby, game: Message) -> Message | None:
+async def _attempt(context: MenuContext, game: Message) -> Message | None:
     date = game["daily"]["date"]
     if game["daily"].get("attempted"):
-        async for run in every_run(lobby.client, "runs"):
+        async for run in every_run(context.client, "runs"):
             if (run["game"], run.get("daily")) == (game["id"], date):
                 return run
             if run["saved_at"] < date:

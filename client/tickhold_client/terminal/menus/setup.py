@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tickhold_client.terminal.lobby.options import Option, read_options
+from tickhold_client.terminal.menus.options import Option, read_options
 from tickhold_protocol import Message
 from tickhold_protocol.text import decode_file
 

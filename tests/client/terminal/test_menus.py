@@ -5,10 +5,10 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from tests.client.terminal.harness import pilot_test, playing, terminal
+from tests.client.terminal.harness import async_test, playing, terminal
 from tests.client.terminal.worlds import ring
 from tickhold_client import Address, Unauthorized, connect_async, credentials
-from tickhold_client.terminal.lobby import listing, watching
+from tickhold_client.terminal.menus import listing, watching
 
 HOSTILE = "[bold red]x[/] \x1b[2J\u202e"
 
@@ -18,7 +18,7 @@ async def form(user, game):
     await user.choose(game)
 
 
-@pilot_test
+@async_test
 async def test_exit_to_the_menu_and_continue_after_a_restart(server, tmp_path):
     async with terminal(server, home=tmp_path) as user:
         await form(user, "Loop")
@@ -37,7 +37,7 @@ async def test_exit_to_the_menu_and_continue_after_a_restart(server, tmp_path):
         assert (user.client.name, user.scene.view) == (name, view)
 
 
-@pilot_test
+@async_test
 async def test_the_form_shows_locks_and_options_and_warns_of_an_unranked_run(server):
     async with terminal(server) as user:
         await form(user, "Sweeper")
@@ -58,7 +58,7 @@ async def test_the_form_shows_locks_and_options_and_warns_of_an_unranked_run(ser
         assert [item["kind"] for item in user.scene.items("treasures")] == ["bomb"]
 
 
-@pilot_test
+@async_test
 async def test_a_map_file_is_opened_and_its_faults_and_warnings_are_shown_as_text(server, tmp_path):
     broken, untidy = tmp_path / "broken.json", tmp_path / "my map.json"
     broken.write_text(ring()[:-20])
@@ -81,19 +81,19 @@ async def test_a_map_file_is_opened_and_its_faults_and_warnings_are_shown_as_tex
         await user.sees(r"[bold red]x[/] \u001b[2J\u202e")
 
 
-@pilot_test
+@async_test
 async def test_saved_runs_can_be_hidden_resumed_and_deleted(server):
     async with playing(server, "sweeper") as user:
         run = user.client.run
         await user.press("q", "q", "r", "p")
         await user.sees("private")
         await user.press("enter")
-        assert (user.client.run, user.table.private) == (run, True)
+        assert (user.client.run, user.run.private) == (run, True)
         await user.press("q", "q", "x", "y")
         await user.sees("You have no runs yet.")
 
 
-@pilot_test
+@async_test
 async def test_continue_and_the_daily_find_their_runs_behind_any_number_of_others(
     server, monkeypatch
 ):
@@ -124,7 +124,7 @@ async def abandon(client):
     await client.abandon()
 
 
-@pilot_test
+@async_test
 async def test_retrying_a_resumed_run_needs_no_form_if_all_of_its_setup_is_known(server):
     async with playing(server, "loop", map="millpond", mode="survival", prepare=abandon) as user:
         await user.press("r")
@@ -144,7 +144,7 @@ async def test_retrying_a_resumed_run_needs_no_form_if_all_of_its_setup_is_known
         ("loop", {"map_text": ring(), "mode": "survival"}, ["< Survival >", "Map file"]),
     ],
 )
-@pilot_test
+@async_test
 async def test_retrying_a_resumed_run_asks_for_what_is_not_known(server, game, fields, rows):
     async with playing(server, game, prepare=abandon, **fields) as user:
         await user.sees("r retry…")
@@ -152,10 +152,10 @@ async def test_retrying_a_resumed_run_asks_for_what_is_not_known(server, game, f
         for row in ["need choosing again", *rows]:
             await user.sees(row)
         await user.choose("Start")
-        assert user.table.playing
+        assert user.run.playing
 
 
-@pilot_test
+@async_test
 async def test_rows_and_key_hints_can_be_clicked(server):
     async with terminal(server) as user:
         await user.click_text("Saved runs")
@@ -164,12 +164,12 @@ async def test_rows_and_key_hints_can_be_clicked(server):
         await user.sees("New game")
 
 
-@pilot_test
+@async_test
 async def test_watching_by_name_until_the_run_goes_private(server):
     async with connect_async(server.address) as player:
         await player.register("Åsa")
         await player.new("dungeon")
-        async with terminal(server, partial(watching.visit, player="åSA")) as user:
+        async with terminal(server, partial(watching.show, player="åSA")) as user:
             await user.sees("Watching Åsa")
             await user.sees("1 watching")
             await player.act("wait")
@@ -182,7 +182,7 @@ async def test_watching_by_name_until_the_run_goes_private(server):
             assert user.client.name is None
 
 
-@pilot_test
+@async_test
 async def test_a_player_sees_the_audience_and_can_send_it_away(server):
     async with playing(server, "dungeon") as user, connect_async(server.address) as spectator:
         await spectator.watch(user.client.run)
@@ -192,7 +192,7 @@ async def test_a_player_sees_the_audience_and_can_send_it_away(server):
         await spectator.wait_until(lambda: spectator.run is None)
 
 
-@pilot_test
+@async_test
 async def test_a_leaderboard_leads_to_a_replay_that_plays_steps_and_seeks(server):
     async with connect_async(server.address) as player:
         await player.register("Bea")
@@ -216,7 +216,7 @@ async def test_a_leaderboard_leads_to_a_replay_that_plays_steps_and_seeks(server
         await user.sees("PAUSED")
 
 
-@pilot_test
+@async_test
 async def test_the_daily_has_one_attempt_and_its_own_board(server):
     async with terminal(server) as user:
         await user.press("t")
@@ -235,7 +235,7 @@ async def test_the_daily_has_one_attempt_and_its_own_board(server):
 
 
 @pytest.mark.filterwarnings("ignore::tickhold_client.ClearTextWarning")
-@pilot_test
+@async_test
 async def test_elsewhere_one_registers_and_is_warned_before_a_password_goes_in_clear(
     server, monkeypatch
 ):
@@ -258,7 +258,7 @@ async def test_elsewhere_one_registers_and_is_warned_before_a_password_goes_in_c
         assert credentials.load(f"tcp://{server.address}").token == user.client.token
 
 
-@pilot_test
+@async_test
 async def test_a_password_opens_the_account_on_another_computer(server):
     async with terminal(server) as user:
         name = user.client.name
@@ -282,7 +282,7 @@ async def test_a_password_opens_the_account_on_another_computer(server):
         assert user.client.name == picked
 
 
-@pilot_test
+@async_test
 async def test_the_browser_gets_the_token_through_a_private_file(server, tmp_path, monkeypatch):
     arguments, browser = tmp_path / "arguments", tmp_path / "browser"
     browser.write_text(f'#!/bin/sh\necho "$@" > {arguments}.new && mv {arguments}.new {arguments}')

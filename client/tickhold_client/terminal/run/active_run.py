@@ -9,7 +9,6 @@ from rich.text import Text
 
 from tickhold_client import AsyncClient, State, TickholdError
 from tickhold_client.terminal.games import addon_for
-from tickhold_client.terminal.ink import paint, safe
 from tickhold_client.terminal.parts import Choice, Cursor, Job, Press
 from tickhold_client.terminal.preferences import Preferences
 from tickhold_client.terminal.run import controls, offers, pointing
@@ -19,6 +18,7 @@ from tickhold_client.terminal.run.playback import Playback
 from tickhold_client.terminal.run.pointer import Pointer
 from tickhold_client.terminal.run.viewport import Viewport
 from tickhold_client.terminal.scene import Point, Scene
+from tickhold_client.terminal.styled_text import paint, safe
 from tickhold_client.terminal.ui import Paragraphs, Ui, confirm
 from tickhold_protocol import Message
 
@@ -28,8 +28,8 @@ TRAVEL_STEP_SECONDS = 0.035
 OFFERS_POLL_SECONDS = 0.2
 
 
-class RunTable:
-    """Implements `addon.Table`, where its methods are described."""
+class ActiveRun:
+    """Implements `addon.RunContext`, where its methods are described."""
 
     def __init__(self, ui: Ui, client: AsyncClient, game: Message, request: Message | None) -> None:
         """`game` is the entry in `games`; `request` is the `new` that began the run, if known."""
@@ -83,10 +83,10 @@ class RunTable:
 
     async def run(self) -> Message:
         """Handle input until there is an outcome."""
-        stops = [self.client.on_push(self._hear), self.client.on_state(self._hear_state)]
+        stops = [self.client.on_push(self._on_push), self.client.on_state(self._on_state)]
         tasks = [asyncio.create_task(job()) for job in (self._serve, self._poll_offers)]
         try:
-            self._hear(self.client.snapshot or {"t": "detached", "run": self.snapshot["run"]})
+            self._on_push(self.client.snapshot or {"t": "detached", "run": self.snapshot["run"]})
             ends: list[asyncio.Future[Any]] = [self.outcome, *tasks]
             done, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
@@ -104,7 +104,7 @@ class RunTable:
         if not self.outcome.done():
             self.outcome.set_result(outcome)
 
-    def _hear(self, push: Message) -> None:
+    def _on_push(self, push: Message) -> None:
         try:
             self._take(push)
         except Exception as error:
@@ -134,7 +134,7 @@ class RunTable:
             self.drop_keys()
         self._changed.set()
 
-    def _hear_state(self, state: State) -> None:
+    def _on_state(self, state: State) -> None:
         if state is State.CONNECTED:
             self.log.add([paint("Connected again.", "bright_green")])
             if self.playback:

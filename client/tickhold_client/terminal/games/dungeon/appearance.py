@@ -5,9 +5,9 @@ A tile is two columns wide, and the second holds a tag, so none of this depends 
 
 from string import ascii_lowercase
 
-from tickhold_client.terminal.ink import style
 from tickhold_client.terminal.parts import Cell
 from tickhold_client.terminal.scene import Look, Scene, Thing
+from tickhold_client.terminal.styled_text import style
 
 _PALETTE = tuple(f"bright_{hue}" for hue in ("yellow", "cyan", "magenta", "green", "red", "blue"))
 _NAMED = {colour.removeprefix("bright_"): colour for colour in _PALETTE} | {
@@ -19,7 +19,7 @@ _NAMED = {colour.removeprefix("bright_"): colour for colour in _PALETTE} | {
 LOGIC_TAGS = {"or": "|", "and": "&", "xor": "^", "not": "!", "co_and": "c"}
 
 
-class Looks:
+class Appearance:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         entities = scene.view["entities"]

@@ -1,7 +1,7 @@
 """The account's own runs."""
 
-from tickhold_client.terminal.ink import paint
-from tickhold_client.terminal.lobby.listing import (
+from tickhold_client.terminal.menus.context import MenuContext
+from tickhold_client.terminal.menus.listing import (
     MORE,
     Columns,
     ago,
@@ -11,8 +11,8 @@ from tickhold_client.terminal.lobby.listing import (
     row_of,
     status,
 )
-from tickhold_client.terminal.lobby.lobby import Lobby
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Menu, confirm
 from tickhold_protocol import Message
 
@@ -20,63 +20,63 @@ _COLUMNS = Columns(Game=9, Map=21, Status=7, Score=-7, Saved=-13, Notes=12)
 _KEYS = {"v": "replay", "p": "private or not", "x": "delete"}
 
 
-async def latest_unfinished(lobby: Lobby) -> Message | None:
+async def latest_unfinished(context: MenuContext) -> Message | None:
     newest = None
-    async for run in every_run(lobby.client, "runs"):
+    async for run in every_run(context.client, "runs"):
         newest = newest or run
         if run["status"] == "playing":
             return run
-        if run == lobby.all_finished_from:
+        if run == context.all_finished_from:
             break
-    lobby.all_finished_from = newest
+    context.all_finished_from = newest
     return None
 
 
-async def visit(lobby: Lobby) -> None:
+async def show(context: MenuContext) -> None:
     count, row, run = 1, 0, None
     while True:
-        runs, more = await pages(lobby.client, "runs", count)
+        runs, more = await pages(context.client, "runs", count)
         menu = Menu(
             "Saved runs",
-            [_choice(lobby, each) for each in runs] + [MORE] * more,
+            [_choice(context, each) for each in runs] + [MORE] * more,
             [_COLUMNS.heading() if runs else "You have no runs yet."],
             start=row_of(runs, run, row),
             verb="open",
             keys=_KEYS if runs else {},
         )
-        key, run, row = await lobby.ui.menu(menu)
+        key, run, row = await context.ui.menu(menu)
         if key == "escape":
             return
         if run == MORE.value:
             count += 1
         elif run:
-            await _use(lobby, run, key)
+            await _use(context, run, key)
 
 
-async def _use(lobby: Lobby, run: Message, key: str) -> None:
+async def _use(context: MenuContext, run: Message, key: str) -> None:
     if key == "p":
-        await lobby.client.privacy(run["run"], not run.get("private"))
+        await context.client.privacy(run["run"], not run.get("private"))
     elif key == "x":
         question = (
-            f"Delete this run of {lobby.game_name(run['game'])} on {map_name(run)} for good, "
+            f"Delete this run of {context.game_name(run['game'])} on {map_name(run)} for good, "
             f"with its replay? ({run['summary']})"
         )
-        if await confirm(lobby.ui, question, "Delete it", "Keep it"):
-            await lobby.client.delete(run["run"])
+        if await confirm(context.ui, question, "Delete it", "Keep it"):
+            await context.client.delete(run["run"])
     else:
-        await lobby.enter({"t": "replay" if key == "v" else "resume", "run": run["run"]})
+        await context.enter({"t": "replay" if key == "v" else "resume", "run": run["run"]})
 
 
-def _choice(lobby: Lobby, run: Message) -> Choice:
+def _choice(context: MenuContext, run: Message) -> Choice:
     notes = ["private"] * bool(run.get("private")) + ["daily"] * bool(run.get("daily"))
     notes += ["unranked"] * (run.get("ranked") is False)
     label = _COLUMNS.row(
-        lobby.game_name(run["game"]),
+        context.game_name(run["game"]),
         map_name(run),
         status(run),
         f"{run['score']:,}" if "score" in run else "",
         ago(run["saved_at"]),
         paint(" ".join(notes), "grey"),
     )
-    setting = ", ".join([f"{lobby.mode_name(run['game'], run['mode'])} mode", *notes])
+    setting = ", ".join([f"{context.mode_name(run['game'], run['mode'])} mode", *notes])
     return Choice(label, run, f"{setting}: {run['summary']}")

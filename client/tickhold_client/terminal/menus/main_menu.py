@@ -7,12 +7,12 @@ from rich.text import Text
 
 from tickhold_client import AsyncClient, TickholdError
 from tickhold_client.terminal import browser
-from tickhold_client.terminal.ink import line, paint
-from tickhold_client.terminal.lobby import account, daily, new_game, saved_runs, scores, watching
-from tickhold_client.terminal.lobby.listing import map_name
-from tickhold_client.terminal.lobby.lobby import Lobby
+from tickhold_client.terminal.menus import account, daily, new_game, saved_runs, scores, watching
+from tickhold_client.terminal.menus.context import MenuContext
+from tickhold_client.terminal.menus.listing import map_name
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.run.pages import heading, key_row
+from tickhold_client.terminal.styled_text import line, paint
 from tickhold_client.terminal.ui import Menu, Ui
 from tickhold_protocol import Message
 
@@ -26,15 +26,15 @@ _LOGO = (
 _TICK = 22
 
 
-async def visit(ui: Ui, client: AsyncClient) -> None:
-    lobby = Lobby(ui, client)
-    if not await account.sign_in(lobby):
+async def show(ui: Ui, client: AsyncClient) -> None:
+    context = MenuContext(ui, client)
+    if not await account.sign_in(context):
         return
-    await lobby.load_games()
+    await context.load_games()
     row, last_played = 0, None
     while True:
-        latest = await saved_runs.latest_unfinished(lobby)
-        choices = _choices(lobby, latest)
+        latest = await saved_runs.latest_unfinished(context)
+        choices = _choices(context, latest)
         if (played := latest and (latest["run"], latest["saved_at"])) != last_played:
             row, last_played = 0, played
         menu = Menu("", choices, banner=_banner(), start=row or not latest, width=_WIDTH, back="")
@@ -45,9 +45,9 @@ async def visit(ui: Ui, client: AsyncClient) -> None:
         if answer.value is None:
             return
         try:
-            await answer.value(lobby)
+            await answer.value(context)
         except TickholdError as error:
-            await lobby.complain(error)
+            await context.show_error(error)
 
 
 def _banner() -> list[Text]:
@@ -59,14 +59,14 @@ def _banner() -> list[Text]:
     return [Text(), *rows, Text()]
 
 
-def _choices(lobby: Lobby, latest: Message | None) -> list[Choice]:
-    games = ", ".join(game["name"] for game in lobby.games.values())
-    entries: list[tuple[str, str, Callable[[Lobby], Awaitable[object]] | None, str]] = [
-        ("n", "New game", new_game.visit, f"{games}."),
-        ("t", "Today's challenge", daily.visit, "The same run for everybody, with one attempt."),
-        ("r", "Saved runs", saved_runs.visit, "Resume, replay, hide or delete your runs."),
+def _choices(context: MenuContext, latest: Message | None) -> list[Choice]:
+    games = ", ".join(game["name"] for game in context.games.values())
+    entries: list[tuple[str, str, Callable[[MenuContext], Awaitable[object]] | None, str]] = [
+        ("n", "New game", new_game.show, f"{games}."),
+        ("t", "Today's challenge", daily.show, "The same run for everybody, with one attempt."),
+        ("r", "Saved runs", saved_runs.show, "Resume, replay, hide or delete your runs."),
         ("v", "Watch others", watching.choose, "The runs being played on this server now."),
-        ("b", "Leaderboards", scores.visit, "Each player's best score, and its replay."),
+        ("b", "Leaderboards", scores.show, "Each player's best score, and its replay."),
         ("o", "Open in a browser", _browser, "The same account and runs, on a web page."),
         ("p", "Account and password", account.manage, "A password opens your account elsewhere."),
         ("?", "Help", _help, "The keys, and what this is."),
@@ -75,17 +75,17 @@ def _choices(lobby: Lobby, latest: Message | None) -> list[Choice]:
     rest = [Choice(label, go, about, key) for key, label, go, about in entries]
     if latest is None:
         return [Choice("Continue", None, key="c", refusal="No run is in progress."), *rest]
-    resume = partial(Lobby.enter, request={"t": "resume", "run": latest["run"]})
-    where = f"{lobby.game_name(latest['game'])}, {map_name(latest)}"
+    resume = partial(MenuContext.enter, request={"t": "resume", "run": latest["run"]})
+    where = f"{context.game_name(latest['game'])}, {map_name(latest)}"
     label = line("Continue  ", paint(where, "cyan"))
     return [Choice(label, resume, latest["summary"], "c"), *rest]
 
 
-async def _browser(lobby: Lobby) -> None:
-    await browser.open_as_account(lobby.ui, lobby.client)
+async def _browser(context: MenuContext) -> None:
+    await browser.open_as_account(context.ui, context.client)
 
 
-async def _help(lobby: Lobby) -> None:
+async def _help(context: MenuContext) -> None:
     page: list[str | Text] = [
         "The server keeps every move as you make it, so you can leave at any moment and continue "
         "later. In a game, ? shows its rules and keys.",
@@ -96,6 +96,6 @@ async def _help(lobby: Lobby) -> None:
         key_row("Esc, q", "Back"),
         key_row("Ctrl+C", "Quit at once"),
     ]
-    for game in lobby.games.values():
+    for game in context.games.values():
         page += ["", heading(game["name"]), game["about"]]
-    await lobby.ui.show("Help", page)
+    await context.ui.show("Help", page)
