@@ -1,17 +1,5 @@
 """The terminal client. Nothing in this package is public."""
 
-from pathlib import Path
+from tickhold_client.terminal.launch import play, watch
 
-
-def play(server: str | None, ca_file: Path | None) -> int:
-    """Open the main menu. Returns the exit status."""
-    from tickhold_client.terminal.launch import launch
-
-    return launch(server, ca_file)
-
-
-def watch(server: str | None, ca_file: Path | None, player: str | None) -> int:
-    """Watch `player`, or choose from the runs being played. Returns the exit status."""
-    from tickhold_client.terminal.launch import launch
-
-    return launch(server, ca_file, watching=True, player=player)
+__all__ = ["play", "watch"]

@@ -16,6 +16,7 @@ from tickhold_client import AsyncClient, State, TickholdError
 from tickhold_client.credentials import CredentialsError, is_loopback
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.run.active_run import ActiveRun
+from tickhold_client.terminal.run.controller import RunUi
 from tickhold_client.terminal.screens import theme
 from tickhold_client.terminal.screens.base import KeyScreen
 from tickhold_client.terminal.screens.dialogs import ChoiceBox, FieldBox, LinkPage, PageBox
@@ -23,7 +24,7 @@ from tickhold_client.terminal.screens.menu import MenuScreen
 from tickhold_client.terminal.screens.run import RunScreen
 from tickhold_client.terminal.selection import Selection
 from tickhold_client.terminal.styled_text import paint
-from tickhold_client.terminal.ui import Answer, Field, Menu, Paragraphs, Ui
+from tickhold_client.terminal.ui import Answer, Field, Menu, Paragraphs
 
 Result = TypeVar("Result")
 
@@ -31,14 +32,14 @@ FRAME_SECONDS = 1 / 30
 
 
 class TickholdApp(App[str]):
-    """Implements `Ui`. It exits with a sentence if something went wrong."""
+    """Implements `RunUi`. It exits with a sentence if something went wrong."""
 
     TITLE = "Tickhold"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
 
-    def __init__(self, client: AsyncClient, script: Callable[[Ui], Awaitable[None]]) -> None:
+    def __init__(self, client: AsyncClient, script: Callable[[RunUi], Awaitable[None]]) -> None:
         """`script` is the whole conversation with the user: the app ends when it does."""
         if not os.environ.get("NO_COLOR"):
             # An empty value means "unset" by the convention, but not to Textual.

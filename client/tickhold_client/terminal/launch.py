@@ -1,4 +1,4 @@
-"""From the command line to the first screen, and back with the terminal as it was."""
+"""Connects, runs the app, and turns the way it ended into an exit status."""
 
 import asyncio
 import signal
@@ -21,10 +21,20 @@ _SIGNALS = [
 ]
 
 
-def launch(
+def play(server: str | None, ca_file: Path | None) -> int:
+    """Open the main menu. Returns the exit status."""
+    return _launch(server, ca_file)
+
+
+def watch(server: str | None, ca_file: Path | None, player: str | None) -> int:
+    """Watch `player`, or choose from the runs being played. Returns the exit status."""
+    return _launch(server, ca_file, watching=True, player=player)
+
+
+def _launch(
     server: str | None, ca_file: Path | None, watching: bool = False, player: str | None = None
 ) -> int:
-    # The client asks the user instead.
+    # The account menu asks before it sends a password unencrypted.
     warnings.simplefilter("ignore", ClearTextWarning)
     try:
         return asyncio.run(_main(server, ca_file, watching, player))
@@ -37,7 +47,7 @@ def launch(
 async def _main(
     server: str | None, ca_file: Path | None, watching: bool, player: str | None
 ) -> int:
-    # Textual takes about as long to import as the local server takes to start.
+    # Textual takes about as long to import as the local server to start, so do both at once.
     importing = asyncio.create_task(asyncio.to_thread(import_module, f"{__package__}.app"))
     where = server or local.ensure
     async with connect_async(where, ca_file=ca_file, reconnect=True, client=CLIENT_NAME) as client:

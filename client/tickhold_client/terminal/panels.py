@@ -8,6 +8,7 @@ from rich.text import Text
 from tickhold_client.terminal.parts import Section
 from tickhold_client.terminal.scene import Scene, Thing
 from tickhold_client.terminal.styled_text import bar, flow, line, paint, spread, wrap
+from tickhold_protocol import Message
 
 _LEAST_GOAL_WIDTH = 12
 _PLACEMENT = frozenset({"id", "kind", "x", "y", "slot", "order"})
@@ -126,3 +127,8 @@ def explain(scene: Scene, thing: Thing, notes: str | None = None) -> Text:
         f" ({notes})" if notes else "",
         f": {look.about}" if look.about else "",
     )
+
+
+def map_name(run: Message) -> str:
+    """`run` is a snapshot, or a row of `runs` or `live`."""
+    return str(run.get("map_name", run["map"]))

@@ -1,16 +1,12 @@
-"""What the client's logic asks of its screens."""
+"""The menus and dialogs that the client's logic may ask for. `app.py` implements them."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from rich.text import Text
 
 from tickhold_client.terminal.parts import Choice
-
-if TYPE_CHECKING:
-    from tickhold_client.terminal.run.active_run import ActiveRun
 
 Paragraphs = Sequence[str | Text]
 
@@ -73,9 +69,6 @@ class Ui(Protocol):
     async def fill_in(
         self, title: str, fields: Sequence[Field], intro: Paragraphs = ()
     ) -> list[str] | None: ...
-
-    def showing(self, run: "ActiveRun") -> AbstractAsyncContextManager[None]:
-        """Keep a run on screen."""
 
     def redraw(self) -> None: ...
 

@@ -17,7 +17,7 @@ from unittest import mock
 
 from tickhold_client import connect_async
 from tickhold_client.terminal.app import TickholdApp
-from tickhold_client.terminal.menus import account, main_menu
+from tickhold_client.terminal.menus import account, main_menu, play
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.screens.dialogs import ChoiceBox
 from tickhold_client.terminal.screens.menu import MenuScreen
@@ -157,9 +157,9 @@ async def playing(server, game, size=(80, 24), prepare=None, **fields):
         if prepare:
             await client.new(game, paused=True, **fields)
             await prepare(client)
-            await context.enter({"t": "resume", "run": client.run})
+            await play.enter(context, {"t": "resume", "run": client.run})
         else:
-            await context.enter({"t": "new", "game": game, **fields})
+            await play.enter(context, {"t": "new", "game": game, **fields})
         await main_menu.show(ui, client)
 
     async with terminal(server, script, size) as user:

@@ -1,14 +1,14 @@
-"""The bot's choice of action: first what cannot wait, then a careful step on its errand."""
+"""The bot's choice of action: anything urgent, or else a careful step toward its objective."""
 
 from tickhold_client.bots import Stuck
-from tickhold_client.bots.dungeon.chart import Chart, Step, Tile, distance, reach_of, tile_of
-from tickhold_client.bots.dungeon.errands import WEAPONS, next_errand, stuck, wanted
+from tickhold_client.bots.dungeon.objectives import WEAPONS, next_route, stuck, wanted
+from tickhold_client.dungeon_map import DungeonMap, Step, Tile, distance, reach_of, tile_of
 from tickhold_protocol import Message, View
 
 _BRIBE_REACH = 2
 # Turns without getting nearer, after which it fights what it can afford, and then gives up.
-_PATIENCE = 16
-_DESPAIR = 100
+_FIGHT_AFTER_TURNS = 16
+_GIVE_UP_AFTER_TURNS = 100
 
 
 class Bot:
@@ -22,24 +22,26 @@ class Bot:
     def choose(self, view: View) -> Message:
         if not view["goal"]:
             raise Stuck("This map has no goal.")
-        chart, kinds = Chart(view, self._legend), wanted(view)
+        dungeon, kinds = DungeonMap(view, self._legend), wanted(view)
         if not kinds:
             # A goal that is met from the start is noticed after the first action.
             return {"do": "wait"}
-        if action := _reflex(chart):
+        if action := _urgent_action(dungeon):
             return action
-        route = next_errand(chart, kinds)
-        self._note_progress(chart, route)
-        if self._idle > _DESPAIR:
+        route = next_route(dungeon, kinds)
+        self._note_progress(dungeon, route)
+        if self._idle > _GIVE_UP_AFTER_TURNS:
             raise stuck(kinds)
-        step = _careful_step(chart, route, bold="enemies" in kinds or self._idle > _PATIENCE)
+        step = _careful_step(
+            dungeon, route, bold="enemies" in kinds or self._idle > _FIGHT_AFTER_TURNS
+        )
         return {"do": "move", "dir": step.direction} if step else {"do": "wait"}
 
-    def _note_progress(self, chart: Chart, route: list[Step]) -> None:
-        if self._achieved != chart.view["items"]:
-            self._achieved = chart.view["items"]
+    def _note_progress(self, dungeon: DungeonMap, route: list[Step]) -> None:
+        if self._achieved != dungeon.view["items"]:
+            self._achieved = dungeon.view["items"]
             self._nearest.clear()
-        destination = route[-1].to if route else chart.player
+        destination = route[-1].to if route else dungeon.player
         if len(route) < self._nearest.get(destination, len(route) + 1):
             self._nearest[destination] = len(route)
             self._idle = 0
@@ -47,21 +49,21 @@ class Bot:
             self._idle += 1
 
 
-def _reflex(chart: Chart) -> Message | None:
-    bag, stats = chart.bag, chart.view["stats"]
-    for hunter in chart.having("hunts"):
-        if "cost" in hunter and distance(tile_of(hunter), chart.player) <= _BRIBE_REACH:
+def _urgent_action(dungeon: DungeonMap) -> Message | None:
+    bag, stats = dungeon.bag, dungeon.view["stats"]
+    for hunter in dungeon.having("hunts"):
+        if "cost" in hunter and distance(tile_of(hunter), dungeon.player) <= _BRIBE_REACH:
             funds = "treasure" in bag or "sun_stone" in bag
             if "sceptre" in bag or (funds and (hunter["kind"] != "assassin" or "one_ring" in bag)):
                 return {"do": "interact", "entity": hunter["id"]}
-    for spawner in chart.all("zombie_toast_spawner"):
-        if distance(tile_of(spawner), chart.player) == 1 and not bag.keys().isdisjoint(WEAPONS):
+    for spawner in dungeon.all("zombie_toast_spawner"):
+        if distance(tile_of(spawner), dungeon.player) == 1 and not bag.keys().isdisjoint(WEAPONS):
             return {"do": "interact", "entity": spawner["id"]}
     for kind in ("bow", "midnight_armour"):
-        if not chart.view["recipes"][kind]["missing"]:
+        if not dungeon.view["recipes"][kind]["missing"]:
             return {"do": "build", "kind": kind}
     cornered = any(
-        enemy.get("fatal") and chart.player in reach_of(enemy) for enemy in chart.enemies
+        enemy.get("fatal") and dungeon.player in reach_of(enemy) for enemy in dungeon.enemies
     )
     if cornered and "invincibility_potion" in bag:
         return {"do": "use", "item": bag["invincibility_potion"]["id"]}
@@ -70,14 +72,14 @@ def _reflex(chart: Chart) -> Message | None:
     return None
 
 
-def _careful_step(chart: Chart, route: list[Step], *, bold: bool) -> Step | None:
+def _careful_step(dungeon: DungeonMap, route: list[Step], *, bold: bool) -> Step | None:
     """The route's next step if no enemy can be met there; else waiting, or a step aside."""
-    feared = [each for each in chart.enemies if each.get("fatal") or (each["cost"] and not bold)]
+    feared = [each for each in dungeon.enemies if each.get("fatal") or (each["cost"] and not bold)]
     danger = {tile for enemy in feared for tile in reach_of(enemy)}
     ahead = route[0] if route else None
     if ahead and ahead.to not in danger:
         return ahead
-    if chart.player not in danger:
+    if dungeon.player not in danger:
         return None
-    aside = (step for step in chart.steps(chart.player) if chart.is_free(step.to))
+    aside = (step for step in dungeon.steps(dungeon.player) if dungeon.is_free(step.to))
     return next((step for step in aside if step.to not in danger), ahead)

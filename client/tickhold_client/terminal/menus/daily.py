@@ -1,6 +1,6 @@
 """The daily challenge."""
 
-from tickhold_client.terminal.menus import scores
+from tickhold_client.terminal.menus import play, scores
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.menus.listing import Columns, every_run, status
 from tickhold_client.terminal.parts import Choice
@@ -31,11 +31,11 @@ async def show(context: MenuContext) -> None:
         if key == "b":
             await scores.browse(context, scores.Leaderboard(game, days_ago=0))
         elif attempt:
-            await context.enter({"t": "resume", "run": attempt["run"]})
+            await play.enter(context, {"t": "resume", "run": attempt["run"]})
         elif await confirm(
             context.ui, f"Use today's one attempt at {game['name']} now?", "Start it", "Not yet"
         ):
-            await context.enter({"t": "new", "game": game["id"], "daily": True})
+            await play.enter(context, {"t": "new", "game": game["id"], "daily": True})
 
 
 async def _attempt(context: MenuContext, game: Message) -> Message | None:

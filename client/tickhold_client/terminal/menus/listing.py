@@ -36,10 +36,6 @@ def status(run: Message) -> Text:
     return paint(run["status"], _STATUS_COLOURS.get(run["status"], ""))
 
 
-def map_name(run: Message) -> str:
-    return str(run.get("map_name", run["map"]))
-
-
 def ago(moment: str) -> str:
     try:
         seconds = (datetime.now(UTC) - datetime.fromisoformat(moment)).total_seconds()

@@ -7,13 +7,22 @@ from rich.text import Text
 
 from tickhold_client import AsyncClient, TickholdError
 from tickhold_client.terminal import browser
-from tickhold_client.terminal.menus import account, daily, new_game, saved_runs, scores, watching
+from tickhold_client.terminal.menus import (
+    account,
+    daily,
+    new_game,
+    play,
+    saved_runs,
+    scores,
+    watching,
+)
 from tickhold_client.terminal.menus.context import MenuContext
-from tickhold_client.terminal.menus.listing import map_name
+from tickhold_client.terminal.panels import map_name
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.run.controller import RunUi
 from tickhold_client.terminal.run.pages import heading, key_row
 from tickhold_client.terminal.styled_text import line, paint
-from tickhold_client.terminal.ui import Menu, Ui
+from tickhold_client.terminal.ui import Menu
 from tickhold_protocol import Message
 
 _WIDTH = 52
@@ -26,7 +35,7 @@ _LOGO = (
 _TICK = 22
 
 
-async def show(ui: Ui, client: AsyncClient) -> None:
+async def show(ui: RunUi, client: AsyncClient) -> None:
     context = MenuContext(ui, client)
     if not await account.sign_in(context):
         return
@@ -75,7 +84,7 @@ def _choices(context: MenuContext, latest: Message | None) -> list[Choice]:
     rest = [Choice(label, go, about, key) for key, label, go, about in entries]
     if latest is None:
         return [Choice("Continue", None, key="c", refusal="No run is in progress."), *rest]
-    resume = partial(MenuContext.enter, request={"t": "resume", "run": latest["run"]})
+    resume = partial(play.enter, request={"t": "resume", "run": latest["run"]})
     where = f"{context.game_name(latest['game'])}, {map_name(latest)}"
     label = line("Continue  ", paint(where, "cyan"))
     return [Choice(label, resume, latest["summary"], "c"), *rest]

@@ -1,16 +1,17 @@
 """The account's own runs."""
 
+from tickhold_client.terminal.menus import play
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.menus.listing import (
     MORE,
     Columns,
     ago,
     every_run,
-    map_name,
     pages,
     row_of,
     status,
 )
+from tickhold_client.terminal.panels import map_name
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Menu, confirm
@@ -64,7 +65,7 @@ async def _use(context: MenuContext, run: Message, key: str) -> None:
         if await confirm(context.ui, question, "Delete it", "Keep it"):
             await context.client.delete(run["run"])
     else:
-        await context.enter({"t": "replay" if key == "v" else "resume", "run": run["run"]})
+        await play.enter(context, {"t": "replay" if key == "v" else "resume", "run": run["run"]})
 
 
 def _choice(context: MenuContext, run: Message) -> Choice:

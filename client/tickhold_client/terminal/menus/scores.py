@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from rich.text import Text
 
+from tickhold_client.terminal.menus import play
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.menus.listing import Columns, ago, status
 from tickhold_client.terminal.parts import Choice
@@ -70,7 +71,7 @@ async def browse(context: MenuContext, leaderboard: Leaderboard) -> None:
         if key == "escape":
             return
         if key == "enter":
-            await context.enter({"t": "replay", "run": score["run"]})
+            await play.enter(context, {"t": "replay", "run": score["run"]})
         elif key == "o":
             cycle = [None, *(e["board"] for e in reply["boards"] if not e.get("current"))]
             following = (

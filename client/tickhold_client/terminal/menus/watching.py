@@ -3,11 +3,13 @@
 import unicodedata
 
 from tickhold_client import AsyncClient
-from tickhold_client.terminal.menus import account
+from tickhold_client.terminal.menus import account, play
 from tickhold_client.terminal.menus.context import MenuContext
-from tickhold_client.terminal.menus.listing import MORE, Columns, every_run, map_name, pages, row_of
+from tickhold_client.terminal.menus.listing import MORE, Columns, every_run, pages, row_of
+from tickhold_client.terminal.panels import map_name
 from tickhold_client.terminal.parts import Choice
-from tickhold_client.terminal.ui import Menu, Ui
+from tickhold_client.terminal.run.controller import RunUi
+from tickhold_client.terminal.ui import Menu
 from tickhold_protocol import Message
 
 REFRESH_SECONDS = 2.0
@@ -23,13 +25,13 @@ async def runs_of(client: AsyncClient, player: str) -> list[Message]:
     return [run async for run in runs if _folded(run["player"]) == _folded(player)]
 
 
-async def show(ui: Ui, client: AsyncClient, player: str | None) -> None:
+async def show(ui: RunUi, client: AsyncClient, player: str | None) -> None:
     """`tickhold watch`, which needs no account."""
     context = MenuContext(ui, client)
     await account.use_kept_token(client)
     await context.load_games()
     if player and (runs := await runs_of(client, player)):
-        await context.enter({"t": "watch", "run": runs[0]["run"]})
+        await play.enter(context, {"t": "watch", "run": runs[0]["run"]})
     await choose(context, back="quit")
 
 
@@ -52,7 +54,7 @@ async def choose(context: MenuContext, back: str = "back") -> None:
         if key == "enter" and run == MORE.value:
             count += 1
         elif key == "enter":
-            await context.enter({"t": "watch", "run": run["run"]})
+            await play.enter(context, {"t": "watch", "run": run["run"]})
 
 
 def _choice(context: MenuContext, run: Message) -> Choice:

@@ -1,9 +1,7 @@
-"""The attached run: hears the server, handles the user's input in order, and serves the add-on."""
+"""The state of the run on screen, and what key handlers and add-ons can do with it."""
 
 import asyncio
 from collections.abc import Awaitable, Iterable, Sequence
-from contextlib import suppress
-from typing import Any
 
 from rich.text import Text
 
@@ -11,25 +9,23 @@ from tickhold_client import AsyncClient, State, TickholdError
 from tickhold_client.terminal.games import addon_for
 from tickhold_client.terminal.parts import Choice, Cursor, Job, Press
 from tickhold_client.terminal.preferences import Preferences
-from tickhold_client.terminal.run import controls, offers, pointing
+from tickhold_client.terminal.run import offers
 from tickhold_client.terminal.run.inputs import Click, Inputs
 from tickhold_client.terminal.run.log import Log
 from tickhold_client.terminal.run.playback import Playback
 from tickhold_client.terminal.run.pointer import Pointer
 from tickhold_client.terminal.run.viewport import Viewport
 from tickhold_client.terminal.scene import Point, Scene
-from tickhold_client.terminal.styled_text import paint, safe
+from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Paragraphs, Ui, confirm
 from tickhold_protocol import Message
 
 # Fast enough not to wait for, slow enough to follow and to interrupt.
 TRAVEL_STEP_SECONDS = 0.035
-# In real time the legal actions can change on every tick; the footer need not keep up.
-OFFERS_POLL_SECONDS = 0.2
 
 
 class ActiveRun:
-    """Implements `addon.RunContext`, where its methods are described."""
+    """Implements `addon.RunContext`, which documents the methods for add-ons."""
 
     def __init__(self, ui: Ui, client: AsyncClient, game: Message, request: Message | None) -> None:
         """`game` is the entry in `games`; `request` is the `new` that began the run, if known."""
@@ -46,12 +42,11 @@ class ActiveRun:
         self.inputs = Inputs()
         self.log = Log()
         self.preferences = Preferences()
-        # The request to go on with (`leave` for the menu, `form` for the new-game form), or the
-        # push that detached us.
+        # What comes next: a request to send, `leave` for the menu, `form` for the new-game form,
+        # or the server's `detached` push.
         self.outcome: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
-        self._holding_clock = False
-        self._asked: tuple[Scene, asyncio.Future[Message]] | None = None
-        self._changed = asyncio.Event()
+        self._paused_for_dialog = False
+        self._offers_reply: tuple[Scene, asyncio.Future[Message]] | None = None
         self.addon = addon_for(self.snapshot["game"])(self)
         self.viewport = Viewport(self.addon.tile_width)
 
@@ -79,101 +74,10 @@ class ActiveRun:
         clock = self.scene.view.get("clock")
         return (clock["paused"], clock["speed"]) if clock and not self.scene.over else None
 
-    # The server's side
-
-    async def run(self) -> Message:
-        """Handle input until there is an outcome."""
-        stops = [self.client.on_push(self._on_push), self.client.on_state(self._on_state)]
-        tasks = [asyncio.create_task(job()) for job in (self._serve, self._poll_offers)]
-        try:
-            self._on_push(self.client.snapshot or {"t": "detached", "run": self.snapshot["run"]})
-            ends: list[asyncio.Future[Any]] = [self.outcome, *tasks]
-            done, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-            for task in done:
-                task.result()
-            return self.outcome.result()
-        finally:
-            for stop in stops:
-                stop()
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
-
     def finish(self, outcome: Message) -> None:
-        self._holding_clock = False
+        self._paused_for_dialog = False
         if not self.outcome.done():
             self.outcome.set_result(outcome)
-
-    def _on_push(self, push: Message) -> None:
-        try:
-            self._take(push)
-        except Exception as error:
-            # The SDK would only log it, and leave a screen that no longer follows the run.
-            if not self.outcome.done():
-                self.outcome.set_exception(error)
-
-    def _take(self, push: Message) -> None:
-        if push["t"] == "detached" and push["run"] == self.snapshot["run"]:
-            self.finish(push)
-        elif push["t"] == "snapshot":
-            self.snapshot = push
-            if self.playback:
-                self.log.clear()
-            self._advance(None, ())
-        elif push["t"] == "patch":
-            self._advance(self.scene, push.get("events") or ())
-        self.ui.redraw()
-
-    def _advance(self, before: Scene | None, events: Sequence[Message]) -> None:
-        self.scene = Scene(self.client.view, self.client.legend)
-        self.addon.changed(before, events)
-        self.log.add(safe(entry) for entry in self.addon.narrate(events))
-        if self.playback and self.playback.at_end:
-            self.playback.paused = True
-        if self.own and self.scene.over and before and not before.over:
-            self.drop_keys()
-        self._changed.set()
-
-    def _on_state(self, state: State) -> None:
-        if state is State.CONNECTED:
-            self.log.add([paint("Connected again.", "bright_green")])
-            if self.playback:
-                self.playback.paused = True
-            if self.clock and (self.playing or self.playback):
-                self.say("Press Space to go on.")
-
-    async def _poll_offers(self) -> None:
-        while await self._changed.wait():
-            self._changed.clear()
-            if self.addon.uses_offers:
-                with suppress(TickholdError):
-                    await self.offers()
-                self.ui.redraw()
-            if self.clock:
-                await asyncio.sleep(OFFERS_POLL_SECONDS)
-
-    # The user's side
-
-    async def _serve(self) -> None:
-        while True:
-            await self.attempt(self._handle(await self.inputs.next()))
-            self.ui.close_dialog()
-            if self._holding_clock:
-                self._holding_clock = False
-                await self.attempt(self.set_clock(paused=False))
-            self.ui.redraw()
-
-    async def _handle(self, entry: Press | Click | Job) -> None:
-        if isinstance(entry, Press):
-            self.press, self.message = entry, None
-            await controls.handle(self, entry.key)
-        elif not isinstance(entry, Click):
-            await entry()
-        elif self.playing:
-            self.press, self.message = Press(""), None
-            await self.addon.click(entry.point, entry.button)
-        else:
-            self.say(self.addon.describe(entry.point)[0])
 
     async def attempt(self, work: Awaitable[object]) -> bool:
         """Show a request's failure to the user instead of raising it."""
@@ -191,11 +95,17 @@ class ActiveRun:
         elif self.playing and self.clock:
             await self.client.clock(paused=paused, speed=speed)
 
-    async def hold_clock(self) -> None:
-        """Stop the world until the present key has been handled, through all of its dialogs."""
+    async def _pause_for_dialog(self) -> None:
+        """Pause until `end_dialogs`, so that no tick passes between two dialogs of one key."""
         if self.playing and self.clock and not self.clock[0]:
-            self._holding_clock = True
+            self._paused_for_dialog = True
             await self.attempt(self.set_clock(paused=True))
+
+    async def end_dialogs(self) -> None:
+        """After each handler: close a dialog that stayed open, and undo the pause for dialogs."""
+        self.ui.close_dialog()
+        if self._paused_for_dialog:
+            await self.pause(False)
 
     # What add-ons call
 
@@ -214,9 +124,9 @@ class ActiveRun:
         if not self.playing:
             self.known_offers = []
             return []
-        if self._asked is None or self._asked[0] is not self.scene:
-            self._asked = self.scene, self.client.request("actions")
-        self.known_offers = (await self._asked[1])["actions"]
+        if self._offers_reply is None or self._offers_reply[0] is not self.scene:
+            self._offers_reply = self.scene, self.client.request("actions")
+        self.known_offers = (await self._offers_reply[1])["actions"]
         return self.known_offers
 
     async def take_offer(self, offered: Sequence[Message], /) -> bool:
@@ -246,17 +156,59 @@ class ActiveRun:
         await self.ui.show(title, paragraphs)
 
     async def _before_dialog(self) -> None:
-        await self.hold_clock()
+        await self._pause_for_dialog()
         self.drop_keys()
         self.ui.redraw()
 
     async def point(self, cursor: Cursor) -> Point | None:
         self.ui.close_dialog()
-        await self.hold_clock()
-        return await pointing.point(self, cursor)
+        await self._pause_for_dialog()
+        if cursor.targets is not None and not cursor.targets:
+            self.say("There is no tile for that.")
+            return None
+        pointer = Pointer(cursor, self.scene)
+        outer, self.pointer = self.pointer, pointer
+        try:
+            return await self._pick_tile(pointer)
+        finally:
+            self.pointer = outer
+            self.ui.redraw()
+
+    async def _pick_tile(self, pointer: Pointer) -> Point | None:
+        """Take the user's keys and clicks until they choose a tile or cancel."""
+        cursor = pointer.cursor
+        while True:
+            self.ui.redraw()
+            entry = await self.inputs.next_from_user()
+            self.message = None
+            if isinstance(entry, Click):
+                if await self._click_with_cursor(pointer, entry):
+                    return pointer.at
+                continue
+            self.press = entry
+            if bound := next((key for key in cursor.keys if key.key == entry.key), None):
+                await self.attempt(bound.run())
+            elif entry.key in cursor.choose_keys or (entry.key == "enter" and cursor.verb):
+                return pointer.at
+            elif entry.key in ("escape", "enter", "q", "x"):
+                return None
+            else:
+                pointer.press(entry.key, self.scene)
+
+    async def _click_with_cursor(self, pointer: Pointer, click: Click) -> bool:
+        """Returns whether the click chooses its tile."""
+        if not pointer.allows(click.point):
+            self.say("Choose one of the marked tiles.")
+            return False
+        pointer.at = click.point
+        if click.button != 1 and self.playing:
+            await self.addon.click(click.point, click.button)
+            return False
+        self.press = Press("enter")
+        return bool(pointer.cursor.verb)
 
     async def pause(self, paused: bool = True) -> None:
-        self._holding_clock = False
+        self._paused_for_dialog = False
         await self.attempt(self.set_clock(paused=paused))
 
     def say(self, message: str | Text) -> None:

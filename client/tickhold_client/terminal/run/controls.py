@@ -1,22 +1,19 @@
 """The client's own keys in a run, and which of all the keys on offer a press means."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tickhold_client.terminal.keys import ARROWS, DIRECTIONS
 from tickhold_client.terminal.parts import Key
 from tickhold_client.terminal.run import end_screen, offers, pages, run_menu
+from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.run.playback import Playback
-
-if TYPE_CHECKING:
-    from tickhold_client.terminal.run.active_run import ActiveRun
 
 SPEEDS = (1, 2, 4, 8)
 # Keys that mean another, unless the game has a use for them.
 _ALIASES = {"=": "+", "_": "-", "q": "escape", "f1": "?"}
 
 
-async def handle(run: "ActiveRun", key: str) -> None:
+async def handle(run: ActiveRun, key: str) -> None:
     bound = {each.key: each for each in reversed([*_addon_keys(run), *own_keys(run)])}
     direction = DIRECTIONS.get(key, "")
     if key in bound:
@@ -31,7 +28,7 @@ async def handle(run: "ActiveRun", key: str) -> None:
         await run.addon.inspect()
 
 
-def game_keys(run: "ActiveRun") -> list[Key]:
+def game_keys(run: ActiveRun) -> list[Key]:
     """The keys of the game, or of the replay or the end screen, as the footer lists them."""
     keys = _addon_keys(run)
     if run.playing and run.addon.move_label:
@@ -44,7 +41,7 @@ def game_keys(run: "ActiveRun") -> list[Key]:
     return keys
 
 
-def own_keys(run: "ActiveRun") -> list[Key]:
+def own_keys(run: ActiveRun) -> list[Key]:
     keys = _clock_keys(run) if run.clock and (run.playing or run.playback) else []
     if run.playing:
         everything = partial(offers.take_any, run)
@@ -60,7 +57,7 @@ def own_keys(run: "ActiveRun") -> list[Key]:
     ]
 
 
-def _addon_keys(run: "ActiveRun") -> list[Key]:
+def _addon_keys(run: ActiveRun) -> list[Key]:
     if run.playback:
         return _seek_keys(run.playback)
     if not run.own:
@@ -68,19 +65,19 @@ def _addon_keys(run: "ActiveRun") -> list[Key]:
     return list(run.addon.keys()) if run.playing else end_screen.keys(run)
 
 
-def _by_offers(run: "ActiveRun") -> bool:
+def _by_offers(run: ActiveRun) -> bool:
     return run.playing and run.addon.uses_offers
 
 
-def _moves(run: "ActiveRun") -> bool:
+def _moves(run: ActiveRun) -> bool:
     return _by_offers(run) and any(key.shown for key in offers.keys(run))
 
 
-async def _help(run: "ActiveRun") -> None:
+async def _help(run: ActiveRun) -> None:
     await pages.help_page(run, [*game_keys(run), *own_keys(run)])
 
 
-def _clock_keys(run: "ActiveRun") -> list[Key]:
+def _clock_keys(run: ActiveRun) -> list[Key]:
     paused, speed = run.clock or (True, 1)
     faster = next((each for each in SPEEDS if each > speed), speed)
     slower = next((each for each in reversed(SPEEDS) if each < speed), speed)
@@ -93,7 +90,7 @@ def _clock_keys(run: "ActiveRun") -> list[Key]:
     ]
 
 
-async def _step(run: "ActiveRun") -> None:
+async def _step(run: ActiveRun) -> None:
     if run.clock and not run.clock[0]:
         await run.set_clock(paused=True)
     if not (await run.client.step(1))["ticks"]:

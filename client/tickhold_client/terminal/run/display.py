@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from tickhold_client.terminal.keys import ARROWS
-from tickhold_client.terminal.menus.listing import map_name
+from tickhold_client.terminal.panels import map_name
 from tickhold_client.terminal.parts import Key, Section
 from tickhold_client.terminal.run import controls
 from tickhold_client.terminal.run.active_run import ActiveRun

@@ -1,15 +1,11 @@
 """Where the end screen leads: another try, the next map, or the replay."""
 
-from typing import TYPE_CHECKING
-
 from tickhold_client.terminal.parts import Key
+from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_protocol import Message
 
-if TYPE_CHECKING:
-    from tickhold_client.terminal.run.active_run import ActiveRun
 
-
-def keys(run: "ActiveRun") -> list[Key]:
+def keys(run: ActiveRun) -> list[Key]:
     def key(name: str, label: str, request: Message) -> Key:
         async def go() -> None:
             # A key that was held as the run ended must not sweep the end screen away.
@@ -30,7 +26,7 @@ def keys(run: "ActiveRun") -> list[Key]:
     return [*found, key("v", "view replay", {"t": "replay", "run": snapshot["run"]})]
 
 
-def _again(run: "ActiveRun", same: Message, maps: list[str]) -> tuple[str, Message]:
+def _again(run: ActiveRun, same: Message, maps: list[str]) -> tuple[str, Message]:
     """What to add to the key's label, and how to begin as this run began."""
     ranked = run.snapshot.get("ranked")
     if run.request:

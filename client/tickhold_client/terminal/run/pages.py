@@ -1,17 +1,14 @@
 """The pages to read during a run: the help, and the side panel uncut."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.parts import Key, Section
+from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.scene import Scene
 from tickhold_client.terminal.styled_text import fit, key_name, line, paint, rule
-
-if TYPE_CHECKING:
-    from tickhold_client.terminal.run.active_run import ActiveRun
 
 _KEY_WIDTH = 11
 _EVERYWHERE = (
@@ -29,7 +26,7 @@ def heading(title: str) -> Text:
     return paint(title, "cyan", bold=True)
 
 
-async def help_page(run: "ActiveRun", keys: Sequence[Key]) -> None:
+async def help_page(run: ActiveRun, keys: Sequence[Key]) -> None:
     rows: dict[str, str] = {}
     for key in keys:
         if meaning := key.about if key.label and key.about else key.label.capitalize():
@@ -51,7 +48,7 @@ def _glyphs(scene: Scene) -> list[Text]:
     return tiles + [panels.explain(scene, {"kind": kind}) for kind in scene.legend.get("kinds", ())]
 
 
-async def details(run: "ActiveRun") -> None:
+async def details(run: ActiveRun) -> None:
     scene, width = run.scene, 72
     sections = run.addon.ending(width) if scene.over else []
     sections += [panels.stats(scene, width), panels.goal(scene, width)]

@@ -1,5 +1,6 @@
 """Where a cursor is, and how it moves."""
 
+from tickhold_client.terminal.keys import DIRECTIONS
 from tickhold_client.terminal.parts import Cursor, Mark
 from tickhold_client.terminal.scene import STEPS, Point, Scene, step
 
@@ -26,6 +27,14 @@ class Pointer:
     def hover(self, point: Point) -> None:
         if self.allows(point):
             self.at, self.by_mouse = point, True
+
+    def press(self, key: str, scene: Scene) -> None:
+        """Move by Tab or a direction key, with or without Shift. Other keys do nothing."""
+        unshifted = key.removeprefix("shift+").lower()
+        if unshifted == "tab":
+            self.cycle(scene, 1 if key == "tab" else -1)
+        elif unshifted in DIRECTIONS:
+            self.move(DIRECTIONS[unshifted], scene, 1 if key == unshifted else STRIDE)
 
     def move(self, direction: str, scene: Scene, distance: int = 1) -> None:
         self.by_mouse = False

@@ -1,18 +1,14 @@
 """The menu of a run in progress."""
 
-from typing import TYPE_CHECKING
-
 from tickhold_client.terminal.parts import Choice
-
-if TYPE_CHECKING:
-    from tickhold_client.terminal.run.active_run import ActiveRun
+from tickhold_client.terminal.run.active_run import ActiveRun
 
 
-async def leave(run: "ActiveRun") -> None:
+async def leave(run: ActiveRun) -> None:
     run.finish({"t": "leave"})
 
 
-async def open_menu(run: "ActiveRun") -> None:
+async def open_menu(run: ActiveRun) -> None:
     row = 0
     while choice := await run.choose("Menu", choices := _choices(run), start=row, stay=True):
         row = choices.index(choice)
@@ -34,7 +30,7 @@ async def open_menu(run: "ActiveRun") -> None:
                 return
 
 
-def _choices(run: "ActiveRun") -> list[Choice]:
+def _choices(run: ActiveRun) -> list[Choice]:
     def switch(label: str, on: bool, value: object, about: str) -> Choice:
         return Choice(f"[{'x' if on else ' '}] {label}", value, about)
 

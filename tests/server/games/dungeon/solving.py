@@ -15,7 +15,7 @@ import msgspec
 
 from tests.server.games.dungeon.drawing import DIRECTIONS
 from tickhold_client.bots.dungeon import Bot
-from tickhold_client.bots.dungeon.chart import Chart, reach_of, tile_of
+from tickhold_client.dungeon_map import DungeonMap, reach_of, tile_of
 from tickhold_server.games.dungeon import Dungeon
 
 LEGEND = msgspec.to_builtins(Dungeon.description.legend)
@@ -73,7 +73,7 @@ def _pinned_spiders(play):
 
 
 def _walk(play, goals):
-    for step in Chart(play.view, LEGEND).route(goals) or ():
+    for step in DungeonMap(play.view, LEGEND).route(goals) or ():
         _step(play, step.direction[0].upper())
 
 
@@ -94,7 +94,7 @@ def _prepare(play, move):
 
 def _spider_in_the_way(play, move):
     """Whether waiting is safe where the move is not. With an older self about, he hurries."""
-    chart = Chart(play.view, LEGEND)
-    danger = {tile for spider in chart.all("spider") for tile in reach_of(spider)}
-    ahead = {step.to for step in chart.steps(play.at) if step.direction == DIRECTIONS.get(move)}
-    return bool(ahead & danger) and play.at not in danger and not chart.all("older_player")
+    dungeon = DungeonMap(play.view, LEGEND)
+    danger = {tile for spider in dungeon.all("spider") for tile in reach_of(spider)}
+    ahead = {step.to for step in dungeon.steps(play.at) if step.direction == DIRECTIONS.get(move)}
+    return bool(ahead & danger) and play.at not in danger and not dungeon.all("older_player")

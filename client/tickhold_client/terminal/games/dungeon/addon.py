@@ -6,12 +6,12 @@ from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 
-from tickhold_client.bots.dungeon.chart import tile_of
+from tickhold_client.dungeon_map import tile_of
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.addon import GameAddon, RunContext
 from tickhold_client.terminal.games.dungeon import inspection, side
 from tickhold_client.terminal.games.dungeon.appearance import LOGIC_TAGS, Appearance
-from tickhold_client.terminal.games.dungeon.travel import chart_of, steps_to
+from tickhold_client.terminal.games.dungeon.travel import map_of, steps_to
 from tickhold_client.terminal.parts import Cell, Cursor, Key, Mark, Section
 from tickhold_client.terminal.scene import STEPS, Point, step
 from tickhold_client.terminal.styled_text import paint
@@ -160,13 +160,13 @@ class Addon(GameAddon):
             await self.run.act({"do": "build", "kind": choice.value})
 
     async def _choose_destination(self) -> None:
-        chart = chart_of(self.scene)
+        dungeon = map_of(self.scene)
 
         @lru_cache(maxsize=1)
         def route(point: Point) -> dict[Point, Mark]:
-            return {step.to: Mark.AREA for step in chart.route({point}) or ()}
+            return {step.to: Mark.AREA for step in dungeon.route({point}) or ()}
 
-        places = chart.having("item") + chart.all("exit", "door", "time_travelling_portal")
+        places = dungeon.having("item") + dungeon.all("exit", "door", "time_travelling_portal")
         stops = [tile_of(place) for place in places]
         cursor = Cursor(
             prompt="Walk where?", verb="walk", stops=stops, marks=route, choose_keys=["g"]

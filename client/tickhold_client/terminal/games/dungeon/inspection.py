@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from tickhold_client.bots.dungeon.chart import distance, tile_of
+from tickhold_client.dungeon_map import distance, tile_of
 from tickhold_client.terminal.games.dungeon.appearance import Appearance
 from tickhold_client.terminal.scene import Point, Scene, Thing
 from tickhold_client.terminal.styled_text import line, paint

@@ -4,7 +4,7 @@ from collections import Counter
 
 from rich.text import Text
 
-from tickhold_client.bots.dungeon.chart import distance, tile_of
+from tickhold_client.dungeon_map import distance, tile_of
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.games.dungeon.appearance import Appearance
 from tickhold_client.terminal.games.dungeon.inspection import health, price

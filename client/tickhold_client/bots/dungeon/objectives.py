@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tickhold_client.bots import Stuck
-from tickhold_client.bots.dungeon.chart import Chart, Step, Tile, beside, reach_of, tile_of
+from tickhold_client.dungeon_map import DungeonMap, Step, Tile, beside, reach_of, tile_of
 from tickhold_protocol import View
 
 WEAPONS = ("sword", "bow", "anduril")
@@ -26,16 +26,16 @@ def wanted(view: View, path: str = "0") -> list[str]:
     kinds = list(dict.fromkeys(kind for part in parts for kind in wanted(view, part)))
     if node["op"] == "or":
         return kinds
-    chores = [part for part in parts if "exit" not in wanted(view, part)]
-    return [kind for part in chores for kind in wanted(view, part)] or kinds
+    unfinished = [part for part in parts if "exit" not in wanted(view, part)]
+    return [kind for part in unfinished for kind in wanted(view, part)] or kinds
 
 
-def next_errand(chart: Chart, kinds: list[str]) -> list[Step]:
+def next_route(dungeon: DungeonMap, kinds: list[str]) -> list[Step]:
     """The walk to the nearest thing that helps. An empty one means waiting here."""
-    for goals in (_targets(chart, kinds), *_ways_in(chart)):
-        if goals and (route := chart.route(goals)) is not None:
+    for goals in (_targets(dungeon, kinds), *_ways_in(dungeon)):
+        if goals and (route := dungeon.route(goals)) is not None:
             return route
-    if "enemies" in kinds and any("next" in enemy for enemy in chart.enemies):
+    if "enemies" in kinds and any("next" in enemy for enemy in dungeon.enemies):
         # A spider inside a wall comes out again.
         return []
     raise stuck(kinds)
@@ -46,46 +46,46 @@ def stuck(kinds: list[str]) -> Stuck:
     return Stuck(f"Stuck: {reasons}.")
 
 
-def _targets(chart: Chart, kinds: list[str]) -> set[Tile]:
-    tiles = chart.tiles("exit") if "exit" in kinds else set()
+def _targets(dungeon: DungeonMap, kinds: list[str]) -> set[Tile]:
+    tiles = dungeon.tiles("exit") if "exit" in kinds else set()
     if "treasure" in kinds:
-        tiles |= _pickups(chart, "treasure")
+        tiles |= _pickups(dungeon, "treasure")
     if "enemies" in kinds:
-        tiles |= _quarry(chart)
+        tiles |= _combat_targets(dungeon)
     return tiles
 
 
-def _pickups(chart: Chart, *kinds: str) -> set[Tile]:
+def _pickups(dungeon: DungeonMap, *kinds: str) -> set[Tile]:
     """Where items are to be had. One underfoot is picked up only by stepping off and on."""
-    tiles = chart.tiles(*kinds) if chart.has_room else set()
-    if chart.player in tiles:
-        return (tiles | {step.to for step in chart.steps(chart.player)}) - {chart.player}
+    tiles = dungeon.tiles(*kinds) if dungeon.has_room else set()
+    if dungeon.player in tiles:
+        return (tiles | {step.to for step in dungeon.steps(dungeon.player)}) - {dungeon.player}
     return tiles
 
 
-def _quarry(chart: Chart) -> set[Tile]:
+def _combat_targets(dungeon: DungeonMap) -> set[Tile]:
     """Enemies that can be beaten, spawners, and what would help with either."""
-    tiles = _pickups(chart, "health_potion", "armour", "shield", "midnight_armour")
-    for enemy in chart.enemies:
+    tiles = _pickups(dungeon, "health_potion", "armour", "shield", "midnight_armour")
+    for enemy in dungeon.enemies:
         if not enemy.get("fatal"):
             tiles.update(reach_of(enemy) if "next" in enemy else [tile_of(enemy)])
-    spawners = chart.tiles("zombie_toast_spawner")
-    if spawners and chart.bag.keys().isdisjoint(WEAPONS):
-        return tiles | _pickups(chart, *WEAPONS, "wood", "arrow")
+    spawners = dungeon.tiles("zombie_toast_spawner")
+    if spawners and dungeon.bag.keys().isdisjoint(WEAPONS):
+        return tiles | _pickups(dungeon, *WEAPONS, "wood", "arrow")
     return tiles | {tile for spawner in spawners for tile in beside(spawner)}
 
 
-def _ways_in(chart: Chart) -> Iterator[set[Tile]]:
+def _ways_in(dungeon: DungeonMap) -> Iterator[set[Tile]]:
     """What might open more of the map, the best first."""
-    doors = chart.shut_doors()
+    doors = dungeon.shut_doors()
     if not doors:
         return
-    if "sun_stone" not in chart.bag:
-        yield _pickups(chart, "sun_stone")
-    yield {tile_of(door) for door in doors if chart.can_open(door)}
-    if "key" not in chart.bag and chart.has_room:
+    if "sun_stone" not in dungeon.bag:
+        yield _pickups(dungeon, "sun_stone")
+    yield {tile_of(door) for door in doors if dungeon.can_open(door)}
+    if "key" not in dungeon.bag and dungeon.has_room:
         # A key whose door is not yet within reach would keep him from taking the right one.
-        within_reach = chart.bordering()
+        within_reach = dungeon.bordering()
         useful = {door["key"] for door in doors if "key" in door and tile_of(door) in within_reach}
-        keys = {tile_of(key) for key in chart.all("key") if key.get("key") in useful}
-        yield keys - {chart.player}
+        keys = {tile_of(key) for key in dungeon.all("key") if key.get("key") in useful}
+        yield keys - {dungeon.player}

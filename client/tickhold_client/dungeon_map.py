@@ -1,4 +1,4 @@
-"""A Dungeon view as a map to walk on, for the bot and for the terminal's travel."""
+"""Pathfinding on a Dungeon view, for the bot and for the terminal's travel."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator
@@ -20,7 +20,7 @@ class Step(NamedTuple):
 
 
 # Each tile that a search has reached, with the tile before it and the step between.
-_Trail = dict[Tile, tuple[Tile, Step] | None]
+_CameFrom = dict[Tile, tuple[Tile, Step] | None]
 
 
 def tile_of(entity: Entity) -> Tile:
@@ -43,7 +43,7 @@ def reach_of(enemy: Entity) -> list[Tile]:
     )
 
 
-class Chart:
+class DungeonMap:
     def __init__(self, view: View, legend: Message) -> None:
         self.view = view
         self.player = tile_of(view["entities"]["player"])
@@ -117,23 +117,23 @@ class Chart:
         walkable = self._explore({}, self.tiles("time_travelling_portal"))
         return {step.to for tile in walkable for step in self.steps(tile)}
 
-    def _search(self, goals: Container[Tile], shunned: set[Tile]) -> list[Step] | None:
-        trail: _Trail = {}
-        reached = self._explore(trail, {tile for tile in shunned if tile not in goals})
+    def _search(self, goals: Container[Tile], avoided: set[Tile]) -> list[Step] | None:
+        came_from: _CameFrom = {}
+        reached = self._explore(came_from, {tile for tile in avoided if tile not in goals})
         end = next((tile for tile in reached if tile in goals), None)
-        return None if end is None else _trace(trail, end)
+        return None if end is None else _trace(came_from, end)
 
-    def _explore(self, trail: _Trail, shunned: set[Tile]) -> Iterator[Tile]:
-        """The tiles that can be walked to, the nearest first, noting the way in `trail`."""
-        trail[self.player] = None
+    def _explore(self, came_from: _CameFrom, avoided: set[Tile]) -> Iterator[Tile]:
+        """The tiles that can be walked to, the nearest first, noting the way in `came_from`."""
+        came_from[self.player] = None
         queue = [self.player]
         for tile in queue:
             yield tile
             for step in self.steps(tile):
-                if step.to in trail or step.to in shunned:
+                if step.to in came_from or step.to in avoided:
                     continue
                 if all(map(self.can_open, self._solid.get(step.to, ()))):
-                    trail[step.to] = tile, step
+                    came_from[step.to] = tile, step
                     queue.append(step.to)
 
     def _is_floor(self, tile: Tile) -> bool:
@@ -142,9 +142,9 @@ class Chart:
         return 0 <= column < len(row) and not self._legend["tiles"][row[column]].get("solid")
 
 
-def _trace(trail: _Trail, tile: Tile) -> list[Step]:
+def _trace(came_from: _CameFrom, tile: Tile) -> list[Step]:
     route = []
-    while link := trail[tile]:
-        tile, step = link
+    while previous := came_from[tile]:
+        tile, step = previous
         route.append(step)
     return route[::-1]

@@ -1,0 +1,127 @@
+"""Feeds the run on screen with the server's pushes and the user's input."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import Any, Protocol
+
+from tickhold_client import State, TickholdError
+from tickhold_client.terminal.parts import Job, Press
+from tickhold_client.terminal.run import controls
+from tickhold_client.terminal.run.active_run import ActiveRun
+from tickhold_client.terminal.run.inputs import Click
+from tickhold_client.terminal.scene import Scene
+from tickhold_client.terminal.styled_text import paint, safe
+from tickhold_client.terminal.ui import Ui
+from tickhold_protocol import Message
+
+# In real time the legal actions can change on every tick; the footer need not keep up.
+OFFERS_POLL_SECONDS = 0.2
+
+
+class RunUi(Ui, Protocol):
+    """A `Ui` that can also show a run."""
+
+    def showing(self, run: ActiveRun) -> AbstractAsyncContextManager[None]:
+        """Keep a run on screen."""
+
+
+class RunController:
+    def __init__(self, run: ActiveRun) -> None:
+        self._run = run
+        self._scene_changed = asyncio.Event()
+
+    async def play(self) -> Message:
+        """Handle pushes and input until the run has an `outcome`, and return that."""
+        run, client = self._run, self._run.client
+        stops = [client.on_push(self._on_push), client.on_state(self._on_state)]
+        tasks = [asyncio.create_task(job()) for job in (self._handle_inputs, self._poll_offers)]
+        try:
+            self._on_push(client.snapshot or {"t": "detached", "run": run.snapshot["run"]})
+            ends: list[asyncio.Future[Any]] = [run.outcome, *tasks]
+            done, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                task.result()
+            return run.outcome.result()
+        finally:
+            for stop in stops:
+                stop()
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    # From the server
+
+    def _on_push(self, push: Message) -> None:
+        try:
+            self._apply(push)
+        except Exception as error:
+            # The SDK would only log it, and leave a screen that no longer follows the run.
+            if not self._run.outcome.done():
+                self._run.outcome.set_exception(error)
+
+    def _apply(self, push: Message) -> None:
+        run = self._run
+        if push["t"] == "detached" and push["run"] == run.snapshot["run"]:
+            run.finish(push)
+        elif push["t"] == "snapshot":
+            run.snapshot = push
+            if run.playback:
+                run.log.clear()
+            self._update_scene(None, ())
+        elif push["t"] == "patch":
+            self._update_scene(run.scene, push.get("events") or ())
+        run.ui.redraw()
+
+    def _update_scene(self, before: Scene | None, events: Sequence[Message]) -> None:
+        run = self._run
+        run.scene = Scene(run.client.view, run.client.legend)
+        run.addon.changed(before, events)
+        run.log.add(safe(entry) for entry in run.addon.narrate(events))
+        if run.playback and run.playback.at_end:
+            run.playback.paused = True
+        if run.own and run.scene.over and before and not before.over:
+            run.drop_keys()
+        self._scene_changed.set()
+
+    def _on_state(self, state: State) -> None:
+        run = self._run
+        if state is State.CONNECTED:
+            run.log.add([paint("Connected again.", "bright_green")])
+            if run.playback:
+                run.playback.paused = True
+            if run.clock and (run.playing or run.playback):
+                run.say("Press Space to go on.")
+
+    async def _poll_offers(self) -> None:
+        run = self._run
+        while await self._scene_changed.wait():
+            self._scene_changed.clear()
+            if run.addon.uses_offers:
+                with suppress(TickholdError):
+                    await run.offers()
+                run.ui.redraw()
+            if run.clock:
+                await asyncio.sleep(OFFERS_POLL_SECONDS)
+
+    # From the user
+
+    async def _handle_inputs(self) -> None:
+        run = self._run
+        while True:
+            await run.attempt(self._handle(await run.inputs.next()))
+            await run.end_dialogs()
+            run.ui.redraw()
+
+    async def _handle(self, entry: Press | Click | Job) -> None:
+        run = self._run
+        if isinstance(entry, Press):
+            run.press, run.message = entry, None
+            await controls.handle(run, entry.key)
+        elif not isinstance(entry, Click):
+            await entry()
+        elif run.playing:
+            run.press, run.message = Press(""), None
+            await run.addon.click(entry.point, entry.button)
+        else:
+            run.say(run.addon.describe(entry.point)[0])
