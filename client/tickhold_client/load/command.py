@@ -73,14 +73,14 @@ def load(
         **fields,
     )
     _say(f"Starting {plan.bots:,} bots on {plan.address}.")
-    figures = asyncio.run(
+    metrics = asyncio.run(
         drive(
             plan,
             on_start=lambda: _say(f"Measuring for {plan.seconds:g} s."),
-            on_trouble=lambda error: _say(f"Not every bot could start. {error}"),
+            on_error=lambda error: _say(f"Not every bot could start. {error}"),
         )
     )
-    report = {"game": plan.game, **figures.as_dict()}
-    click.echo(json.dumps(report, indent=2) if as_json else figures.as_text())
-    if figures.playing < plan.bots:
+    report = {"game": plan.game, **metrics.as_dict()}
+    click.echo(json.dumps(report, indent=2) if as_json else metrics.as_text())
+    if metrics.playing < plan.bots:
         raise click.exceptions.Exit(1)

@@ -1,4 +1,4 @@
-"""What both clients know and tell without asking the server."""
+"""The state and listeners that both clients offer without asking the server."""
 
 import logging
 import warnings
@@ -29,10 +29,10 @@ class Listeners(Generic[T]):
 
         return stop
 
-    def tell(self, news: T) -> None:
+    def notify(self, value: T) -> None:
         for listener in self._all.copy().values():
             try:
-                listener(news)
+                listener(value)
             except Exception:
                 # One listener's bug must not cost the others a message, or the client its view.
                 logging.getLogger("tickhold_client").exception("A listener failed.")
@@ -46,8 +46,8 @@ class Session:
         self.core = core
         self.pushes: Listeners[Message] = Listeners()
         self.states: Listeners[State] = Listeners()
-        core.on_push = self.pushes.tell
-        core.on_state = self.states.tell
+        core.on_push = self.pushes.notify
+        core.on_state = self.states.notify
 
     def warn_if_exposed(self, request: Message) -> None:
         if "password" in request and self.address.in_clear:
@@ -119,11 +119,11 @@ class BaseClient(Requests):
         return self.snapshot is not None and self.view.get("status") == "playing"
 
     def on_push(self, listener: Callable[[Message], object]) -> Stop:
-        """Hear each push, once `view` shows it. Call the result to stop."""
+        """Call `listener` with each push, once `view` shows it. Call the result to stop."""
         return self._session.pushes.add(listener)
 
     def on_event(self, listener: Callable[[Message], object]) -> Stop:
-        """Hear each of the game's events: `{kind, text, ...}`."""
+        """Call `listener` with each of the game's events: `{kind, text, ...}`."""
 
         def unpack(push: Message) -> None:
             if push.get("t") == "patch":
@@ -133,5 +133,5 @@ class BaseClient(Requests):
         return self.on_push(unpack)
 
     def on_state(self, listener: Callable[[State], object]) -> Stop:
-        """Hear each change of `state`."""
+        """Call `listener` at each change of `state`."""
         return self._session.states.add(listener)

@@ -35,16 +35,16 @@ class Connection(Session):
         timeout: float,
         client: str,
     ) -> None:
-        patience = math.inf if reconnect is True else float(reconnect)
+        reconnect_seconds = math.inf if reconnect is True else float(reconnect)
         self._find = address if callable(address) else None
         super().__init__(
             Address("localhost") if callable(address) else Address.parse(str(address)),
-            Core(client=client, timeout=timeout, patience=patience),
+            Core(client=client, timeout=timeout, reconnect_seconds=reconnect_seconds),
         )
         self.loop = asyncio.get_running_loop()
         self._ca_file = ca_file
         self._stream: _Stream | None = None
-        self._redialling: asyncio.Task[None] | None = None
+        self._reconnecting: asyncio.Task[None] | None = None
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
@@ -52,7 +52,7 @@ class Connection(Session):
 
     async def open(self) -> None:
         try:
-            await self._dial()
+            await self._connect()
             await self.wait_until(lambda: self.core.state is State.CONNECTED)
         except ConnectionLost as error:
             hint = "" if error.code else " Is that the game port, and not the browser's?"
@@ -61,9 +61,9 @@ class Connection(Session):
         except BaseException:
             await self.close()
             raise
-        self.states.add(self._redial_if_lost)
+        self.states.add(self._reconnect_if_lost)
 
-    async def _dial(self) -> None:
+    async def _connect(self) -> None:
         if self._find:
             self.address = Address.parse(await asyncio.to_thread(self._find))
         address = self.address
@@ -80,20 +80,20 @@ class Connection(Session):
         except OSError as error:
             self.core.disconnected(Unreachable(why_unreachable(address, error)), self.loop.time())
 
-    def _redial_if_lost(self, state: State) -> None:
-        if self._redialling:
-            self._redialling.cancel()
+    def _reconnect_if_lost(self, state: State) -> None:
+        if self._reconnecting:
+            self._reconnecting.cancel()
         if state is State.RECONNECTING:
-            self._redialling = self.loop.create_task(self._redial())
+            self._reconnecting = self.loop.create_task(self._reconnect())
 
-    async def _redial(self) -> None:
+    async def _reconnect(self) -> None:
         while self.core.state is State.RECONNECTING:
             if self._stream:
                 await self._stream.closed.wait()
             # Spread out, so that a restarted server does not meet all of its clients at once.
             await asyncio.sleep(self.core.back_off() * random.uniform(0.5, 1))
             try:
-                await self._dial()
+                await self._connect()
             except Exception as error:
                 self.core.disconnected(Unreachable(str(error)), self.loop.time())
 
@@ -103,14 +103,14 @@ class Connection(Session):
             self._stream.flush()
 
     async def wait_until(self, condition: Callable[[], object]) -> None:
-        news = asyncio.Event()
-        stops = [self.pushes.add(lambda _: news.set()), self.states.add(lambda _: news.set())]
+        changed = asyncio.Event()
+        stops = [self.pushes.add(lambda _: changed.set()), self.states.add(lambda _: changed.set())]
         try:
             while not condition():
                 if self.core.state is State.CLOSED:
                     raise self.core.error or ConnectionLost("The client is closed.")
-                await news.wait()
-                news.clear()
+                await changed.wait()
+                changed.clear()
         finally:
             for stop in stops:
                 stop()
@@ -123,7 +123,7 @@ class Connection(Session):
 
 
 class _Stream(asyncio.Protocol):
-    """Carries one of the core's links, and ends with it."""
+    """The socket of one of the core's channels. It closes when the core drops that channel."""
 
     def __init__(self, core: Core, loop: asyncio.AbstractEventLoop) -> None:
         self.closed = asyncio.Event()
@@ -135,11 +135,11 @@ class _Stream(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         if self._core.state is not State.CLOSED:
             self._core.connected(self._loop.time())
-        self._link = self._core.link
+        self._channel = self._core.channel
         self.flush()
 
     def data_received(self, data: bytes) -> None:
-        if self._core.link is self._link:
+        if self._core.channel is self._channel:
             self._core.receive(data, self._loop.time())
         self.flush()
 
@@ -147,27 +147,27 @@ class _Stream(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
         self.closed.set()
-        # After a failed TLS handshake, a stream is lost that was never made.
-        if self._core.link and self._core.link is getattr(self, "_link", None):
+        # After a failed TLS handshake, this is called without `connection_made`.
+        if self._core.channel and self._core.channel is getattr(self, "_channel", None):
             error = ConnectionLost("The server closed the connection.")
             self._core.disconnected(error, self._loop.time())
 
     def flush(self) -> None:
-        link = self._link
-        if link is None or link is not self._core.link:
+        channel = self._channel
+        if channel is None or channel is not self._core.channel:
             # A graceful close would wait for a peer that may be dead.
             self._transport.abort()
             return
-        if output := link.take_output():
+        if output := channel.take_output():
             self._transport.write(output)
-        # A timer that is early only looks and sets itself again, so most requests leave it alone.
-        if self._timer is None or link.deadline < self._timer.when():
+        # A timer that fires early just sets itself again, so only an earlier deadline moves it.
+        if self._timer is None or channel.deadline < self._timer.when():
             if self._timer:
                 self._timer.cancel()
-            self._timer = self._loop.call_at(link.deadline, self._wake)
+            self._timer = self._loop.call_at(channel.deadline, self._wake)
 
     def _wake(self) -> None:
         self._timer = None
-        if self._core.link is self._link:
+        if self._core.channel is self._channel:
             self._core.wake(self._loop.time())
         self.flush()

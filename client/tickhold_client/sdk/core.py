@@ -1,14 +1,15 @@
 """A client without I/O: bytes and the time go in; bytes, replies and a current view come out.
 
-A driver opens a stream and calls `connected`. It passes on what it reads, writes the link's
-output, calls `wake` at the link's deadline, and closes the stream once `link` is None. While the
-state is `RECONNECTING`, it opens another after `back_off()` seconds.
+A driver opens a stream and calls `connected`. It passes on what it reads, writes the channel's
+output, calls `wake` at the channel's deadline, and closes the stream once `channel` is None. While
+the state is `RECONNECTING`, it opens another after `back_off()` seconds.
 """
 
 from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 
+from tickhold_client.sdk.channel import Channel, hello
 from tickhold_client.sdk.errors import (
     ConnectionLost,
     NotAttached,
@@ -16,10 +17,8 @@ from tickhold_client.sdk.errors import (
     TickholdError,
     refusal,
 )
-from tickhold_client.sdk.link import Link
 from tickhold_client.sdk.outbox import Call, Outbox
 from tickhold_protocol import (
-    PROTOCOL,
     ByeCode,
     ErrorCode,
     FrameError,
@@ -34,13 +33,13 @@ FIRST_PAUSE, LONGEST_PAUSE = 0.1, 3.0
 _ENVELOPE_BYTES = 128
 # Coming back would only earn the same `bye`.
 _FINAL_BYES = frozenset({ByeCode.BAD_FRAME, ByeCode.TOO_LARGE, ByeCode.REVOKED})
-_PASSING_ERRORS = frozenset(
+_TRANSIENT_ERRORS = frozenset(
     {ErrorCode.STORAGE, ErrorCode.FULL, ErrorCode.RATE_LIMITED, ErrorCode.INTERNAL}
 )
 
 
-def _will_pass(reply: Message) -> bool:
-    return reply.get("code") in _PASSING_ERRORS and not reply.get("damaged")
+def _is_transient(reply: Message) -> bool:
+    return reply.get("code") in _TRANSIENT_ERRORS and not reply.get("damaged")
 
 
 class State(StrEnum):
@@ -51,11 +50,11 @@ class State(StrEnum):
 
 
 class Core:
-    def __init__(self, *, client: str, timeout: float, patience: float) -> None:
-        """`patience` is how many seconds to go on reconnecting: 0 for not at all."""
+    def __init__(self, *, client: str, timeout: float, reconnect_seconds: float) -> None:
+        """`reconnect_seconds` is how many seconds to go on reconnecting: 0 for not at all."""
         self.state = State.CONNECTING
         self.error: TickholdError | None = None
-        self.link: Link | None = None
+        self.channel: Channel | None = None
         self.hello: Message = {}
         self.account: Message = {}
         self.snapshot: Message | None = None
@@ -65,7 +64,7 @@ class Core:
         self.on_state: Callable[[State], None] = lambda state: None
         self.timeout = timeout
         self._client = client
-        self._patience = patience
+        self._reconnect_seconds = reconnect_seconds
         self._outbox = Outbox()
         self._attempts = 0
         self._lost_at: float | None = None
@@ -75,8 +74,8 @@ class Core:
 
     def connected(self, now: float) -> None:
         self._now = now
-        self.link = Link(now, self.timeout)
-        self.link.send({"t": "hello", "protocol": PROTOCOL, "client": self._client}, self._greeted)
+        self.channel = Channel(now, self.timeout)
+        self.channel.send(hello(self._client), self._greeted)
 
     def submit(self, call: Call, now: float) -> None:
         self._advance(now)
@@ -92,12 +91,12 @@ class Core:
 
     def receive(self, data: bytes, now: float) -> None:
         self._advance(now)
-        if (link := self.link) is None:
+        if (channel := self.channel) is None:
             return
         try:
-            for message in link.receive(data):
-                self._handle(link, message)
-                if self.link is not link:
+            for message, _ in channel.receive(data):
+                self._handle(channel, message)
+                if self.channel is not channel:
                     return
         except (FrameError, LookupError, TypeError, AttributeError) as error:
             cause = error if isinstance(error, FrameError) else f"A message is broken: {error!r}."
@@ -106,10 +105,10 @@ class Core:
 
     def wake(self, now: float) -> None:
         self._advance(now)
-        if self.link and self.link.dead:
+        if self.channel and self.channel.dead:
             self._lose(ConnectionLost(f"The server has not answered for {self.timeout:g} s."))
-        elif self.link:
-            self.link.keep_alive()
+        elif self.channel:
+            self.channel.keep_alive()
 
     def disconnected(self, error: TickholdError, now: float) -> None:
         """The stream ended, or could not be opened."""
@@ -122,7 +121,7 @@ class Core:
 
     def close(self, error: TickholdError | None = None) -> None:
         if self.state is not State.CLOSED:
-            self.link, self.error = None, error
+            self.channel, self.error = None, error
             self._outbox.fail_all(error or ConnectionLost("The client is closed."))
             self._enter(State.CLOSED)
 
@@ -130,8 +129,8 @@ class Core:
 
     def _advance(self, now: float) -> None:
         self._now = now
-        if self.link:
-            self.link.now = now
+        if self.channel:
+            self.channel.now = now
 
     def _enter(self, state: State) -> None:
         if state is not self.state:
@@ -139,16 +138,16 @@ class Core:
             self.on_state(state)
 
     def _send_calls(self) -> None:
-        if self.link and self.state is State.CONNECTED:
+        if self.channel and self.state is State.CONNECTED:
             playing = self.snapshot and self.snapshot["role"] == "player"
             run = self.snapshot["run"] if self.snapshot and playing else None
             for call in self._outbox.release(run):
-                self.link.send(call.message, partial(self._answered, call))
+                self.channel.send(call.message, partial(self._answered, call))
 
-    def _handle(self, link: Link, message: Message) -> None:
+    def _handle(self, channel: Channel, message: Message) -> None:
         match message.get("t"):
             case "ok" | "error":
-                link.deliver(message)
+                channel.deliver(message)
                 return
             case "snapshot":
                 self.snapshot = message
@@ -156,7 +155,7 @@ class Core:
                 self.mirror.snapshot(message)
                 self._outbox.counted(message["acts"])
             case "patch":
-                if not self._patched(link, message):
+                if not self._patched(channel, message):
                     return
             case "audience":
                 self.spectators = message["count"]
@@ -167,15 +166,19 @@ class Core:
             error = ConnectionLost(str(message.get("message")), message.get("code"))
             (self.close if error.code in _FINAL_BYES else self._lose)(error)
 
-    def _patched(self, link: Link, patch: Message) -> bool:
+    def _patched(self, channel: Channel, patch: Message) -> bool:
         try:
             return self.mirror.patch(patch)
         except SeqGap:
-            link.send({"t": "sync"})
+            channel.send({"t": "sync"})
             return False
 
     def _answered(self, call: Call, reply: Message) -> None:
-        if call.kind == "act" and reply.get("code") == ErrorCode.STORAGE and self._patience:
+        if (
+            call.kind == "act"
+            and reply.get("code") == ErrorCode.STORAGE
+            and self._reconnect_seconds
+        ):
             # As after a lost connection, only resuming can tell whether the action stands.
             self._lose(refusal(reply))
             return
@@ -193,10 +196,10 @@ class Core:
             return
         if self._lost_at is None:
             self._lost_at = self._now
-        if self.state is State.CONNECTING or self._now - self._lost_at >= self._patience:
+        if self.state is State.CONNECTING or self._now - self._lost_at >= self._reconnect_seconds:
             self.close(error)
             return
-        self.link, self.error = None, error
+        self.channel, self.error = None, error
         self._outbox.interrupted(OutcomeUnknown(f"{error} The request may have taken effect."))
         self._enter(State.RECONNECTING)
 
@@ -204,14 +207,14 @@ class Core:
         self._attempts, self._lost_at = 0, None
 
     def _ask(self, message: Message, on_reply: Callable[[Message], None]) -> None:
-        assert self.link is not None
-        self.link.send(message, on_reply)
+        assert self.channel is not None
+        self.channel.send(message, on_reply)
 
     def _give_up_or_retry(self, reply: Message) -> None:
-        (self._lose if _will_pass(reply) else self.close)(refusal(reply))
+        (self._lose if _is_transient(reply) else self.close)(refusal(reply))
 
     def _greeted(self, reply: Message) -> None:
-        assert self.link is not None
+        assert self.channel is not None
         if reply["t"] != "ok":
             self._give_up_or_retry(reply)
         elif self.account and reply.get("instance") != self.hello.get("instance"):
@@ -219,7 +222,7 @@ class Core:
             self.close(ConnectionLost("A different server now answers at this address."))
         else:
             self.hello = reply
-            self.link.adopt(reply["limits"])
+            self.channel.set_limits(reply["limits"])
             if self.account:
                 self._ask({"t": "login", "token": self.account["token"]}, self._logged_in)
             else:
@@ -246,7 +249,7 @@ class Core:
         self._ask(request, partial(self._reattached, run))
 
     def _reattached(self, run: str, reply: Message) -> None:
-        if _will_pass(reply):
+        if _is_transient(reply):
             self._lose(refusal(reply))
         elif reply["t"] == "ok" and self.snapshot:
             self._ready(self.snapshot["acts"])

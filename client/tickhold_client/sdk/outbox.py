@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from tickhold_client.sdk.errors import TickholdError, refusal
 from tickhold_protocol import ErrorCode, Message
 
-# Enough to keep any link busy, and it bounds what one refusal makes us send again.
+# Enough to keep any connection busy, and it bounds what one refusal makes us send again.
 WINDOW = 64
 # These change which run an action would reach.
 _REATTACHING = frozenset({"register", "login", "new", "resume", "watch", "replay", "leave"})
@@ -57,18 +57,18 @@ class Outbox:
     def __init__(self) -> None:
         self._acts = 0
         self._queued: deque[Call] = deque()
-        self._flying: list[Call] = []
+        self._in_flight: list[Call] = []
         self._misnumbered: list[Call] = []
 
     def __bool__(self) -> bool:
-        return bool(self._queued or self._flying or self._misnumbered)
+        return bool(self._queued or self._in_flight or self._misnumbered)
 
     def add(self, call: Call) -> None:
         self._queued.append(call)
 
     def release(self, run: str | None) -> Iterator[Call]:
         """The calls that may leave now. `run` is the one being played, if any."""
-        if self._misnumbered and not self._flying_actions():
+        if self._misnumbered and not self._actions_in_flight():
             self._queued.extendleft(reversed(self._misnumbered))
             self._misnumbered.clear()
         while self._queued and self._may_send(self._queued[0]):
@@ -77,18 +77,18 @@ class Outbox:
                 continue
             if call.kind == "act" and run is not None:
                 call.message.setdefault("run", run)
-                call.message["n"] = self._acts + len(self._flying_actions()) + 1
-            self._flying.append(call)
+                call.message["n"] = self._acts + len(self._actions_in_flight()) + 1
+            self._in_flight.append(call)
             yield call
 
-    def _flying_actions(self) -> list[Call]:
-        return [call for call in self._flying if "n" in call.message and call.kind == "act"]
+    def _actions_in_flight(self) -> list[Call]:
+        return [call for call in self._in_flight if "n" in call.message and call.kind == "act"]
 
     def _may_send(self, call: Call) -> bool:
-        if self._misnumbered or len(self._flying) >= WINDOW:
+        if self._misnumbered or len(self._in_flight) >= WINDOW:
             return False
-        actions = self._flying_actions()
-        reattaching = any(flying.kind in _REATTACHING for flying in self._flying)
+        actions = self._actions_in_flight()
+        reattaching = any(flying.kind in _REATTACHING for flying in self._in_flight)
         if call.kind in _REATTACHING:
             return not actions and not reattaching
         in_step = not actions or actions[-1].message["n"] == self._acts + len(actions)
@@ -99,11 +99,11 @@ class Outbox:
 
     def counted(self, acts: int) -> None:
         """Take a snapshot's count, unless it may include actions whose replies are yet to come."""
-        if not self._flying_actions():
+        if not self._actions_in_flight():
             self._acts = acts
 
     def answered(self, call: Call, reply: Message) -> None:
-        self._flying.remove(call)
+        self._in_flight.remove(call)
         number = call.message.get("n") if call.kind == "act" else None
         if reply["t"] == "ok":
             if number is not None:
@@ -121,14 +121,14 @@ class Outbox:
 
     def interrupted(self, error: TickholdError) -> None:
         """The connection is gone: fail what cannot be repeated, and keep the rest for `settle`."""
-        for call in list(self._flying):
+        for call in list(self._in_flight):
             if call.kind != "act" and call.kind not in _REPEATABLE:
-                self._flying.remove(call)
+                self._in_flight.remove(call)
                 call.fail(error)
 
     def settle(self, acts: int | TickholdError) -> None:
         """Decide the calls left in flight, by the resumed run's count or by why it is gone."""
-        doubtful, self._flying = self._flying, []
+        doubtful, self._in_flight = self._in_flight, []
         again, self._misnumbered = self._misnumbered, []
         for call in doubtful:
             if call.kind != "act":
@@ -144,7 +144,7 @@ class Outbox:
             self._acts = acts
 
     def fail_all(self, error: TickholdError) -> None:
-        calls = [*self._misnumbered, *self._flying, *self._queued]
-        self._misnumbered, self._flying, self._queued = [], [], deque()
+        calls = [*self._misnumbered, *self._in_flight, *self._queued]
+        self._misnumbered, self._in_flight, self._queued = [], [], deque()
         for call in calls:
             call.fail(error)

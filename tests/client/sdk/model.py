@@ -15,8 +15,8 @@ LIMITS = {"request_bytes": 1000, "push_bytes": 1000, "idle_seconds": 9}
 class Model:
     """The server accepts any action but `{"do": "illegal"}`, and logs what takes effect."""
 
-    def __init__(self, patience=math.inf):
-        self.core = Core(client="test", timeout=10, patience=patience)
+    def __init__(self, reconnect_seconds=math.inf):
+        self.core = Core(client="test", timeout=10, reconnect_seconds=reconnect_seconds)
         self.now = 0
         self.instance = "one"
         self.effects, self.requests, self.pushes = [], [], []
@@ -44,7 +44,7 @@ class Model:
 
     def serve_one(self):
         reader = FrameReader(1 << 20)
-        reader.feed(self.core.link.take_output() if self.core.link else b"")
+        reader.feed(self.core.channel.take_output() if self.core.channel else b"")
         self.upstream += map(decode, iter(reader.read, None))
         if not self.upstream:
             return False

@@ -147,7 +147,7 @@ def test_no_action_is_lost_or_doubled_across_a_crash_and_a_stop(tmp_path):
 def test_a_program_that_thinks_for_longer_than_the_idle_limit_stays_connected(tmp_path):
     env = {"TICKHOLD_LIMITS_IDLE_SECONDS": "1.5"}
     with ServerProcess(tmp_path, env=env) as server, connect(server.address) as client:
-        # The server's own patience is the clock: a silent client that came later is dropped.
+        # The server's idle limit is the clock: a silent client that came later is dropped.
         with Wire(server) as silent:
             assert silent.until("bye")["code"] == "idle"
         assert client.ping()["t"] == "ok"

@@ -32,7 +32,7 @@ def sent(model):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_pipelined_actions_take_effect_once_and_in_order_whenever_the_link_is_cut(seed):
+def test_pipelined_actions_take_effect_once_and_in_order_whenever_the_connection_is_cut(seed):
     dice, model = random.Random(seed), playing()
     wanted, accepted, refused = [], [], []
     for number in range(3000):
@@ -137,7 +137,7 @@ def test_a_damaged_save_is_not_asked_for_again():
 
 
 def test_without_reconnecting_a_storage_error_is_raised_and_counting_recovers():
-    model = playing(patience=0)
+    model = playing(reconnect_seconds=0)
     model.refusals["act"] = "storage"
     model.acts += 1
     first, second = (model.call("act", action={"do": name}) for name in "ab")
@@ -176,16 +176,16 @@ def test_a_quiet_client_pings_and_notices_a_silent_server():
     model = playing()
     model.core.wake(2.9)
     assert not model.serve_one()
-    model.core.wake(model.core.link.deadline)
+    model.core.wake(model.core.channel.deadline)
     assert model.serve_one()
     assert sent(model) == ["ping"]
-    while model.core.link:
-        model.core.wake(now := model.core.link.deadline)
+    while model.core.channel:
+        model.core.wake(now := model.core.channel.deadline)
     assert (model.core.state, now) == (State.RECONNECTING, 13)
 
 
 def test_pauses_grow_to_a_limit_and_patience_runs_out():
-    model = playing(patience=60)
+    model = playing(reconnect_seconds=60)
     model.drop()
     assert [model.core.back_off() for _ in range(7)] == [0.1, 0.2, 0.4, 0.8, 1.6, 3, 3]
     model.connect()

@@ -1,17 +1,17 @@
-"""When one world's ticks were due, judged only from when they came."""
+"""Estimates when a world's ticks were due from when they arrived, to measure their lateness."""
 
 import math
 
-from tickhold_client.load.figures import Figures
+from tickhold_client.load.metrics import Metrics
 
-_UNSETTLED_TICKS = 256
+_BATCH_TICKS = 256
 
 
-class Cadence:
+class TickSchedule:
     """Ticks come in stretches, each ended by the game waiting or being over.
 
     A stretch's first tick is due within one interval, and none comes before it is due. So the
-    timetable is the latest one that fits both, and a tick's lateness is a lower bound.
+    schedule is the latest one that fits both, and a tick's lateness is a lower bound.
     """
 
     def __init__(self, interval: float) -> None:
@@ -27,30 +27,30 @@ class Cadence:
         self._first_due, self._ticks = now + self._interval, 0
         self._offsets.clear()
 
-    def tick(self, now: float, figures: Figures) -> None:
+    def tick(self, now: float, metrics: Metrics) -> None:
         self._offsets.append(now - self._ticks * self._interval)
         self._ticks += 1
-        if len(self._offsets) >= _UNSETTLED_TICKS:
-            self._settle(figures)
+        if len(self._offsets) >= _BATCH_TICKS:
+            self._record_lateness(metrics)
 
-    def stop(self, now: float, figures: Figures) -> None:
+    def stop(self, now: float, metrics: Metrics) -> None:
         if self.running:
             self.running = False
-            self._settle(figures)
+            self._record_lateness(metrics)
             due = math.floor((now - self._first_due) / self._interval) + 1
-            figures.ticks_delivered += self._ticks
-            figures.ticks_due += max(due, self._ticks)
+            metrics.ticks_delivered += self._ticks
+            metrics.ticks_due += max(due, self._ticks)
 
-    def forget(self, now: float) -> None:
-        """Count afresh, keeping the timetable unless the world has fallen behind it."""
+    def reset(self, now: float) -> None:
+        """Count afresh, keeping the schedule unless the world has fallen behind it."""
         if self.running:
             next_due = min([self._first_due, *self._offsets]) + self._ticks * self._interval
             self.start(now)
             if next_due > now - self._interval:
                 self._first_due = next_due
 
-    def _settle(self, figures: Figures) -> None:
+    def _record_lateness(self, metrics: Metrics) -> None:
         self._first_due = min([self._first_due, *self._offsets])
         for offset in self._offsets:
-            figures.tick_lateness.add(offset - self._first_due)
+            metrics.tick_lateness.add(offset - self._first_due)
         self._offsets.clear()

@@ -41,7 +41,7 @@ class Latencies:
 
 
 @dataclass
-class Figures:
+class Metrics:
     seconds: float = 0.0
     # The share of a core that the bots themselves took. Near 1, the latencies are theirs.
     own_cpu: float = 0.0
@@ -100,3 +100,10 @@ class Figures:
 
     def _with_rate(self, count: int) -> str:
         return f"{count:,} ({count / self.seconds:,.0f} a second)"
+
+
+class Recorder:
+    """Holds the metrics that all bots add to, which are replaced when measuring starts and ends."""
+
+    def __init__(self) -> None:
+        self.metrics = Metrics()

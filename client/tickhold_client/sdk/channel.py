@@ -1,8 +1,9 @@
-"""One connection's worth of conversation: frames, request ids, and whether it is still alive."""
+"""One connection without its I/O: framing, request ids, pings and the reply timeout."""
 
 from collections.abc import Callable, Iterator
 
-from tickhold_protocol import FrameReader, Message, decode, encode, frame
+from tickhold_protocol import PROTOCOL, FrameReader, Message, decode, encode, frame
+from tickhold_protocol.frames import HEADER_BYTES
 
 OnReply = Callable[[Message], None]
 
@@ -10,25 +11,30 @@ OnReply = Callable[[Message], None]
 _FIRST_LIMIT = 1 << 20
 
 
-class Link:
+def hello(client: str) -> Message:
+    """The first request. Pass the `limits` of its reply to `Channel.set_limits`."""
+    return {"t": "hello", "protocol": PROTOCOL, "client": client}
+
+
+class Channel:
     def __init__(self, now: float, timeout: float) -> None:
         self.now = now
         self._timeout = timeout
         self._ping_every = timeout / 2
         self._reader = FrameReader(_FIRST_LIMIT)
         self._output = bytearray()
-        self._waiting: dict[int, OnReply] = {}
+        self._waiting: dict[int, OnReply | None] = {}
         self._last_id = 0
-        self._spoke_at = self._silent_since = now
+        self._sent_at = self._silent_since = now
 
-    def adopt(self, limits: Message) -> None:
+    def set_limits(self, limits: Message) -> None:
         self._reader.limit = limits["push_bytes"]
         self._ping_every = min(self._ping_every, limits["idle_seconds"] / 3)
 
-    def send(self, message: Message, on_reply: OnReply = lambda reply: None) -> None:
+    def send(self, message: Message, on_reply: OnReply | None = None) -> None:
         if not self._waiting:
             self._silent_since = self.now
-        self._spoke_at = self.now
+        self._sent_at = self.now
         message["id"] = self._last_id = self._last_id + 1
         self._waiting[self._last_id] = on_reply
         self._output += frame(encode(message))
@@ -37,11 +43,12 @@ class Link:
         output, self._output = bytes(self._output), bytearray()
         return output
 
-    def receive(self, data: bytes) -> Iterator[Message]:
+    def receive(self, data: bytes) -> Iterator[tuple[Message, int]]:
+        """Each message that is now complete, with the size of its frame."""
         self._silent_since = self.now
         self._reader.feed(data)
         while (payload := self._reader.read()) is not None:
-            yield decode(payload)
+            yield decode(payload), HEADER_BYTES + len(payload)
 
     def deliver(self, reply: Message) -> None:
         if on_reply := self._waiting.pop(reply["id"], None):
@@ -49,8 +56,8 @@ class Link:
 
     @property
     def deadline(self) -> float:
-        """When `dead` or `keep_alive` next needs a look."""
-        ping_at = self._spoke_at + self._ping_every
+        """When to next check `dead` and call `keep_alive`."""
+        ping_at = self._sent_at + self._ping_every
         return min(ping_at, self._silent_since + self._timeout) if self._waiting else ping_at
 
     @property
@@ -58,5 +65,5 @@ class Link:
         return bool(self._waiting) and self.now >= self._silent_since + self._timeout
 
     def keep_alive(self) -> None:
-        if self.now >= self._spoke_at + self._ping_every:
+        if self.now >= self._sent_at + self._ping_every:
             self.send({"t": "ping"})
