@@ -43,7 +43,7 @@ def ensure() -> str:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Of two clients that start at once, the second finds the server of the first.
         with FileLock(data / "local-server.lock", timeout=START_SECONDS + HANDOVER_SECONDS):
-            return _running(data) or _start(data)
+            return running_address(data) or _start(data)
     except Timeout as error:
         raise LocalServerError(f"Another client is stuck starting a server in {data}.") from error
     except OSError as error:
@@ -63,7 +63,7 @@ def _start(data: Path) -> str:
             if not _is_claimed(data):
                 cause = _last_line(data / LOG_NAME) or f"exit status {process.returncode}."
                 raise LocalServerError(f"The local server did not start: {cause}")
-        if address := _running(data):
+        if address := running_address(data):
             return address
         if time.monotonic() > give_up:
             raise LocalServerError(f"A server is using {data}, but it does not answer.")
@@ -100,7 +100,7 @@ def _await_server(data: Path, process: subprocess.Popen[bytes]) -> str | None:
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
         exited = process.poll() is not None
-        if (address := _running(data)) or exited:
+        if (address := running_address(data)) or exited:
             return address
         time.sleep(POLL_SECONDS)
     process.kill()
@@ -108,7 +108,7 @@ def _await_server(data: Path, process: subprocess.Popen[bytes]) -> str | None:
     raise LocalServerError(f"The local server did not start in time. See {data / LOG_NAME}.")
 
 
-def _running(data: Path) -> str | None:
+def running_address(data: Path) -> str | None:
     """The address in `server.json`, unless the server that wrote it is gone or going."""
     try:
         note = json.loads((data / "server.json").read_bytes())

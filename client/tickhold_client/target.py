@@ -13,7 +13,7 @@ import click
 from tickhold_client.sdk.address import Address
 from tickhold_client.sdk.errors import BadAddress
 
-# Where the options wait in click's context, which a command shares with its subcommand.
+# The key of the options in click's context, which a command shares with its subcommand.
 _CHOSEN = "tickhold.target"
 
 

@@ -74,7 +74,7 @@ def find_mode(info: GameInfo, mode: str | None) -> Choice:
 
 
 def unlock(client: Client, game: str, mode: str, attempt: Callable[[str, int], Outcome]) -> None:
-    """Win whatever stands before `mode`. `attempt` plays the nth try at another mode."""
+    """Win the modes that unlock `mode`. `attempt` plays the nth try at another mode."""
     choice = find_mode(find_game(client, game), mode)
     if not choice.get("locked") or not (needed := choice.get("needs_win")):
         return

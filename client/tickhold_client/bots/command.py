@@ -80,15 +80,15 @@ def bot(
         info = account.find_game(client, game)
         chosen = account.find_mode(info, mode)
         place = _find_map(client, info, map_name)
-        table = _Table(client, game, max_ticks)
+        series = _Series(client, game, max_ticks)
         if name or watchable or chosen.get("locked"):
             account.sign_in(client, name)
-            account.unlock(client, game, chosen["id"], table.attempt_unlock)
+            account.unlock(client, game, chosen["id"], series.attempt_unlock)
         if watchable:
-            table.pace = runner.Watchable(speed or 1)
+            series.pace = runner.Watchable(speed or 1)
             account.say(f"Watch it with: {target.command('watch', str(client.name))}")
         choices = {"mode": chosen["id"], "options": options, **place}
-        outcomes = table.play_all(list(_seeds(seed, runs)), choices)
+        outcomes = series.play_all(list(_seeds(seed, runs)), choices)
     setup = {"game": game, "mode": chosen["id"], "map": place.get("map", map_name)}
     click.echo((report.as_json if as_json else report.as_text)(setup, outcomes))
 
@@ -118,7 +118,7 @@ def _find_map(client: Client, info: GameInfo, name: str | None) -> Message:
     return {"map_text": decode_file(data)}
 
 
-class _Table:
+class _Series:
     """Starts runs of one game and has its bot play them."""
 
     def __init__(self, client: Client, game: str, max_ticks: int) -> None:

@@ -1,4 +1,4 @@
-"""What a bot's runs came to, for a person or a program."""
+"""The results of a bot's runs, as text or JSON."""
 
 import json
 from collections import Counter

@@ -18,8 +18,8 @@ from tickhold_client.sdk.errors import (
 from tickhold_protocol import View
 
 GAMES = ("loop", "dungeon", "sweeper")
-# A running world may move on between the bot's look and its action, but not this often in a row.
-_REFUSALS = 20
+# A running world may move on between the bot's view and its action, but not this often in a row.
+_MAX_REFUSALS = 20
 
 
 def bot_for(game: str) -> type[Player]:
@@ -54,7 +54,7 @@ class Stepped:
 class Watchable(Stepped):
     """At a pace that people can follow."""
 
-    refusals = _REFUSALS
+    refusals = _MAX_REFUSALS
     MOVES_A_SECOND = 4
 
     def __init__(self, speed: int) -> None:
@@ -120,7 +120,7 @@ def _take_turns(
         on_turn(view)
         action = bot.choose(view)
         try:
-            _carry_out(client, action, pace)
+            _perform(client, action, pace)
             refusals = 0
         except (IllegalAction, BadRequest) as refusal:
             refusals += 1
@@ -128,7 +128,7 @@ def _take_turns(
                 raise Stuck(f"The server refused {action}: {refusal}") from refusal
 
 
-def _carry_out(client: Client, action: dict[str, Any] | None, pace: Stepped) -> None:
+def _perform(client: Client, action: dict[str, Any] | None, pace: Stepped) -> None:
     if action is not None:
         client.act(action)
         return

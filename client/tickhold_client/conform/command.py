@@ -6,10 +6,10 @@ import sys
 import click
 
 from tickhold_client.conform.cases import CASES
-from tickhold_client.conform.trial import Failure, try_case
+from tickhold_client.conform.runner import Failure, run_case
 from tickhold_protocol.text import printable
 
-_CHATTER_LINES = 5
+_OUTPUT_LINES = 5
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -48,8 +48,9 @@ def conform(
     passed = 0
     for name in chosen:
         try:
-            trial = try_case(CASES[name], command, timeout=timeout, websocket=websocket)
-            failure = asyncio.run(trial)
+            failure = asyncio.run(
+                run_case(CASES[name], command, timeout=timeout, websocket=websocket)
+            )
         except OSError as error:
             raise click.UsageError(f"Cannot run {command[0]}: {error.strerror}.") from error
         _report(name, failure)
@@ -63,5 +64,5 @@ def _report(name: str, failure: Failure | None) -> None:
         click.echo(f"{click.style('ok', fg='green')}   {name}")
         return
     click.echo(f"{click.style('FAIL', fg='red', bold=True)} {name}: {failure.reason}")
-    for line in failure.chatter.splitlines()[-_CHATTER_LINES:]:
+    for line in failure.output.splitlines()[-_OUTPUT_LINES:]:
         click.secho(f"     | {printable(line, 160)}", dim=True)

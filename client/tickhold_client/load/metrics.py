@@ -1,4 +1,4 @@
-"""What a load measures, for a person or a program."""
+"""What a load measures, and its report as text or JSON."""
 
 import math
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Where a server is, and how far the way there can be trusted."""
+"""Server addresses, TLS settings, and the reasons why connecting fails."""
 
 import ipaddress
 import os

@@ -77,7 +77,7 @@ class Pipeline(Requests, Defers):
 
     def _submit(self, message: Message) -> Future[Message]:
         reply: Future[Message] = Future()
-        # Past cancelling from here on, so that no other thread can complete it under the worker.
+        # A running future cannot be cancelled, so only the worker's thread completes it.
         reply.set_running_or_notify_cancel()
         self._worker.soon(lambda: self._connection.submit(Call(message, reply)))
         return reply

@@ -51,7 +51,7 @@ class State(StrEnum):
 
 class Core:
     def __init__(self, *, client: str, timeout: float, reconnect_seconds: float) -> None:
-        """`reconnect_seconds` is how many seconds to go on reconnecting: 0 for not at all."""
+        """`reconnect_seconds` is how long to go on reconnecting: 0 for not at all."""
         self.state = State.CONNECTING
         self.error: TickholdError | None = None
         self.channel: Channel | None = None

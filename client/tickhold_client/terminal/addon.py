@@ -140,7 +140,7 @@ class GameAddon:
         return [panels.stats(scene, width), panels.goal(scene, width), *panels.slots(scene, width)]
 
     def lower_section(self, width: int) -> Section | None:
-        """A passing block between the map and the log. It is sure of a title and three lines."""
+        """A temporary section between the map and the log. A title and three lines always fit."""
         return None
 
     def describe(self, point: Point) -> list[Text]:
@@ -169,7 +169,7 @@ class GameAddon:
     # Playing
 
     def changed(self, before: Scene | None, events: Sequence[Message]) -> None:
-        """Told of each new scene before it is narrated. `before` is None after a snapshot."""
+        """Called with each new scene before it is narrated. `before` is None after a snapshot."""
 
     def keys(self) -> list[Key]:
         """Keys for the player, in footer order. They win over all others.

@@ -40,11 +40,11 @@ class TickholdApp(App[str]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
 
     def __init__(self, client: AsyncClient, script: Callable[[RunUi], Awaitable[None]]) -> None:
-        """`script` is the whole conversation with the user: the app ends when it does."""
+        """`script` shows the menus and runs. The app exits when it returns."""
         if not os.environ.get("NO_COLOR"):
             # An empty value means "unset" by the convention, but not to Textual.
             os.environ.pop("NO_COLOR", None)
-        # Told here, Textual drops colours. Told later, it turns them to black on black.
+        # If `ansi_color` is set after construction, Textual draws NO_COLOR as black on black.
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         self.client = client
         self._script = script

@@ -1,4 +1,4 @@
-"""One view with its legend, and the questions that drawing asks of them."""
+"""One view with its legend, and the lookups that drawing needs."""
 
 from collections import defaultdict
 from functools import cached_property

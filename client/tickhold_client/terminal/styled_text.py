@@ -43,7 +43,7 @@ def line(*parts: str | Text) -> Text:
 
 
 def safe(text: str | Text) -> Text:
-    """The last stop before the screen, for text that did not come through `paint`."""
+    """Escape control characters in text that may not have come through `paint`."""
     if isinstance(text, Text) and text.plain.isprintable():
         return text
     return paint(text)
@@ -104,7 +104,7 @@ def fit(text: str | Text, width: int, right: bool = False) -> Text:
 
 
 def spread(left: str | Text, right: str | Text, width: int) -> Text:
-    """One text at each end of a line. The left one gives way."""
+    """One text at each end of a line. The left one is cut if both do not fit."""
     right = safe(right)
     return line(fit(left, width - right.cell_len - 1), " ", right)
 

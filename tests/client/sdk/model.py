@@ -80,9 +80,9 @@ class Model:
                 return {"name": "ada", "token": "secret"}
             case "new" | "resume" | "sync" | "watch" | "replay":
                 role = {"watch": "spectator", "replay": "replay"}.get(request["t"], "player")
-                seat = {"role": role, "acts": self.acts, "attachment": f"a{len(self.requests)}"}
+                fields = {"role": role, "acts": self.acts, "attachment": f"a{len(self.requests)}"}
                 state = {"seq": 0, "view": {}, "legend": {}}
-                self.downstream.append({"t": "snapshot", "run": "r", **seat, **state})
+                self.downstream.append({"t": "snapshot", "run": "r", **fields, **state})
             case "act" if request["n"] != self.acts + 1:
                 return {"code": "stale", "acts": self.acts}
             case "act" if request["action"]["do"] == "illegal":

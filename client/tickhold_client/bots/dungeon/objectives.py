@@ -84,7 +84,7 @@ def _ways_in(dungeon: DungeonMap) -> Iterator[set[Tile]]:
         yield _pickups(dungeon, "sun_stone")
     yield {tile_of(door) for door in doors if dungeon.can_open(door)}
     if "key" not in dungeon.bag and dungeon.has_room:
-        # A key whose door is not yet within reach would keep him from taking the right one.
+        # A key whose door is not yet within reach would keep the bot from taking the right one.
         within_reach = dungeon.bordering()
         useful = {door["key"] for door in doors if "key" in door and tile_of(door) in within_reach}
         keys = {tile_of(key) for key in dungeon.all("key") if key.get("key") in useful}

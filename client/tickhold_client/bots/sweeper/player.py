@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from tickhold_client.bots import Stuck
-from tickhold_client.bots.sweeper.chart import STEPS, Chart
+from tickhold_client.bots.sweeper.known_floor import STEPS, KnownFloor
 from tickhold_client.bots.sweeper.odds import Point
 from tickhold_protocol import Message, View
 
@@ -41,9 +41,9 @@ class Bot:
         if not self._plan:
             if view["stats"]["floor"] != self._floor:
                 self._floor = view["stats"]["floor"]
-                self._chart = Chart(view, _slot(view, "doom"))
-            self._chart.read(view)
-            self._plan = _Turn(view, self._chart).plan()[::-1]
+                self._known = KnownFloor(view, _slot(view, "doom"))
+            self._known.read(view)
+            self._plan = _Turn(view, self._known).plan()[::-1]
         return self._plan.pop()
 
 
@@ -54,11 +54,11 @@ def _slot(view: View, slot: str) -> dict[str, Message]:
 
 
 class _Turn:
-    """One decision. Only a plan's last action can bring news, so a plan is never cut short."""
+    """One decision. Only a plan's last action can reveal anything, so a plan is never cut short."""
 
-    def __init__(self, view: View, chart: Chart) -> None:
+    def __init__(self, view: View, known: KnownFloor) -> None:
         self.view = view
-        self.chart = chart
+        self.known = known
         self.stats = view["stats"]
         self.at = view["entities"]["player"]["x"], view["entities"]["player"]["y"]
         self.doom = _slot(view, "doom")
@@ -71,7 +71,7 @@ class _Turn:
             return self._rope() or self._grab() or self._leave() or self._hurry()
         if plan := self._sure_gain():
             return plan
-        odds = self.chart.weigh(self.stats["monsters"])
+        odds = self.known.compute_odds(self.stats["monsters"])
         if plan := self._sure_gain():
             return plan
         return self._guess_or_leave(odds)
@@ -80,7 +80,7 @@ class _Turn:
         guesses = [route for route in self._routes() if route[-1] in odds]
         best = min(guesses, key=lambda route: odds[route[-1]], default=None)
         risk = odds[best[-1]] if best else 1
-        if not self._worth_it_for_loot(risk) and (plan := self._wind_up()):
+        if not self._worth_it_for_loot(risk) and (plan := self._finish_floor()):
             return plan
         if self.missing_hp > self.stats["max_hp"] / 2 and (plan := self._shop()):
             return plan
@@ -89,10 +89,10 @@ class _Turn:
         return self._follow(best)
 
     def _sure_gain(self) -> Plan:
-        return self._go_to(lambda t: self.chart.is_safe_and_dark(t) or self._wants_now(t))
+        return self._go_to(lambda t: self.known.is_safe_and_dark(t) or self._wants_now(t))
 
     def _wants_now(self, tile: Point) -> bool:
-        shown = self.chart.tiles[tile]
+        shown = self.known.tiles[tile]
         if shown in _POTION_SHARES:
             return bool(self.missing_hp >= _POTION_SHARES[shown] * self.stats["max_hp"])
         return shown in _ITEMS and not (shown == "$" and "cursed_gold" in self.doom)
@@ -105,7 +105,7 @@ class _Turn:
         deadly = self.doom.get("third_strike", {}).get("left") == 0 or damage > self.stats["hp"]
         return damage + (self.stats["max_hp"] if deadly else 0)
 
-    def _wind_up(self) -> Plan:
+    def _finish_floor(self) -> Plan:
         """If the way out is open, use up what is left on this floor and take it."""
         way_out = self._leave()
         potions = way_out and self.missing_hp and self._go_to(self._showing("pP"))
@@ -116,7 +116,7 @@ class _Turn:
 
     def _shop(self) -> Plan:
         wares = _slot(self.view, "shop")
-        self.chart.merchant_visited |= bool(wares)
+        self.known.merchant_visited |= bool(wares)
         held = Counter(item["kind"] for item in self.view["items"].values() if "price" not in item)
         wanted = [kind for kind, most in _WORTH_BUYING.items() if held[kind] < most]
         if self.missing_hp > self.stats["max_hp"] / 3:
@@ -124,11 +124,11 @@ class _Turn:
         for kind in wanted:
             if kind in wares and wares[kind]["price"] <= self.stats["gold"]:
                 return [{"do": "buy", "item": wares[kind]["id"]}]
-        return [] if self.chart.merchant_visited else self._go_to(self._beside_the_merchant)
+        return [] if self.known.merchant_visited else self._go_to(self._beside_the_merchant)
 
     def _beside_the_merchant(self, tile: Point) -> bool:
-        tiles = self.chart.tiles
-        return tiles[tile].isdigit() and any(tiles[t] == "M" for t in self.chart.beside[tile])
+        tiles = self.known.tiles
+        return tiles[tile].isdigit() and any(tiles[t] == "M" for t in self.known.beside[tile])
 
     def _rope(self) -> Plan:
         usable = "rope" in self.treasures and self.stats["floor"] < _TOP_FLOOR and not self.sealed
@@ -145,8 +145,8 @@ class _Turn:
 
     def _hurry(self) -> Plan:
         """Open the tile that promises the cheapest way to the stair, which is in sight."""
-        odds = self.chart.weigh(self.stats["monsters"])
-        [(x, y)] = self.chart.find(_WAYS_OUT)
+        odds = self.known.compute_odds(self.stats["monsters"])
+        [(x, y)] = self.known.find(_WAYS_OUT)
         ambush = self._ambush_cost()
 
         def cost(route: list[Point]) -> float:
@@ -157,10 +157,10 @@ class _Turn:
         return self._follow(min(guesses, key=cost, default=None))
 
     def _showing(self, characters: str) -> Callable[[Point], bool]:
-        return lambda tile: self.chart.tiles[tile] in characters
+        return lambda tile: self.known.tiles[tile] in characters
 
     def _routes(self) -> Iterator[list[Point]]:
-        return self.chart.routes(self.at, lambda shown: shown.isdigit() or shown in _ITEMS)
+        return self.known.routes(self.at, lambda shown: shown.isdigit() or shown in _ITEMS)
 
     def _go_to(self, wanted: Callable[[Point], bool]) -> Plan:
         route = next((route for route in self._routes() if wanted(route[-1])), None)

@@ -1,1 +1,1 @@
-"""What the main menu leads to, each written as a conversation with the user."""
+"""The main menu and what it leads to. Each menu is a coroutine that awaits the user."""

@@ -26,7 +26,7 @@ async def use_kept_token(client: AsyncClient) -> bool:
 
 
 async def sign_in(context: MenuContext) -> bool:
-    """By the kept token; else under a picked name on this computer; else by asking."""
+    """Use the stored token. Without one, register unasked on a local server, or else ask."""
     client = context.client
     if await use_kept_token(client):
         return True

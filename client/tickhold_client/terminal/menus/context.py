@@ -16,7 +16,7 @@ class MenuContext:
         self.all_finished_from: Message | None = None
 
     async def load_games(self) -> None:
-        """Locks and the daily change, so whatever shows them asks again."""
+        """Locked modes and the daily challenge change, so each menu that shows them reloads."""
         reply = await self.client.request("games")
         self.games = {game["id"]: game for game in reply["games"]}
 

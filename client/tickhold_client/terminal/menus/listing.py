@@ -12,7 +12,7 @@ from tickhold_protocol import Message
 
 PAGE_ROWS = 50
 # The most that a server gives.
-_SEARCH_ROWS = 200
+SEARCH_ROWS = 200
 MORE = Choice(paint("Show more…", "cyan"), "more")
 
 _STATUS_COLOURS = {"won": "bright_green", "lost": "red", "playing": "bright_yellow"}
@@ -63,7 +63,7 @@ async def every_run(client: AsyncClient, request: str) -> AsyncIterator[Message]
     """All rows of `runs` or `live`, fetched only as far as they are read."""
     before = None
     while True:
-        reply = await client.request(request, before=before, limit=_SEARCH_ROWS)
+        reply = await client.request(request, before=before, limit=SEARCH_ROWS)
         for run in reply["runs"]:
             yield run
         if not (before := reply.get("next")):

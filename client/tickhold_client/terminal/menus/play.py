@@ -65,7 +65,7 @@ async def _new_run_like(context: MenuContext, earlier: Message) -> None:
 async def _attach(context: MenuContext, request: Message) -> ActiveRun:
     fields = {name: value for name, value in request.items() if name != "t"}
     if request["t"] == "new":
-        # The player gets a look at the world before it moves.
+        # So that the player sees the world before it moves.
         fields["paused"] = True
     reply = await context.client.request(request["t"], **fields)
     if (snapshot := context.client.snapshot) is None:

@@ -19,7 +19,7 @@ _COLUMNS = Columns(Rank=-4, Player=26, Score=-10, Result=-8, When=-15)
 
 @dataclass(frozen=True)
 class Leaderboard:
-    """A game's leaderboard: by the places of its mode and map in their lists, or a daily one."""
+    """A daily leaderboard, or that of a mode and map, given as indices into the game's lists."""
 
     game: Message
     mode: int = 0

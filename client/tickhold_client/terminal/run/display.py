@@ -90,7 +90,7 @@ def stack(sections: Sequence[Section], width: int, height: int) -> list[Text]:
 
 
 def lower(run: ActiveRun, width: int, height: int) -> list[Text]:
-    """Under the map: the log, which gives way to whatever is more pressing."""
+    """Under the map: the cursor's text or the add-on's section and the log, then any notice."""
     notice = _notice(run, width)[: max(1, height - 1)]
     room = height - len(notice)
     if run.pointer:

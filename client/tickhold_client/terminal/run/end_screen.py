@@ -1,4 +1,4 @@
-"""Where the end screen leads: another try, the next map, or the replay."""
+"""The end screen's keys: another try, the next map, or the replay."""
 
 from tickhold_client.terminal.parts import Key
 from tickhold_client.terminal.run.active_run import ActiveRun
@@ -8,7 +8,7 @@ from tickhold_protocol import Message
 def keys(run: ActiveRun) -> list[Key]:
     def key(name: str, label: str, request: Message) -> Key:
         async def go() -> None:
-            # A key that was held as the run ended must not sweep the end screen away.
+            # A key that was held as the run ended must not close the end screen.
             if not run.press.early:
                 run.finish(request)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tickhold_client.terminal.parts import Job, Press
 from tickhold_client.terminal.scene import Point
 
-# On a slow link a held key would go on moving the player long after it is let go.
+# On a slow connection a held key would go on moving the player long after it is let go.
 MAX_BACKLOG_SECONDS = 0.5
 
 

@@ -1,4 +1,4 @@
-"""Where a replay stands. The server pushes nothing about its clock, so that is kept here."""
+"""A replay's position and clock. The server does not push the clock, so it is kept here."""
 
 from tickhold_client import AsyncClient
 

@@ -49,7 +49,7 @@ MARK_STYLES = {
     Mark.DANGER: Style(bgcolor="#6b2328"),
 }
 # Without colour, a mark is a sign beside the glyph where there is room, or else a style of type.
-# Targets can cover half of the map, where signs would drown it.
+# Targets can cover half of the map, where signs would make it unreadable.
 MARK_SIGNS = {Mark.AREA: "'", Mark.DANGER: "<"}
 PLAIN_MARK_STYLES = {
     Mark.TARGET: Style(underline=True),

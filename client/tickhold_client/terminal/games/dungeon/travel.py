@@ -7,7 +7,7 @@ from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.scene import Point, Scene
 from tickhold_protocol import Message
 
-# Steps from his next tile. A hunter who has come this near can still be bribed, or run from.
+# Travel stops for an enemy this near the next tile: a hunter can then still be bribed or fled.
 _WARNING_STEPS = 3
 
 
@@ -44,11 +44,11 @@ def _still_leads(dungeon: DungeonMap, step: Step) -> bool:
 def _danger(dungeon: DungeonMap, step: Step, *, under_way: bool) -> Entity | None:
     """An enemy who could be met on the next tile, or, once under way, one who could soon be.
 
-    A spider shows its next step, so it is a danger only if that crosses his. Others are judged
+    A spider shows its next step, so it is a danger only if that meets the player. Others are judged
     by the way that they would have to walk: one behind a wall stops nobody.
     """
     stats = dungeon.view["stats"]
-    # Under a potion every fight shows as free, but on its last tick he should be warned.
+    # Under a potion every fight shows as free, but on its last tick travel must stop.
     last_tick = max(stats["invincible"], stats["invisible"]) == 1
     near = _within(dungeon, step.to, _WARNING_STEPS if under_way else 1)
     for enemy in dungeon.enemies:

@@ -13,7 +13,7 @@ from tickhold_client.terminal.styled_text import clickable, line, paint
 
 
 class Pile(NamedTuple):
-    """The hand's cards of one kind. Its key is fixed, as the hand may shift under a finger."""
+    """The hand's cards of one kind. Its key is fixed, since the hand changes while time runs."""
 
     key: str
     building: str

@@ -16,7 +16,7 @@ class Road:
     def __init__(self, scene: Scene) -> None:
         route = [(x, y) for x, y in scene.view.get("route", ())]
         self._tiles = set(route)
-        # By the route rather than by neighbours, so that stretches that touch stay apart.
+        # By the route rather than by neighbours, so that parallel stretches are not drawn joined.
         steps = pairwise([*route, *route[:1]])
         self._leads_right = {min(a, b) for a, b in steps if a[1] == b[1]}
 

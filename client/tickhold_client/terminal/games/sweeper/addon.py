@@ -22,7 +22,7 @@ from tickhold_client.terminal.scene import Point, Scene, step
 from tickhold_client.terminal.styled_text import paint
 from tickhold_protocol import Message
 
-# Keyboards repeat faster than this, and fingers do not.
+# A held key repeats faster than this; separate presses are slower.
 _HELD_GAP_SECONDS = 0.1
 _EVENT_COLOURS = {
     **dict.fromkeys(("ambush", "fight", "exhaustion", "doom", "lost"), "bright_red"),
@@ -47,7 +47,7 @@ class Addon(GameAddon):
 
     def changed(self, before: Scene | None, events: Sequence[Message]) -> None:
         self.floor = Floor(self.scene)
-        # Keys typed ahead were meant for a floor without this news.
+        # Keys typed ahead were chosen before the player saw the ambush or the new floor.
         if any(event["kind"] in ("ambush", "floor") for event in events):
             self.run.drop_keys()
 

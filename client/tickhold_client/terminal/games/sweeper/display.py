@@ -31,13 +31,13 @@ def cell(floor: Floor, tile: Point, focus: Point) -> Cell:
         flag = scene.look("flag")
         return Cell(flag.glyph, style(flag.colour, bold=True))
     if reading := floor.read(tile):
-        # Numbers with nothing left to tell step back.
+        # A number with no unflagged dark neighbour is dimmed.
         return Cell(shown, style(look.colour, True) if reading.unmarked else _spent(look.colour))
     if shown == DARK:
         near = max(abs(tile[0] - focus[0]), abs(tile[1] - focus[1])) == 1
         return Cell(shown, style("white" if near else look.colour))
     thing = style(look.colour, bold=True)
-    # On the last screen, dozens of lit monsters would drown all else.
+    # On the last screen, dozens of highlighted monsters would hide everything else.
     return Cell(look.glyph, thing if scene.over and shown == MONSTER else thing + _REVERSE)
 
 

@@ -8,12 +8,12 @@ from tickhold_client.terminal.scene import STEPS, Point, Scene, Thing, step
 
 DARK, MONSTER, STAIR, MERCHANT, ULTIMATE = "?", "E", "U", "M", "*"
 ITEMS = frozenset("pPgGtT$")
-# What a number may really be, under the doom events that bend them.
+# What a number may really be, under the doom events that distort numbers.
 _DISTORTED = {("blur", 2): (2, 8), ("haze", 1): (0, 1)}
 
 
 class Reading(NamedTuple):
-    """A number, set against the tiles around it."""
+    """A number, with the state of the tiles around it."""
 
     fewest: int
     most: int

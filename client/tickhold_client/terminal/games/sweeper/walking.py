@@ -1,4 +1,4 @@
-"""Steps and journeys, and the questions that come before any that cannot be taken back."""
+"""Moving and travelling, with a confirmation before any step that cannot be undone."""
 
 from itertools import pairwise
 
@@ -45,10 +45,10 @@ def _question(floor: Floor, shown: str) -> tuple[str, str] | None:
 
 
 async def travel(run: RunContext, goal: Point, *, finish: bool = False) -> bool:
-    """Walk onto a number, or up to anything else. Returns whether he got there.
+    """Walk onto a number, or up to anything else. Returns whether the player got there.
 
-    What asks for itself is then pressed toward. An item or the dark is only if `finish`, or if
-    the player stood beside it already.
+    The last step is taken toward a monster, stair or merchant, each of which asks first. Toward
+    an item or a dark tile it is taken only if `finish`, or if the player stood beside it already.
     """
     floor = Floor(run.scene)
     shown = run.scene.tile(goal)

@@ -41,7 +41,7 @@ FIRST_VIEW: View = {
 }
 
 
-class Stage:
+class ScriptedServer:
     def __init__(self) -> None:
         self.failure: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self.waiting_for = "a connection"
@@ -50,11 +50,11 @@ class Stage:
         self.extra: Message = {}
         self.view: View = {}
         self.seq = 0
-        self.farewell = ""
+        self.bye_message = ""
         self._requests: asyncio.Queue[Message] = asyncio.Queue()
         self._output = bytearray()
         self._expected: deque[tuple[str, View]] = deque()
-        self._announced: View | None = None
+        self._last_expected: View | None = None
         self._printed: View | None = None
         self._progress = asyncio.Event()
         self._missed = False
@@ -153,8 +153,8 @@ class Stage:
         self.view, self.seq = view, seq
         self._expect(f"the snapshot at seq {seq}")
         run = {"run": "r1", "game": "conform", "mode": "test", "map": "test", "map_name": "Test"}
-        seat = {"role": "player", "ranked": False, "private": True, "spectators": 0, "acts": 0}
-        self.send({"t": "snapshot", **run, **seat, "seq": seq, "view": view, "legend": LEGEND})
+        role = {"role": "player", "ranked": False, "private": True, "spectators": 0, "acts": 0}
+        self.send({"t": "snapshot", **run, **role, "seq": seq, "view": view, "legend": LEGEND})
 
     def patch(self, diff: View, *, expected: bool = True, **fields: Any) -> None:
         self.view, self.seq = apply(self.view, diff), self.seq + 1
@@ -167,12 +167,12 @@ class Stage:
         self._missed = True
 
     def bye(self, code: str, message: str) -> None:
-        self.farewell = message
+        self.bye_message = message
         self.send({"t": "bye", "code": code, "message": message})
 
     def _expect(self, cause: str) -> None:
-        if self._announced is None or first_difference(self._announced, self.view):
-            self._announced = self.view
+        if self._last_expected is None or first_difference(self._last_expected, self.view):
+            self._last_expected = self.view
             self._expected.append((cause, self.view))
 
     def flush(self) -> None:

@@ -1,4 +1,4 @@
-"""One case against one run of the client's command."""
+"""Runs the client's command against one case, and says why it failed."""
 
 import asyncio
 import contextlib
@@ -11,36 +11,36 @@ from dataclasses import dataclass
 from typing import Any
 
 from tickhold_client.conform.cases import Case
-from tickhold_client.conform.stage import Stage
+from tickhold_client.conform.scripted_server import ScriptedServer
 from tickhold_client.conform.transports import TcpPeer
 from tickhold_protocol.text import printable
 
 # Ten times the largest view that a case sends.
 _LINE_BYTES = 1 << 24
-_CHATTER_BYTES = 1 << 14
+_OUTPUT_BYTES = 1 << 14
 
 
 @dataclass(frozen=True)
 class Failure:
     reason: str
     # The end of what the client printed apart from views, which often explains a crash.
-    chatter: str
+    output: str
 
 
-async def try_case(
+async def run_case(
     case: Case, command: Sequence[str], *, timeout: float, websocket: bool = False
 ) -> Failure | None:
     """Raises `OSError` if the command cannot be started."""
-    stage = Stage()
+    server = ScriptedServer()
     loop = asyncio.get_running_loop()
     if websocket:
         from tickhold_client.conform.websocket import websocket_peer
 
-        server = await loop.create_server(lambda: websocket_peer(stage), "127.0.0.1", 0)
+        listening = await loop.create_server(lambda: websocket_peer(server), "127.0.0.1", 0)
     else:
-        server = await loop.create_server(lambda: TcpPeer(stage), "127.0.0.1", 0)
-    with contextlib.closing(server):
-        address = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        listening = await loop.create_server(lambda: TcpPeer(server), "127.0.0.1", 0)
+    with contextlib.closing(listening):
+        address = f"127.0.0.1:{listening.sockets[0].getsockname()[1]}"
         process = await asyncio.create_subprocess_exec(
             *command,
             f"ws://{address}/ws" if websocket else address,
@@ -50,31 +50,31 @@ async def try_case(
             limit=_LINE_BYTES,
             start_new_session=True,
         )
-        return await _Trial(stage, process).judge(case, timeout)
+        return await _CaseRun(server, process).run(case, timeout)
 
 
-class _Trial:
-    def __init__(self, stage: Stage, process: Process) -> None:
-        self._stage = stage
+class _CaseRun:
+    def __init__(self, server: ScriptedServer, process: Process) -> None:
+        self._server = server
         self._process = process
-        self._chatter = b""
+        self._output = b""
 
-    async def judge(self, case: Case, timeout: float) -> Failure | None:
-        stage = self._stage
+    async def run(self, case: Case, timeout: float) -> Failure | None:
+        server = self._server
         script = asyncio.create_task(self._play(case))
-        exited = asyncio.create_task(self._follow())
+        exited = asyncio.create_task(self._read_until_exit())
         try:
-            ends: list[asyncio.Future[Any]] = [exited, stage.failure]
+            ends: list[asyncio.Future[Any]] = [exited, server.failure]
             await asyncio.wait(ends, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
-            reason = self._verdict(script.done(), exited.done(), timeout)
+            reason = self._failure_reason(script.done(), exited.done(), timeout)
         finally:
             script.cancel()
             self._kill()
-            if stage.peer:
-                stage.peer.abort()
+            if server.peer:
+                server.peer.abort()
             # Bounded, since a child that left the group could hold the pipes open.
             await asyncio.wait([exited], timeout=timeout)
-        return Failure(reason, self._chatter.decode(errors="replace")) if reason else None
+        return Failure(reason, self._output.decode(errors="replace")) if reason else None
 
     def _kill(self) -> None:
         """End the whole group: the command may be a wrapper, such as `npm start`."""
@@ -84,33 +84,33 @@ class _Trial:
             else:
                 self._process.kill()
 
-    def _verdict(self, played: bool, exited: bool, timeout: float) -> str | None:
-        stage = self._stage
-        if stage.failure.done():
-            return stage.failure.result()
+    def _failure_reason(self, played: bool, exited: bool, timeout: float) -> str | None:
+        server = self._server
+        if server.failure.done():
+            return server.failure.result()
         status = self._process.returncode
         ending = f"it exited with status {status}" if exited else f"{timeout:g} s passed"
-        if stage.unprinted and (played or exited):
-            return f"{ending} without the view after {stage.unprinted}"
+        if server.unprinted and (played or exited):
+            return f"{ending} without the view after {server.unprinted}"
         if not played:
-            return f"{ending} while the server waited for {stage.waiting_for}"
+            return f"{ending} while the server waited for {server.waiting_for}"
         if not exited:
             return f"{ending} and it had not exited, though the connection was closed"
-        if stage.farewell.encode() not in self._chatter:
+        if server.bye_message.encode() not in self._output:
             return "it did not print the message of `bye`"
         return None
 
     async def _play(self, case: Case) -> None:
-        stage = self._stage
-        await case(stage)
-        if not stage.farewell:
-            # Not noted as the farewell: one bug should fail one case.
-            stage.send({"t": "bye", "code": "shutdown", "message": "This case is over."})
-        stage.flush()
-        assert stage.peer is not None
-        stage.peer.finish()
+        server = self._server
+        await case(server)
+        if not server.bye_message:
+            # Not kept as `bye_message`, so that a client that drops it fails only the case `bye`.
+            server.send({"t": "bye", "code": "shutdown", "message": "This case is over."})
+        server.flush()
+        assert server.peer is not None
+        server.peer.finish()
 
-    async def _follow(self) -> None:
+    async def _read_until_exit(self) -> None:
         await asyncio.gather(self._read_views(), self._read_errors(), self._process.wait())
 
     async def _read_views(self) -> None:
@@ -119,7 +119,7 @@ class _Trial:
             try:
                 line = await self._process.stdout.readline()
             except ValueError:
-                self._stage.fail(f"it printed a line of over {_LINE_BYTES:,} bytes")
+                self._server.fail(f"it printed a line of over {_LINE_BYTES:,} bytes")
                 continue
             if not line:
                 return
@@ -128,19 +128,19 @@ class _Trial:
             if line.startswith(b"{"):
                 self._check(line)
             else:
-                self._note(line)
+                self._keep_output(line)
 
     def _check(self, line: bytes) -> None:
         try:
-            self._stage.printed(json.loads(line.decode()))
+            self._server.printed(json.loads(line.decode()))
         except (ValueError, RecursionError):
             shown = printable(line.decode(errors="replace").rstrip(), 60)
-            self._stage.fail(f"it printed a line that is not JSON in UTF-8: {shown}")
+            self._server.fail(f"it printed a line that is not JSON in UTF-8: {shown}")
 
     async def _read_errors(self) -> None:
         assert self._process.stderr is not None
-        while data := await self._process.stderr.read(_CHATTER_BYTES):
-            self._note(data)
+        while data := await self._process.stderr.read(_OUTPUT_BYTES):
+            self._keep_output(data)
 
-    def _note(self, data: bytes) -> None:
-        self._chatter = (self._chatter + data)[-_CHATTER_BYTES:]
+    def _keep_output(self, data: bytes) -> None:
+        self._output = (self._output + data)[-_OUTPUT_BYTES:]

@@ -8,21 +8,23 @@ from tickhold_protocol import View
 DARK = "?"
 STEPS = {(0, -1): "up", (0, 1): "down", (-1, 0): "left", (1, 0): "right"}
 _AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
-# What a number may really be, under the doom events that bend them.
-_BENT = {("blur", "2"): (2, 8), ("haze", "1"): (0, 1)}
+# What a number may really be, under the doom events that distort numbers.
+_DISTORTED = {("blur", "2"): (2, 8), ("haze", "1"): (0, 1)}
 
 
-class Chart:
+class KnownFloor:
     def __init__(self, view: View, doom: Iterable[str]) -> None:
         width, height = view["map"]["width"], view["map"]["height"]
         self.tiles = {(x, y): DARK for y in range(height) for x in range(width)}
         self.beside = {tile: self._near(tile, STEPS) for tile in self.tiles}
         self.around = {tile: self._near(tile, _AROUND) for tile in self.tiles}
-        # Every tile, dark or not, whose secret is out -> whether it holds a monster.
+        # Every tile, dark or not, whose content is known -> whether it holds a monster.
         self.certain: dict[Point, bool] = {}
         self.merchant_visited = False
         self._rows = [DARK * width] * height
-        self._bent = {shown: real for (event, shown), real in _BENT.items() if event in doom}
+        self._distorted = {
+            shown: real for (event, shown), real in _DISTORTED.items() if event in doom
+        }
 
     def read(self, view: View) -> None:
         changed = []
@@ -48,13 +50,13 @@ class Chart:
     def is_safe_and_dark(self, tile: Point) -> bool:
         return self.tiles[tile] == DARK and self.certain.get(tile) is False
 
-    def weigh(self, hidden_monsters: int) -> dict[Point, float]:
+    def compute_odds(self, hidden_monsters: int) -> dict[Point, float]:
         """The chance of a monster on each dark tile. What turns out certain is remembered."""
         dark = self.find(DARK)
-        open_questions = [tile for tile in dark if tile not in self.certain]
+        undecided = [tile for tile in dark if tile not in self.certain]
         unplaced = hidden_monsters - sum(self.certain.get(tile, False) for tile in dark)
         clues = [clue for tile in self.tiles if (clue := self._clue(tile))]
-        odds = monster_odds(open_questions, clues, unplaced)
+        odds = monster_odds(undecided, clues, unplaced)
         self.certain.update({tile: odds[tile] == 1 for tile in odds if odds[tile] in (0, 1)})
         return {tile: odds[tile] if tile in odds else float(self.certain[tile]) for tile in dark}
 
@@ -82,13 +84,13 @@ class Chart:
         if not unknown:
             return None
         placed = sum(self.certain.get(other, False) for other in self.around[tile])
-        fewest, most = self._bent.get(shown, (int(shown), int(shown)))
+        fewest, most = self._distorted.get(shown, (int(shown), int(shown)))
         return Clue(unknown, fewest - placed, most - placed)
 
-    def _follow_single_clues(self, news: list[Point]) -> None:
-        for changed in news:
+    def _follow_single_clues(self, pending: list[Point]) -> None:
+        for changed in pending:
             for tile in (changed, *self.around[changed]):
                 clue = self._clue(tile)
                 if clue and (clue.most == 0 or clue.fewest == len(clue.tiles)):
                     self.certain.update(dict.fromkeys(clue.tiles, clue.most > 0))
-                    news += clue.tiles
+                    pending += clue.tiles
