@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import socket
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -21,13 +22,13 @@ def data(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def started(monkeypatch):
     """The servers that `ensure` has started."""
-    processes, spawn = [], local_server._spawn
+    processes, spawn = [], subprocess.Popen
 
-    def recording(data):
-        processes.append(spawn(data))
+    def recording(*arguments, **options):
+        processes.append(spawn(*arguments, **options))
         return processes[-1]
 
-    monkeypatch.setattr(local_server, "_spawn", recording)
+    monkeypatch.setattr(subprocess, "Popen", recording)
     monkeypatch.setattr(local_server, "IDLE_SECONDS", 60)
     yield processes
     for process in processes:
@@ -61,7 +62,7 @@ def test_a_server_that_dies_in_a_game_is_replaced_and_the_game_goes_on(started):
 def test_a_server_that_is_just_exiting_is_waited_for(data, started, monkeypatch):
     exiting, looks = FileLock(data / "server.lock"), []
     exiting.acquire()
-    running = local_server._running
+    running = local_server.running_address
 
     def exit_at_the_third_look(data):
         looks.append(len(started))
@@ -70,20 +71,20 @@ def test_a_server_that_is_just_exiting_is_waited_for(data, started, monkeypatch)
         return running(data)
 
     monkeypatch.setattr(local_server, "HANDOVER_SECONDS", 120)
-    monkeypatch.setattr(local_server, "_running", exit_at_the_third_look)
+    monkeypatch.setattr(local_server, "running_address", exit_at_the_third_look)
     connect(local_server.ensure()).close()
     assert (looks[:3], len(started)) == ([0, 0, 0], 1)
 
 
 def test_losing_the_directory_to_a_server_that_never_answers_is_one_line(data, monkeypatch):
-    rival, spawn = FileLock(data / "server.lock"), local_server._spawn
+    rival, spawn = FileLock(data / "server.lock"), subprocess.Popen
 
-    def too_late(data):
+    def too_late(*arguments, **options):
         rival.acquire()
-        return spawn(data)
+        return spawn(*arguments, **options)
 
     monkeypatch.setattr(local_server, "HANDOVER_SECONDS", 0)
-    monkeypatch.setattr(local_server, "_spawn", too_late)
+    monkeypatch.setattr(subprocess, "Popen", too_late)
     with pytest.raises(LocalServerError, match=r"^A server is using .*does not answer"):
         local_server.ensure()
 
@@ -98,7 +99,7 @@ def test_the_server_goes_away_after_its_last_client(data, started, monkeypatch):
 @pytest.mark.parametrize("note", ["", "[]", '{"pid": "x", "tcp": 3}', '{"tcp": "tcp://a:b"}'])
 def test_a_broken_note_means_no_server(data, note):
     (data / "server.json").write_text(note)
-    assert local_server._running(data) is None
+    assert local_server.running_address(data) is None
 
 
 def test_an_unusable_data_directory_is_one_line(data, monkeypatch):

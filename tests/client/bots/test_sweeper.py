@@ -1,15 +1,17 @@
 from itertools import product
 
+import msgspec
 import pytest
 
 from tests.server.games.sweeper.players import play, random_moves, solver_moves
 from tests.server.games.sweeper.scenes import Scene, seeds
 from tests.support.games import act, start
 from tickhold_client.bots.sweeper import Bot
-from tickhold_client.bots.sweeper.chart import Chart
+from tickhold_client.bots.sweeper.known_floor import KnownFloor
 from tickhold_client.bots.sweeper.odds import Clue, monster_odds
 from tickhold_server.games import Dice
 from tickhold_server.games.sweeper import Sweeper
+from tickhold_server.games.sweeper.floor import Floor
 
 
 def wins(player, mode, count):
@@ -49,21 +51,21 @@ def test_the_odds_match_a_count_of_every_arrangement(seed):
 
 
 @pytest.mark.parametrize("doom", [[], ["blur"], ["haze"]])
-def test_what_the_chart_holds_for_certain_is_true(doom):
-    game = start(Sweeper, options={"treasure": "bomb"})
-    run = game._run
-    floor, run.hp, run.max_hp = run.floor, 999, 999
-    floor.doom = doom
-    floor.reveal(run.at)
-    chart = Chart(game.view(), doom)
+def test_what_the_bot_holds_for_certain_is_true(doom):
+    saved = start(Sweeper, options={"treasure": "bomb"}).snapshot()
+    floor = msgspec.convert(saved["floor"] | {"doom": doom}, Floor)
+    floor.reveal(tuple(saved["at"]))
+    game = Sweeper.restore(saved | {"floor": msgspec.to_builtins(floor), "hp": 999, "max_hp": 999})
+    known = KnownFloor(game.view(), doom)
     for action in solver_moves(game):
-        if run.floor is not floor:
+        floor = msgspec.convert(game.snapshot()["floor"], Floor)
+        if floor.level != saved["floor"]["level"]:
             break
-        chart.read(game.view())
-        chart.weigh(floor.hidden_monsters())
-        assert chart.certain == {tile: floor.holds(tile) == "E" for tile in chart.certain}
+        known.read(game.view())
+        known.compute_odds(floor.hidden_monsters())
+        assert known.certain == {tile: floor.holds(tile) == "E" for tile in known.certain}
         act(game, **action)
-    assert len(chart.certain) > 100
+    assert len(known.certain) > 100
 
 
 def test_the_bot_lifts_a_flag_that_someone_left_in_its_way():

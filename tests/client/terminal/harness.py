@@ -15,6 +15,8 @@ import time
 from contextlib import asynccontextmanager
 from unittest import mock
 
+from textual.strip import Strip
+
 from tickhold_client import connect_async
 from tickhold_client.terminal.app import TickholdApp
 from tickhold_client.terminal.menus import account, main_menu, play
@@ -56,8 +58,21 @@ class User:
 
     @property
     def screen(self):
-        """The text on screen."""
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+        """The text on screen: each widget's lines, drawn over those of its parents."""
+        width, height = self.app.size
+        rows = [Strip.blank(width)] * height
+        for widget in self.app.screen.walk_children(with_self=True):
+            if not (region := widget.region):
+                continue
+            for y, strip in enumerate(widget.render_lines(region.reset_offset), region.y):
+                if 0 <= y < height:
+                    parts = [rows[y].crop(0, region.x), strip, rows[y].crop(region.right)]
+                    rows[y] = Strip.join(parts).crop(0, width)
+        return "\n".join(row.text for row in rows)
+
+    @property
+    def has_exited(self):
+        return self.app.return_code is not None
 
     async def press(self, *keys):
         """Press each key once the one before has had all of its effect."""
@@ -105,8 +120,8 @@ class User:
 
     async def settle(self):
         """Wait until the client waits for the user, and has drawn what it knows."""
-        await self.until(lambda: self.app._exit or self._is_waiting())
-        if not self.app._exit:
+        await self.until(lambda: self.has_exited or self._is_waiting())
+        if not self.has_exited:
             await self.pilot.pause(0)
             self.app.draw()
 

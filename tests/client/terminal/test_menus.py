@@ -97,7 +97,7 @@ async def test_saved_runs_can_be_hidden_resumed_and_deleted(server):
 async def test_continue_and_the_daily_find_their_runs_behind_any_number_of_others(
     server, monkeypatch
 ):
-    monkeypatch.setattr(listing, "_SEARCH_ROWS", 1)
+    monkeypatch.setattr(listing, "SEARCH_ROWS", 1)
     async with terminal(server) as user:
         await user.client.new("sweeper", daily=True)
         await user.client.abandon()

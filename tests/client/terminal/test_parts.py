@@ -7,6 +7,7 @@ import pytest
 from rich.style import Style
 from rich.text import Text
 
+from tests.client.terminal.harness import async_test
 from tickhold_client.terminal import browser, panels, styled_text
 from tickhold_client.terminal.addon import GameAddon
 from tickhold_client.terminal.games import addon_for
@@ -115,12 +116,16 @@ def test_a_long_list_scrolls_to_its_highlight_and_refuses_what_is_locked():
     assert selection.press("enter") is None
 
 
-def test_a_held_key_does_not_pile_up_behind_a_slow_server(monkeypatch):
+@async_test
+async def test_a_held_key_does_not_pile_up_behind_a_slow_server(monkeypatch):
     queue = inputs.Inputs()
     for now, key in [(0.0, "up"), (0.3, "up"), (0.6, "up"), (0.7, "left")]:
         monkeypatch.setattr(inputs, "monotonic", lambda now=now: now)
         queue.press(key)
-    assert [press.key for _, press in queue._waiting] == ["up", "up", "left"]
+    keys = []
+    while queue:
+        keys.append((await queue.next()).key)
+    assert keys == ["up", "up", "left"]
 
 
 class Sample(msgspec.Struct):
