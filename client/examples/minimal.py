@@ -11,15 +11,15 @@ import msgpack
 views_only = "--views" in sys.argv  # As `tickhold conform` wants it: print views, make no moves.
 game, address, *_ = [*(word for word in sys.argv[1:] if word != "--views"), "127.0.0.1:8425"]
 host, port = address.rsplit(":", 1)
-link = socket.create_connection((host, int(port)))
-stream, sending = link.makefile("rb"), threading.Lock()
+sock = socket.create_connection((host, int(port)))
+stream, sending = sock.makefile("rb"), threading.Lock()
 view, legend, seq = {}, {}, None
 
 
 def send(t, request_id=0, **fields):
     body = msgpack.packb({"t": t, "id": request_id, **fields})
     with sending:
-        link.sendall(len(body).to_bytes(4, "big") + body)
+        sock.sendall(len(body).to_bytes(4, "big") + body)
 
 
 def merge(old, diff):

@@ -60,20 +60,20 @@ def test_a_server_that_dies_in_a_game_is_replaced_and_the_game_goes_on(started):
 
 
 def test_a_server_that_is_just_exiting_is_waited_for(data, started, monkeypatch):
-    exiting, looks = FileLock(data / "server.lock"), []
+    exiting, checks = FileLock(data / "server.lock"), []
     exiting.acquire()
     running = local_server.running_address
 
-    def exit_at_the_third_look(data):
-        looks.append(len(started))
-        if len(looks) == 3:
+    def exit_at_the_third_check(data):
+        checks.append(len(started))
+        if len(checks) == 3:
             exiting.release()
         return running(data)
 
     monkeypatch.setattr(local_server, "HANDOVER_SECONDS", 120)
-    monkeypatch.setattr(local_server, "running_address", exit_at_the_third_look)
+    monkeypatch.setattr(local_server, "running_address", exit_at_the_third_check)
     connect(local_server.ensure()).close()
-    assert (looks[:3], len(started)) == ([0, 0, 0], 1)
+    assert (checks[:3], len(started)) == ([0, 0, 0], 1)
 
 
 def test_losing_the_directory_to_a_server_that_never_answers_is_one_line(data, monkeypatch):

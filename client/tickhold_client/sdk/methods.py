@@ -218,5 +218,5 @@ class Requests:
         board: str | None = None,
         limit: int | None = None,
     ) -> Ask[ok.ScoresOk]:
-        """List each player's best score on one board. `daily` is a date, as in 2030-01-31."""
+        """List each player's best score on one leaderboard. `daily` is a date, as in 2030-01-31."""
         return Ask("scores", game=game, mode=mode, map=map, daily=daily, board=board, limit=limit)

@@ -9,22 +9,22 @@ import sys
 import msgpack
 
 bug, address = sys.argv[1:]
-link = socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2])))
-link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+sock = socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2])))
+sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 PATCH_FIELDS = {"t", "seq", "diff", "events"}
 
 
 def send(t, **fields):
     body = msgpack.packb({"t": t, **({} if bug == "no_id" else {"id": 1}), **fields})
-    link.sendall(len(body).to_bytes(4, "little" if bug == "little_endian" else "big") + body)
+    sock.sendall(len(body).to_bytes(4, "little" if bug == "little_endian" else "big") + body)
 
 
 def messages():
     buffer = b""
     while True:
-        if bug != "never_pings" and not select.select([link], [], [], 0.2)[0]:
+        if bug != "never_pings" and not select.select([sock], [], [], 0.2)[0]:
             send("ping")
-        if not (data := link.recv(1 << 16)):
+        if not (data := sock.recv(1 << 16)):
             return
         buffer = data if bug == "no_buffer" else buffer + data
         while len(buffer) >= 4 and len(buffer) >= (end := 4 + int.from_bytes(buffer[:4])):

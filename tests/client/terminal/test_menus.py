@@ -217,7 +217,7 @@ async def test_a_leaderboard_leads_to_a_replay_that_plays_steps_and_seeks(server
 
 
 @async_test
-async def test_the_daily_has_one_attempt_and_its_own_board(server):
+async def test_the_daily_has_one_attempt_and_its_own_leaderboard(server):
     async with terminal(server) as user:
         await user.press("t")
         await user.choose("Sweeper")
