@@ -1,3 +1,5 @@
+import inspect
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -12,6 +14,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """Only `async def` tests run in the reactor.
+
+    pytest-twisted would run every test there, and fails a parametrized Hypothesis test.
+    """
+    if inspect.iscoroutinefunction(pyfuncitem.obj):
+        return None
+    return pyfuncitem.config.pluginmanager.get_plugin("python").pytest_pyfunc_call(pyfuncitem)
 
 
 @pytest.fixture(autouse=True, scope="session")
