@@ -55,8 +55,7 @@ def start_logging(level: str = "info") -> None:
     handler.setFormatter(PlainLines() if sys.stderr.isatty() else JsonLines())
     logging.basicConfig(level=level.upper(), handlers=[handler])
     logging.captureWarnings(True)
-    # Twisted notes every connection, Autobahn warns of every client's mistake, and psycopg of
-    # failures that it raises as well.
+    # Twisted notes every connection, and psycopg warns of failures that it raises as well.
     for library in ("twisted", "psycopg"):
         logging.getLogger(library).setLevel(logging.ERROR)
     globalLogBeginner.beginLoggingTo([STDLibLogObserver()], redirectStandardIO=False)

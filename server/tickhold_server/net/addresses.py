@@ -11,7 +11,7 @@ from tickhold_protocol import ErrorCode, RequestError
 
 
 def address_key(host: str) -> str:
-    """Whom limits count against. One IPv6 customer has a whole /64."""
+    """What limits are counted by: the address, or for IPv6 its /64, which one customer has."""
     address = _parse(host)
     if address.version == 4 or address.is_loopback:
         return str(address)
@@ -41,11 +41,11 @@ class Networks:
 class RateLimit:
     """At most `count` tries for each key in any window of `seconds`."""
 
-    def __init__(self, clock: IReactorTime, count: int, seconds: float, complaint: str) -> None:
+    def __init__(self, clock: IReactorTime, count: int, seconds: float, message: str) -> None:
         self._clock = clock
         self._count = count
         self._seconds = seconds
-        self._complaint = complaint
+        self._message = message
         # Least recently tried first, so that old keys are cheap to forget.
         self._tries: OrderedDict[str, list[float]] = OrderedDict()
 
@@ -57,7 +57,7 @@ class RateLimit:
         tries = [when for when in self._tries.get(key, ()) if when > since]
         if len(tries) >= self._count:
             wait = math.ceil(tries[0] - since)
-            message = f"{self._complaint} Try again in {wait} seconds."
+            message = f"{self._message} Try again in {wait} seconds."
             raise RequestError(ErrorCode.RATE_LIMITED, message, retry_after=wait)
         self._tries[key] = [*tries, now]
         self._tries.move_to_end(key)

@@ -10,7 +10,7 @@ from zope.interface import implementer
 
 from tickhold_server.monitoring.metrics import Metrics
 
-# Left alone, the kernel takes megabytes from a peer that has stopped reading before we notice.
+# By default the kernel buffers megabytes for a peer that has stopped reading, which hides it.
 KERNEL_BUFFER_BYTES = 128 * 1024
 _CORK_BYTES = 64 * 1024
 
@@ -31,7 +31,6 @@ class BufferedSocket:
         self._socket = transport
         transport.setTcpNoDelay(True)
         transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
-        # Twisted tells a pull producer each time that its buffer has run empty.
         transport.registerProducer(self, streaming=False)
 
     def write(self, data: bytes) -> None:
@@ -43,7 +42,7 @@ class BufferedSocket:
             return
         self._metrics.bytes_out += len(data)
         if not self.backlog and not self._encrypted:
-            # Twisted would wait for the socket to be writable, at thrice the system calls.
+            # Twisted would first wait for the socket to be writable: three system calls, not one.
             sent = self._socket.writeSomeData(data)
             if sent == len(data):
                 return
@@ -79,7 +78,7 @@ class BufferedSocket:
     def finish(self) -> None:
         """Send what is left and then end-of-file.
 
-        Closing with input unread would reset the connection and could destroy our last words,
+        Closing with input unread would reset the connection and could discard the `bye`,
         so the socket is read on until the peer closes it.
         """
         self.uncork()
@@ -90,22 +89,17 @@ class BufferedSocket:
         elif self._socket.connected:
             self._socket.loseWriteConnection()
 
-    def close(self) -> None:
-        """Send what is left and close."""
-        self.uncork()
-        self._socket.unregisterProducer()
-        self._transport.loseConnection()
-
     def abort(self) -> None:
         self._socket.abortConnection()
 
     def resumeProducing(self) -> None:
+        """Twisted calls this each time that its buffer has run empty."""
         if self._socket.disconnecting:
-            # TLS closes the socket itself after a failed handshake, and a producer would hold it.
+            # TLS closes the socket after a failed handshake, and a producer would keep it open.
             self._socket.unregisterProducer()
         if self.backlog:
             self.backlog = 0
             self.on_change()
 
     def stopProducing(self) -> None:
-        """The connection is lost, which its protocol hears too."""
+        """Nothing to do: the protocol is told of a lost connection too."""

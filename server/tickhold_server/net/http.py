@@ -1,60 +1,31 @@
-"""The HTTP port. It reads one request's head, and hands the socket to WebSocket or the pages."""
+"""The HTTP port. A connection makes one request, for a page or to become a WebSocket."""
 
-import re
-from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
-from twisted.internet.protocol import Factory, Protocol, connectionDone
+import h11
+from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 
-from tickhold_server.net.pages import site
+from tickhold_server.net.handshake import accept_websocket
+from tickhold_server.net.http_messages import HttpError, Response, read_request
+from tickhold_server.net.pages import Pages
 from tickhold_server.net.server import Server
+from tickhold_server.net.websocket import WebSocketTransport
 
-# Browsers send every cookie that other programs on `localhost` have set.
-MAX_HEAD_BYTES = 32 * 1024
-# For a page to be fetched, once it has been asked for.
+# How long a client has to take a page that it has asked for.
 RESPONSE_SECONDS = 60
-# For a connection that is one too many to say what it wants, and so in which words to refuse it.
+# How long a refused connection has for its request, which decides between a 503 and a `bye`.
 REFUSAL_SECONDS = 2
-
-_WEBSOCKET = re.compile(rb"GET /ws[ ?]")
-_HAS_BODY = re.compile(rb"\n[ \t]*(transfer-encoding|content-length(?!: 0\r\n[^ \t]))", re.I)
-
-
-class HttpFactory(Factory):
-    noisy = False
-
-    def __init__(self, server: Server) -> None:
-        self.server = server
-        self.site = site(server)
-
-    def buildProtocol(self, addr: object) -> Protocol:
-        return HttpProtocol(self)
-
-    def websocket(self, refusal: str | None) -> Protocol:
-        from tickhold_server.net.websocket import WebSocketTransport
-
-        return WebSocketTransport(self.server, self._websocket_factory, refusal)
-
-    @cached_property
-    def _websocket_factory(self) -> Any:
-        # Importing Autobahn would double a local server's start-up time, so it waits for a use.
-        from tickhold_server.net.websocket import websocket_factory
-
-        return websocket_factory(self.server)
 
 
 class HttpProtocol(Protocol):
-    """No route takes a body, and Twisted Web would store one of any size, so none is passed on."""
-
     transport: Any
 
-    def __init__(self, factory: HttpFactory) -> None:
-        self._factory = factory
-        self._server = factory.server
-        self._head = b""
-        self._inner: Any = None
-        self._answered = False
+    def __init__(self, server: Server, pages: Pages) -> None:
+        self._server = server
+        self._pages = pages
+        self._state: Literal["reading", "responding", "websocket"] = "reading"
+        self._received = b""
 
     def connectionMade(self) -> None:
         server = self._server
@@ -64,50 +35,47 @@ class HttpProtocol(Protocol):
         self._deadline = server.services.clock.callLater(seconds, self.transport.abortConnection)
 
     def dataReceived(self, data: bytes) -> None:
-        if self._answered:
-            return
-        if self._inner:
-            self._inner.dataReceived(data)
-            return
-        self._head += data
-        head, end, _ = self._head[:MAX_HEAD_BYTES].partition(b"\r\n\r\n")
-        if end:
-            self._route(head + end)
-        elif len(self._head) >= MAX_HEAD_BYTES:
-            self._refuse("431 Request Header Fields Too Large")
+        if self._state == "websocket":
+            self._websocket.data_received(data)
+        elif self._state == "reading" and self._deadline.active():
+            self._received += data
+            try:
+                if whole := read_request(self._received):
+                    self._route(*whole)
+            except HttpError as error:
+                self._respond(error.response)
 
-    def _route(self, head: bytes) -> None:
-        received, self._head = self._head, b""
-        if _WEBSOCKET.match(head):
-            self._hand_to(self._factory.websocket(self._refusal), received)
-            if self._inner.state == self._inner.STATE_OPEN and self._deadline.active():
-                self._deadline.cancel()
+    def _route(self, request: h11.Request, rest: bytes) -> None:
+        path, headers = request.target.partition(b"?")[0], dict(request.headers)
+        if (request.method, path) == (b"GET", b"/ws"):
+            self._open_websocket(request, rest)
         elif self._refusal:
-            self._refuse("503 Service Unavailable")
-        elif not head.startswith((b"GET ", b"HEAD ")):
-            self._refuse("405 Method Not Allowed\r\nAllow: GET, HEAD")
-        elif _HAS_BODY.search(head):
-            self._refuse("413 Content Too Large")
+            raise HttpError(503, self._refusal)
+        elif request.method not in (b"GET", b"HEAD"):
+            raise HttpError(405, "Only GET and HEAD are served.", {"Allow": "GET, HEAD"})
+        elif b"transfer-encoding" in headers or int(headers.get(b"content-length", 0)):
+            raise HttpError(413, "No route takes a body.")
         else:
-            self._answered = True
-            if self._deadline.active():
-                self._deadline.reset(RESPONSE_SECONDS)
-            self._hand_to(self._factory.site.buildProtocol(self.transport.getPeer()), head)
+            self._state = "responding"
+            self._deadline.reset(RESPONSE_SECONDS)
+            self._pages.get(path, headers, self._peer).addCallback(self._respond)
 
-    def _hand_to(self, inner: Any, data: bytes) -> None:
-        self._inner = inner
-        inner.makeConnection(self.transport)
-        inner.dataReceived(data)
+    def _open_websocket(self, request: h11.Request, rest: bytes) -> None:
+        server, transport = self._server, self.transport
+        accepted = accept_websocket(server, request, transport.getHost().host)
+        self._deadline.cancel()
+        self._websocket = WebSocketTransport(server, transport, *accepted, self._refusal)
+        self._state, self._received = "websocket", b""
+        self.dataReceived(rest)
 
-    def _refuse(self, status: str) -> None:
-        self._answered = True
-        head = f"HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
-        self.transport.write(head.encode())
+    def _respond(self, response: Response) -> None:
+        self._state = "responding"
+        self.transport.write(response.encode(with_body=not self._received.startswith(b"HEAD ")))
         self.transport.loseConnection()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        if self._deadline.active():
-            self._deadline.cancel()
         self._server.release(self._peer)
-        if self._inner:
-            self._inner.connectionLost(reason)
+        if self._state == "websocket":
+            self._websocket.lost()
+        elif self._deadline.active():
+            self._deadline.cancel()

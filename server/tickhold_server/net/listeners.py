@@ -1,10 +1,12 @@
 """Opening the ports."""
 
 import socket
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from twisted.internet.error import CannotListenError
-from twisted.internet.protocol import Factory
+from twisted.internet.protocol import Factory, Protocol
 
 from tickhold_server.config.errors import OperatorError
 from tickhold_server.config.settings import (
@@ -15,7 +17,9 @@ from tickhold_server.config.settings import (
     split_address,
 )
 from tickhold_server.net.addresses import Networks
-from tickhold_server.net.http import HttpFactory
+from tickhold_server.net.http import HttpProtocol
+from tickhold_server.net.pages import Pages
+from tickhold_server.net.proxy import ProxyFactory
 from tickhold_server.net.server import Server
 from tickhold_server.net.tcp import TcpTransport
 
@@ -30,25 +34,24 @@ class Listeners:
         self._settings = settings
         self._tls = _tls_options(settings)
         self._ports: list[Any] = []
-        games = Factory.forProtocol(lambda: TcpTransport(server))
-        games.noisy = False
-        tcp = self._listen(settings.tcp_address, DEFAULT_TCP_PORT, games)
+        tcp = self._listen(settings.tcp_address, DEFAULT_TCP_PORT, partial(TcpTransport, server))
         self.urls = {"tcp": f"{'tls' if self._tls else 'tcp'}://{tcp}"}
         if settings.http_address:
-            http = self._listen(settings.http_address, DEFAULT_HTTP_PORT, HttpFactory(server))
+            protocol = partial(HttpProtocol, server, Pages(server))
+            http = self._listen(settings.http_address, DEFAULT_HTTP_PORT, protocol)
             self.urls["http"] = f"{'https' if self._tls else 'http'}://{http}"
 
-    def _listen(self, address: str, default_port: int, factory: Any) -> str:
+    def _listen(self, address: str, default_port: int, protocol: Callable[[], Protocol]) -> str:
         host, port = split_address(address, default_port)
+        factory: Any = Factory.forProtocol(protocol)
+        factory.noisy = False
         if self._tls:
             from twisted.protocols.tls import TLSMemoryBIOFactory
 
             factory = TLSMemoryBIOFactory(self._tls, False, factory)
         if proxies := self._settings.trusted_proxies:
-            from tickhold_server.net.proxy import ProxyFactory
-
-            patience = self._settings.limits.hello_seconds
-            factory = ProxyFactory(factory, Networks(proxies), self._reactor, patience)
+            timeout = self._settings.limits.hello_seconds
+            factory = ProxyFactory(factory, Networks(proxies), self._reactor, timeout)
         try:
             # IPv4 first, since that is where `localhost` is looked for.
             found = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))

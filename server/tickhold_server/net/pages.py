@@ -2,22 +2,20 @@
 
 import importlib.util
 from pathlib import Path
-from typing import Any
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, succeed
 from twisted.python.failure import Failure
-from twisted.web.resource import Resource
-from twisted.web.server import NOT_DONE_YET, Request, Site
 
 from tickhold_server.net.addresses import Networks
+from tickhold_server.net.http_messages import Response
 from tickhold_server.net.server import Server
 from tickhold_server.store import accounts
 
 HEALTH_SECONDS = 2.0
 
-_FORWARDED = (b"Forwarded", b"X-Forwarded-For", b"X-Real-IP")
-_TEXT = "text/plain; charset=utf-8"
+# An HTTP proxy on this machine would make every visitor look local.
+_FORWARDED = {b"forwarded", b"x-forwarded-for", b"x-real-ip"}
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
@@ -25,91 +23,47 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".json": "application/json",
 }
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-        " object-src 'none'; require-trusted-types-for 'script'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",
-    "Connection": "close",
-    "Server": "Tickhold",
-}
 
 
-class Pages(Resource):
-    isLeaf = True
-
+class Pages:
     def __init__(self, server: Server) -> None:
-        Resource.__init__(self)
         self._server = server
         self._metrics_from = Networks(server.settings.metrics_from)
         self._files = _browser_client()
-        self._health_checks: list[Request] = []
+        self._health_checks: list[Deferred[Response]] = []
 
-    def render_GET(self, request: Any) -> bytes | int:
-        request.channel.persistent = False
-        for name, value in _HEADERS.items():
-            request.setHeader(name, value)
-        request.setHeader("Content-Type", _TEXT)
-        if request.path == b"/healthz":
-            self._check_health(request)
-            return NOT_DONE_YET
-        if request.path == b"/metrics" and self._may_read_metrics(request):
-            request.setHeader("Content-Type", CONTENT_TYPE_LATEST)
-            return generate_latest(self._server.services.metrics.registry)
-        if request.path in self._files:
-            content_type, content = self._files[request.path]
-            request.setHeader("Content-Type", content_type)
-            return content
-        request.setResponseCode(404)
-        return b"Not found\n"
+    def get(self, path: bytes, headers: dict[bytes, bytes], peer: str) -> Deferred[Response]:
+        if path == b"/healthz":
+            return self._check_health()
+        if path == b"/metrics" and peer in self._metrics_from and _FORWARDED.isdisjoint(headers):
+            metrics = generate_latest(self._server.services.metrics.registry)
+            return succeed(Response(200, metrics, {"Content-Type": CONTENT_TYPE_LATEST}))
+        return succeed(self._files.get(path, Response(404, b"Not found\n")))
 
-    def _may_read_metrics(self, request: Any) -> bool:
-        # An HTTP proxy on this machine would make every visitor look local.
-        if any(map(request.requestHeaders.hasHeader, _FORWARDED)):
-            return False
-        return request.getClientAddress().host in self._metrics_from
-
-    def _check_health(self, request: Request) -> None:
+    def _check_health(self) -> Deferred[Response]:
         """Requests that come together share one question to the store."""
-        self._health_checks.append(request)
+        self._health_checks.append(check := Deferred[Response]())
         if len(self._health_checks) == 1:
-            services = self._server.services
-            asked: Deferred[int] = services.store.read(accounts.revocations)
-            asked.addTimeout(HEALTH_SECONDS, services.clock).addBoth(self._report_health)
+            asked: Deferred[int] = self._server.services.store.read(accounts.revocations)
+            asked.addTimeout(HEALTH_SECONDS, self._server.services.clock).addBoth(self._report)
+        return check
 
-    def _report_health(self, answer: int | Failure) -> None:
+    def _report(self, answer: int | Failure) -> None:
         ready = not isinstance(answer, Failure) and not self._server.stopping
-        requests, self._health_checks = self._health_checks, []
-        for request in requests:
-            if request.channel is not None:
-                request.setResponseCode(200 if ready else 503)
-                request.write(b"ok\n" if ready else b"not ready\n")
-                request.finish()
+        checks, self._health_checks = self._health_checks, []
+        for check in checks:
+            check.callback(Response(200, b"ok\n") if ready else Response(503, b"not ready\n"))
 
 
-def _browser_client() -> dict[bytes, tuple[str, bytes]]:
+def _browser_client() -> dict[bytes, Response]:
     """Each file by its path. They are found without importing the client, and read once."""
     client = importlib.util.find_spec("tickhold_client")
     if client is None or client.origin is None:
         return {}
     root = Path(client.origin).parent / "web"
-    files = {
-        f"/{path.relative_to(root).as_posix()}".encode(): (_TYPES[path.suffix], path.read_bytes())
-        for path in root.rglob("*")
-        if path.suffix in _TYPES
-    }
+    files = {}
+    for file in root.rglob("*"):
+        if content_type := _TYPES.get(file.suffix):
+            path = f"/{file.relative_to(root).as_posix()}".encode()
+            files[path] = Response(200, file.read_bytes(), {"Content-Type": content_type})
     return files | ({b"/": files[b"/index.html"]} if b"/index.html" in files else {})
-
-
-class _QuietSite(Site):
-    noisy = False
-
-    def log(self, request: object) -> None:
-        """Keep no access log: health checks would fill it."""
-
-
-def site(server: Server) -> Site:
-    return _QuietSite(Pages(server), timeout=None, reactor=server.services.clock)  # type: ignore[no-untyped-call]

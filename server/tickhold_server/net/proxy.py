@@ -80,18 +80,18 @@ class ProxyFactory(WrappingFactory[Any]):
 
     noisy = False
 
-    def __init__(self, inner: Any, trusted: Networks, clock: IReactorTime, patience: float) -> None:
+    def __init__(self, inner: Any, trusted: Networks, clock: IReactorTime, timeout: float) -> None:
         WrappingFactory.__init__(self, inner)
         self.clock = clock
-        self.patience = patience
+        self.timeout = timeout
         self._trusted = trusted
 
     def buildProtocol(self, addr: Any) -> Any:
         inner = self.wrappedFactory.buildProtocol(addr)
-        return _Proxied(self, inner) if addr.host in self._trusted else inner
+        return _ProxyProtocol(self, inner) if addr.host in self._trusted else inner
 
 
-class _Proxied(ProtocolWrapper):
+class _ProxyProtocol(ProtocolWrapper):
     """Starts the inner protocol once the header has been read."""
 
     transport: Any
@@ -102,17 +102,13 @@ class _Proxied(ProtocolWrapper):
         Protocol.makeConnection(self, transport)
         self._received = b""
         self._header: Header | None = None
-        self._deadline = self.factory.clock.callLater(
-            self.factory.patience, transport.abortConnection
-        )
+        clock, timeout = self.factory.clock, self.factory.timeout
+        self._deadline = clock.callLater(timeout, transport.abortConnection)
 
     def dataReceived(self, data: bytes) -> None:
-        if self._header is None:
-            data = self._after_header(data)
-        if data:
+        if self._header is not None:
             self.wrappedProtocol.dataReceived(data)
-
-    def _after_header(self, data: bytes) -> bytes:
+            return
         self._received += data
         try:
             self._header = read_header(self._received)
@@ -120,12 +116,11 @@ class _Proxied(ProtocolWrapper):
             message = f"Refused a trusted proxy, which must speak the PROXY protocol: {error}"
             event(log, "bad_proxy", message, level=logging.WARNING, peer=self.getPeer().host)
             self.transport.abortConnection()
-        if self._header is None:
-            return b""
-        self._deadline.cancel()
-        rest, self._received = self._received[self._header.length :], b""
-        ProtocolWrapper.makeConnection(self, self.transport)
-        return rest
+        if self._header is not None:
+            self._deadline.cancel()
+            rest, self._received = self._received[self._header.length :], b""
+            ProtocolWrapper.makeConnection(self, self.transport)
+            self.dataReceived(rest)
 
     def getPeer(self) -> Any:
         return (self._header and self._header.source) or self.transport.getPeer()

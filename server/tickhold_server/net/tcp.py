@@ -23,9 +23,8 @@ class TcpTransport(Protocol):
     def connectionMade(self) -> None:
         self._peer = self.transport.getPeer().host
         self.socket = BufferedSocket(self.transport, self._server.services.metrics)
-        self._connection = Connection(
-            self._server, self, self._peer, self._server.admit(self._peer)
-        )
+        refusal = self._server.admit(self._peer)
+        self._connection = Connection(self._server, self, self._peer, refusal)
 
     def dataReceived(self, data: bytes) -> None:
         self._server.services.metrics.bytes_in += len(data)

@@ -14,7 +14,7 @@ class Transport(Protocol):
     def set_limit(self, request_bytes: int) -> None: ...
 
     def read(self) -> Message | None:
-        """Read on a little, and return the next message if that ends one. Raises `FrameError`."""
+        """Parse at most one frame, and return the message that it ends. Raises `FrameError`."""
 
     def send(self, payload: bytes) -> None:
         """Send a message that is encoded as msgpack."""
@@ -26,4 +26,4 @@ class Transport(Protocol):
         """Send what `encode` made."""
 
     def close(self) -> None:
-        """Close politely, and discard all further input."""
+        """Send what is left and then end-of-file, and discard all further input."""

@@ -1,185 +1,155 @@
-"""Messages over WebSocket, as msgpack or JSON."""
+"""Messages over an open WebSocket, as msgpack or JSON."""
 
+from functools import lru_cache
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgspec
-from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
-from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
-from twisted.internet.protocol import connectionDone
-from twisted.python.failure import Failure
+from wsproto import connection as ws
+from wsproto import events
+from wsproto.extensions import Extension
+from wsproto.frame_protocol import CloseReason, Opcode, RsvBits
 
 from tickhold_protocol import FrameError, Message, decode, encode
 from tickhold_protocol.frames import decode_json, too_large
 from tickhold_server.net.buffered_socket import BufferedSocket
 from tickhold_server.net.connection import Connection
+from tickhold_server.net.handshake import JSON
 from tickhold_server.net.server import Server
 
-MSGPACK, JSON = "tickhold.1.msgpack", "tickhold.1.json"
+# A server's frames are not masked, so they are the same for every client.
+_frame = ws.Connection(ws.SERVER).send
+_CLOSE_FRAME = ws.Connection(ws.SERVER).send(events.CloseConnection(CloseReason.NORMAL_CLOSURE))
 
 
-class WebSocketTransport(WebSocketServerProtocol):
-    transport: Any
-
+class WebSocketTransport:
     def __init__(
-        self, server: Server, factory: WebSocketServerFactory, refusal: str | None
+        self, server: Server, transport: Any, subprotocol: str, accept: bytes, refusal: str | None
     ) -> None:
-        super().__init__()
-        self.factory = factory
-        self._server = server
-        self._refusal = refusal
-        self._json = False
-        self._limit = 0
+        self.socket = BufferedSocket(transport, server.services.metrics)
         self.has_input = False
+        self._server = server
+        self._json = subprotocol == JSON
+        self._size = _MessageSize()
+        self._parser = ws.Connection(ws.SERVER, [self._size])
+        self._next_event: events.Event | None = None
         self._message = bytearray()
-        self._whole = False
-        self._taking_input = True
-        self._connection: Connection | None = None
+        self._limit = 0
+        self._open = True
+        self.socket.write(accept)
+        self._connection = Connection(server, self, transport.getPeer().host, refusal)
 
-    def connectionMade(self) -> None:
-        self.socket = BufferedSocket(self.transport, self._server.services.metrics)
-        super().connectionMade()
-
-    def onConnect(self, request: ConnectionRequest) -> str:
-        if not self._is_welcome(request.headers.get("origin"), request.headers.get("host", "")):
-            raise ConnectionDeny(403, "This origin is not among the server's allowed_origins")
-        for name in request.protocols:
-            if name in (MSGPACK, JSON):
-                self._json = name == JSON
-                return str(name)
-        raise ConnectionDeny(400, f"Ask for the subprotocol {MSGPACK} or {JSON}")
-
-    def _is_welcome(self, origin: str | None, host: str) -> bool:
-        """Only browsers send an origin, and only they need protecting from a stranger's page."""
-        settings = self._server.settings
-        allowed = [each.rstrip("/").lower() for each in settings.allowed_origins]
-        if settings.public_url:
-            allowed.append("{}://{}".format(*urlsplit(settings.public_url.lower())))
-        if origin is None or "*" in allowed or origin.lower() in allowed:
-            return True
-        own = origin.lower().partition("://")[2] == host.lower()
-        return own and not self._is_rebound(host)
-
-    def _is_rebound(self, host: str) -> bool:
-        """Whether a stranger's name leads to a server that only this machine should reach."""
-        name = host.lower().rpartition(":")[0] if host[-1:] != "]" and ":" in host else host.lower()
-        is_address = name.startswith("[") or name.replace(".", "").isdigit()
-        is_local = is_address or name == "localhost" or name.endswith(".localhost")
-        return not is_local and self._server.is_exempt(self.transport.getHost().host)
-
-    def onOpen(self) -> None:
-        peer = self.transport.getPeer().host
-        self._connection = Connection(self._server, self, peer, self._refusal)
-
-    def dataReceived(self, data: bytes) -> None:
+    def data_received(self, data: bytes) -> None:
         self._server.services.metrics.bytes_in += len(data)
-        if self._taking_input:
-            super().dataReceived(data)
-        if self._taking_input and self._connection:
+        if self._open:
+            # Parsing waits for `read`, so that a flood of frames stays within a turn.
+            self._parser.receive_data(data)
             self.has_input = True
             self._connection.received()
 
-    def connectionLost(self, reason: Failure = connectionDone) -> None:
+    def lost(self) -> None:
         self._stop()
-        super().connectionLost(reason)
-        if self._connection:
-            self._connection.lost()
-
-    def _stop(self) -> None:
-        # This object is in a cycle, and a megabyte of input should not wait for the collector.
-        self.data = b""
-        self._message.clear()
-        self._taking_input = self.has_input = False
-
-    # Reading. Autobahn would parse all that arrives at once, which for ten thousand empty frames
-    # stalls everybody. So it parses only in `read`, within the connection's turn.
-
-    def consumeData(self) -> None:
-        if self.state == self.STATE_CONNECTING:
-            super().consumeData()
+        self._connection.lost()
 
     def set_limit(self, request_bytes: int) -> None:
         self._limit = request_bytes
 
     def read(self) -> Message | None:
-        # A frame takes two steps: its header and its payload.
-        for _ in range(2):
-            if self.has_input and not self._whole:
-                self.has_input = bool(self.processData()) and self._taking_input
-        if not self._whole:
+        event, self._next_event = self._next_event or next(self._parser.events(), None), None
+        if self._size.announced > self._limit:
+            raise too_large(self._size.announced, self._limit)
+        if isinstance(event, events.Message):
+            return self._gather(event)
+        if isinstance(event, events.Ping):
+            self.socket.write(_frame(event.response()))
+        elif isinstance(event, events.CloseConnection):
+            self._close_received(event)
+        elif event is None:
+            self.has_input = False
+        return None
+
+    def _gather(self, part: events.Message[Any]) -> Message | None:
+        if isinstance(part, events.TextMessage) != self._json:
+            raise FrameError(f"Messages must be {'text' if self._json else 'binary'}.")
+        self._message += part.data.encode() if self._json else part.data
+        if not part.message_finished:
             return None
-        payload, self._whole = bytes(self._message), False
-        self._message.clear()
+        payload, self._message = bytes(self._message), bytearray()
+        self._size.reset()
+        # wsproto cannot say whether it holds more input, except by parsing it.
+        self._next_event = next(self._parser.events(), None)
+        self.has_input = self._next_event is not None or self._size.announced > 0
         read = decode_json if self._json else decode
         return read(payload, self._server.settings.limits.request_values)
 
-    # Autobahn's own limit closes without a `bye` and binds what we send too, so messages are
-    # gathered here.
-
-    def onMessageBegin(self, isBinary: bool) -> None:
-        if isBinary == self._json:
-            raise FrameError(f"Messages must be {'text' if self._json else 'binary'}.")
-
-    def onMessageFrameBegin(self, length: int) -> None:
-        if (size := len(self._message) + length) > self._limit:
-            raise too_large(size, self._limit)
-
-    def onMessageFrameData(self, payload: bytes) -> None:
-        self._message += payload
-
-    def onMessageFrameEnd(self) -> None:
-        pass
-
-    def onMessageEnd(self) -> None:
-        self._whole = True
-
-    def _protocol_violation(self, reason: str) -> bool:
-        raise FrameError(f"This is no valid WebSocket frame: {reason}.")
-
-    # Writing
+    def _close_received(self, event: events.CloseConnection) -> None:
+        # wsproto reports a frame that it cannot parse as this event too, but stays open.
+        if self._parser.state is ws.ConnectionState.OPEN:
+            raise FrameError(f"This is no valid WebSocket frame: {event.reason}.")
+        self.close()
+        self._connection.closing()
 
     def send(self, payload: bytes) -> None:
-        self.send_encoded(self.encode(msgspec.msgpack.decode(payload)) if self._json else payload)
+        if self._open:
+            self.socket.write(_shared_frame(payload, self._json))
 
     def encode(self, message: Message) -> bytes:
         if not self._json:
             return encode(message)
         # A legend is kept as msgpack.
-        packed = [key for key, value in message.items() if isinstance(value, msgspec.Raw)]
-        unpacked = {key: msgspec.msgpack.decode(message[key]) for key in packed}
-        return msgspec.json.encode(message | unpacked)
+        raw = {k: msgspec.msgpack.decode(v) for k, v in message.items() if type(v) is msgspec.Raw}
+        return msgspec.json.encode(message | raw)
 
     def send_encoded(self, payload: bytes) -> None:
-        if self.state == self.STATE_OPEN:
-            self.sendMessage(payload, isBinary=not self._json)  # type: ignore[no-untyped-call]
-
-    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
-        self.socket.write(data)
-
-    # Closing
+        if self._open:
+            self.socket.write(_message_frame(payload, self._json))
 
     def close(self) -> None:
+        if self._open:
+            self.socket.write(_CLOSE_FRAME)
         self._stop()
-        if self.state == self.STATE_OPEN:
-            self.sendClose(self.CLOSE_STATUS_CODE_NORMAL)
         self.socket.finish()
 
-    def _closeConnection(self, abort: bool = False) -> None:
-        """The peer has sent a close frame, or a handshake that was refused."""
-        self._stop()
-        self.socket.close()
-        if self._connection:
-            self._connection.closing()
+    def _stop(self) -> None:
+        # This object is in a cycle, and a megabyte of input should not wait for the collector.
+        self._message.clear()
+        self._open = self.has_input = False
 
 
-def websocket_factory(server: Server) -> WebSocketServerFactory:
-    factory = WebSocketServerFactory(server="Tickhold", reactor=server.services.clock)
-    # Origins and text are checked above, and the deadlines are those of any other connection.
-    factory.setProtocolOptions(
-        webStatus=False,
-        allowNullOrigin=True,
-        utf8validateIncoming=False,
-        openHandshakeTimeout=0,
-        closeHandshakeTimeout=0,
-    )
-    return factory
+def _message_frame(payload: bytes, json: bool) -> bytes:
+    return _frame(events.TextMessage(payload.decode()) if json else events.BytesMessage(payload))
+
+
+@lru_cache(maxsize=2)
+def _shared_frame(packed: bytes, json: bool) -> bytes:
+    """A patch goes to all its viewers in a row, so it is framed once for each subprotocol."""
+    payload = msgspec.json.encode(msgspec.msgpack.decode(packed)) if json else packed
+    return _message_frame(payload, json)
+
+
+class _MessageSize(Extension):
+    """The size that a message's frame headers have announced so far.
+
+    wsproto has no limit on size, and shows a header only to an extension. No client is told of it.
+    """
+
+    announced = _in_whole_frames = 0
+
+    def reset(self) -> None:
+        self.announced = self._in_whole_frames = 0
+
+    def enabled(self) -> bool:
+        return True
+
+    def offer(self) -> bool:
+        return False
+
+    def frame_inbound_header(
+        self, proto: object, opcode: Opcode, rsv: RsvBits, payload_length: int
+    ) -> RsvBits:
+        # A header that arrives in pieces is shown more than once.
+        if not opcode.iscontrol():
+            self.announced = self._in_whole_frames + payload_length
+        return RsvBits(False, False, False)
+
+    def frame_inbound_complete(self, proto: object, fin: bool) -> None:
+        self._in_whole_frames = self.announced

@@ -1,7 +1,6 @@
 """Putting a server together, running it, and stopping it with nothing lost."""
 
 import gc
-import importlib
 import logging
 import resource
 import signal
@@ -44,8 +43,6 @@ def serve(settings: Settings) -> int:
         # Behind a proxy, this server's own address is neither reachable nor a client's business.
         if not settings.database and not settings.trusted_proxies:
             server.web_url = listeners.urls.get("http")
-        if "http" in listeners.urls and not settings.exit_when_idle:
-            importlib.import_module("tickhold_server.net.websocket")
         _tune_process()
         return _Lifetime(reactor, server, listeners).run()
 

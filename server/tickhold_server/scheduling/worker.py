@@ -16,7 +16,7 @@ from tickhold_server.scheduling.budget import TimeBudget
 
 _T = TypeVar("_T")
 
-# The budget of the connection whose request is being handled. A coroutine keeps its own.
+# The budget of the connection whose request is being handled. It follows that coroutine's awaits.
 payer: ContextVar[TimeBudget | None] = ContextVar("payer", default=None)
 
 
@@ -50,23 +50,24 @@ class ThreadWorker:
     def _do(self, job: Callable[[], Any], done: Deferred[Any]) -> None:
         try:
             self._reactor.callFromThread(done.callback, job())
-        except Exception:
+        # Even `SystemExit`, which would end the thread and leave every later job waiting.
+        except BaseException:
             self._reactor.callFromThread(done.errback, Failure())
 
 
 class FairWorker(ThreadWorker):
-    """For jobs that may be done in any order: a connection that has had many waits longer."""
+    """For jobs that may be done in any order: those of a busy connection go last."""
 
     def run(self, job: Callable[[], _T], *, urgent: bool = False) -> Deferred[_T]:
         budget, now = payer.get(), time.monotonic()
         if urgent or budget is None:
             return self._submit(job, rank=0 if urgent else now)
 
-        def paid_for() -> _T:
+        def timed() -> _T:
             started = time.monotonic()
             try:
                 return job()
             finally:
                 budget.spend(started, time.monotonic())
 
-        return self._submit(paid_for, rank=max(now, budget.paid_at))
+        return self._submit(timed, rank=max(now, budget.paid_at))
