@@ -31,7 +31,7 @@ class Listeners:
     def __init__(self, reactor: Any, server: Server) -> None:
         settings = server.settings
         self._reactor = reactor
-        self._settings = settings
+        self._server = server
         self._tls = _tls_options(settings)
         self._ports: list[Any] = []
         tcp = self._listen(settings.tcp_address, DEFAULT_TCP_PORT, partial(TcpTransport, server))
@@ -49,9 +49,9 @@ class Listeners:
             from twisted.protocols.tls import TLSMemoryBIOFactory
 
             factory = TLSMemoryBIOFactory(self._tls, False, factory)
-        if proxies := self._settings.trusted_proxies:
-            timeout = self._settings.limits.hello_seconds
-            factory = ProxyFactory(factory, Networks(proxies), self._reactor, timeout)
+        if proxies := self._server.settings.trusted_proxies:
+            clock, limits = self._server.services.clock, self._server.settings.limits
+            factory = ProxyFactory(factory, Networks(proxies), clock, limits.hello_seconds)
         try:
             # IPv4 first, since that is where `localhost` is looked for.
             found = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from twisted.internet.defer import Deferred, succeed
-from twisted.python.failure import Failure
 
 from tickhold_server.net.addresses import Networks
 from tickhold_server.net.http_messages import Response
@@ -48,8 +47,8 @@ class Pages:
             asked.addTimeout(HEALTH_SECONDS, self._server.services.clock).addBoth(self._report)
         return check
 
-    def _report(self, answer: int | Failure) -> None:
-        ready = not isinstance(answer, Failure) and not self._server.stopping
+    def _report(self, count_or_failure: object) -> None:
+        ready = isinstance(count_or_failure, int) and not self._server.stopping
         checks, self._health_checks = self._health_checks, []
         for check in checks:
             check.callback(Response(200, b"ok\n") if ready else Response(503, b"not ready\n"))

@@ -120,7 +120,8 @@ class _ProxyProtocol(ProtocolWrapper):
             self._deadline.cancel()
             rest, self._received = self._received[self._header.length :], b""
             ProtocolWrapper.makeConnection(self, self.transport)
-            self.dataReceived(rest)
+            if rest:
+                self.dataReceived(rest)
 
     def getPeer(self) -> Any:
         return (self._header and self._header.source) or self.transport.getPeer()

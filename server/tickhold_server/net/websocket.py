@@ -1,11 +1,11 @@
 """Messages over an open WebSocket, as msgpack or JSON."""
 
+import struct
 from functools import lru_cache
 from typing import Any
 
 import msgspec
-from wsproto import connection as ws
-from wsproto import events
+from wsproto import connection, events
 from wsproto.extensions import Extension
 from wsproto.frame_protocol import CloseReason, Opcode, RsvBits
 
@@ -15,10 +15,6 @@ from tickhold_server.net.buffered_socket import BufferedSocket
 from tickhold_server.net.connection import Connection
 from tickhold_server.net.handshake import JSON
 from tickhold_server.net.server import Server
-
-# A server's frames are not masked, so they are the same for every client.
-_frame = ws.Connection(ws.SERVER).send
-_CLOSE_FRAME = ws.Connection(ws.SERVER).send(events.CloseConnection(CloseReason.NORMAL_CLOSURE))
 
 
 class WebSocketTransport:
@@ -30,7 +26,7 @@ class WebSocketTransport:
         self._server = server
         self._json = subprotocol == JSON
         self._size = _MessageSize()
-        self._parser = ws.Connection(ws.SERVER, [self._size])
+        self._parser = connection.Connection(connection.SERVER, [self._size])
         self._next_event: events.Event | None = None
         self._message = bytearray()
         self._limit = 0
@@ -60,7 +56,7 @@ class WebSocketTransport:
         if isinstance(event, events.Message):
             return self._gather(event)
         if isinstance(event, events.Ping):
-            self.socket.write(_frame(event.response()))
+            self.socket.write(self._parser.send(event.response()))
         elif isinstance(event, events.CloseConnection):
             self._close_received(event)
         elif event is None:
@@ -83,14 +79,13 @@ class WebSocketTransport:
 
     def _close_received(self, event: events.CloseConnection) -> None:
         # wsproto reports a frame that it cannot parse as this event too, but stays open.
-        if self._parser.state is ws.ConnectionState.OPEN:
+        if self._parser.state is connection.ConnectionState.OPEN:
             raise FrameError(f"This is no valid WebSocket frame: {event.reason}.")
         self.close()
         self._connection.closing()
 
     def send(self, payload: bytes) -> None:
-        if self._open:
-            self.socket.write(_shared_frame(payload, self._json))
+        self.send_encoded(_as_json(payload) if self._json else payload)
 
     def encode(self, message: Message) -> bytes:
         if not self._json:
@@ -101,11 +96,11 @@ class WebSocketTransport:
 
     def send_encoded(self, payload: bytes) -> None:
         if self._open:
-            self.socket.write(_message_frame(payload, self._json))
+            self.socket.write(_frame_header(len(payload), self._json) + payload)
 
     def close(self) -> None:
         if self._open:
-            self.socket.write(_CLOSE_FRAME)
+            self.socket.write(self._parser.send(events.CloseConnection(CloseReason.NORMAL_CLOSURE)))
         self._stop()
         self.socket.finish()
 
@@ -115,15 +110,20 @@ class WebSocketTransport:
         self._open = self.has_input = False
 
 
-def _message_frame(payload: bytes, json: bool) -> bytes:
-    return _frame(events.TextMessage(payload.decode()) if json else events.BytesMessage(payload))
+def _frame_header(size: int, is_text: bool) -> bytes:
+    """RFC 6455, section 5.2. Sending through wsproto would double the cost of sending a patch."""
+    first = 0x81 if is_text else 0x82
+    if size < 126:
+        return struct.pack("!BB", first, size)
+    if size < 2**16:
+        return struct.pack("!BBH", first, 126, size)
+    return struct.pack("!BBQ", first, 127, size)
 
 
-@lru_cache(maxsize=2)
-def _shared_frame(packed: bytes, json: bool) -> bytes:
-    """A patch goes to all its viewers in a row, so it is framed once for each subprotocol."""
-    payload = msgspec.json.encode(msgspec.msgpack.decode(packed)) if json else packed
-    return _message_frame(payload, json)
+@lru_cache(maxsize=1)
+def _as_json(packed: bytes) -> bytes:
+    """A patch goes to all its viewers in a row, so it is converted once."""
+    return msgspec.json.encode(msgspec.msgpack.decode(packed))
 
 
 class _MessageSize(Extension):
