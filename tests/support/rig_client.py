@@ -1,8 +1,7 @@
 """A client of the rig, connected in memory."""
 
-from unittest.mock import Mock
-
 from twisted.internet.address import IPv4Address
+from twisted.internet.testing import StringTransport
 
 from tests.support.wire import Talker
 from tickhold_protocol import FrameReader, decode
@@ -12,26 +11,17 @@ from tickhold_server.net.tcp import TcpTransport
 INSTANT = 1 / 128
 
 
-class Socket:
-    """What the server sees of a connection. While `stalled`, the peer takes nothing."""
+class Socket(StringTransport):
+    """The server's end of a connection. While `stalled`, the peer takes nothing.
 
-    def __init__(self, deliver):
+    `delivered` is all that the peer has taken, and `value()` is what waits for it.
+    """
+
+    def __init__(self, reader):
+        super().__init__(peerAddress=IPv4Address("TCP", "127.0.0.1", 1), lenient=True)
         self.stalled = False
-        self.connected = True
-        self._deliver = deliver
-        self._unsent = b""
-        self._ignored = Mock()
-
-    def __getattr__(self, name):
-        return (
-            getattr(self._ignored, name) if name[0] != "_" else object.__getattribute__(self, name)
-        )
-
-    def getPeer(self):
-        return IPv4Address("TCP", "127.0.0.1", 1)
-
-    def registerProducer(self, producer, streaming):
-        self._producer = producer
+        self.delivered = bytearray()
+        self._reader = reader
 
     def writeSomeData(self, data):
         if self.stalled:
@@ -39,13 +29,30 @@ class Socket:
         self._deliver(data)
         return len(data)
 
-    def write(self, data):
-        self._unsent += data
-
     def drain(self):
-        unsent, self._unsent, self.stalled = self._unsent, b"", False
+        unsent, self.stalled = self.value(), False
+        self.clear()
         self._deliver(unsent)
-        self._producer.resumeProducing()
+        if self.producer:
+            self.producer.resumeProducing()
+
+    def _deliver(self, data):
+        self.delivered += data
+        self._reader.feed(data)
+
+    # What a TCP transport has besides, none of which matters in memory.
+
+    def getHandle(self):
+        return self
+
+    def setsockopt(self, level, option, value):
+        pass
+
+    def setTcpNoDelay(self, enabled):
+        pass
+
+    def loseWriteConnection(self):
+        pass
 
 
 class Client(Talker):
@@ -53,12 +60,12 @@ class Client(Talker):
         super().__init__()
         self._rig = rig
         self._reader = FrameReader(2**30)
-        self.socket = Socket(self._reader.feed)
-        self._link = TcpTransport(rig.server)
-        self._link.makeConnection(self.socket)
+        self.socket = Socket(self._reader)
+        self._transport = TcpTransport(rig.server)
+        self._transport.makeConnection(self.socket)
 
     def write(self, data):
-        self._link.dataReceived(data)
+        self._transport.dataReceived(data)
 
     def read(self):
         """The next message, letting as little time pass as it takes and no more than a moment."""
@@ -80,5 +87,5 @@ class Client(Talker):
         return [message["t"] for message in self.arrived()]
 
     def close(self):
-        self._link.connectionLost()
+        self._transport.connectionLost()
         self._rig.run(4 * INSTANT)
