@@ -1,6 +1,6 @@
 """How a player fares beside badly behaved clients, and how long a full server takes to stop.
 
-python -m tests.benchmarks.pressure [stop | PEST ...]
+python -m tests.benchmarks.pressure [stop | BEHAVIOUR ...]
 """
 
 import asyncio
@@ -13,12 +13,12 @@ import time
 from contextlib import closing, contextmanager
 from functools import partial
 
-from tests.faults.pests import PESTS, VICTIM, floods_frames, pestered
+from tests.faults.bad_clients import BEHAVIOURS, VICTIM, floods_frames, misbehaving
 from tests.faults.transports import TRANSPORTS, Tcp
 from tests.support.server import ServerProcess
 from tickhold_client.load import Plan, drive
 
-PESTS_AT_ONCE = 4
+AT_ONCE = 4
 SECONDS = 5
 # Players who together make 100 Sweeper moves a second.
 PLAYERS, RATE = 10, 10
@@ -32,14 +32,14 @@ def scratch_server(**settings):
 
 
 @contextmanager
-def pestered_from_afar(pest, connect):
+def misbehaving_elsewhere(behaviour, connect):
     """In a process of their own at low priority, as they would use another machine's CPU."""
     forking = multiprocessing.get_context("fork")
     over = forking.Event()
 
     def work():
         os.nice(10)
-        with pestered([pest] * PESTS_AT_ONCE, connect):
+        with misbehaving([behaviour] * AT_ONCE, connect):
             over.wait(10 * SECONDS)
 
     process = forking.Process(target=work, daemon=True)
@@ -52,7 +52,7 @@ def pestered_from_afar(pest, connect):
     assert process.exitcode == 0
 
 
-def beside(pest, transport):
+def beside(behaviour, transport):
     """The players' p50 and p99 from action to `ok`, in milliseconds."""
     with scratch_server() as server:
         Tcp(server).register(VICTIM, password="secret").close()
@@ -65,7 +65,7 @@ def beside(pest, transport):
             warm_up=1,
             keep=True,
         )
-        with pestered_from_afar(pest, partial(transport, server)):
+        with misbehaving_elsewhere(behaviour, partial(transport, server)):
             waits = asyncio.run(drive(plan)).action_to_ok
     return f"{waits.percentile(50) * 1000:.0f} / {waits.percentile(99) * 1000:.0f}"
 
@@ -74,16 +74,16 @@ def nobody(client, over):
     over.wait()
 
 
-def print_pests(names):
-    print(f"Action to ok beside {PESTS_AT_ONCE} bad clients, p50 / p99 in ms. Target: p99 of 50.\n")
+def print_waits(names):
+    print(f"Action to ok beside {AT_ONCE} bad clients, p50 / p99 in ms. Target: p99 of 50.\n")
     print(f"{'':24}{''.join(f'{name:>14}' for name in TRANSPORTS)}")
-    for pest in [nobody, *PESTS]:
-        if not names or pest.__name__ in names:
+    for behaviour in [nobody, *BEHAVIOURS]:
+        if not names or behaviour.__name__ in names:
             cells = [
-                "" if (pest, transport) == (floods_frames, Tcp) else beside(pest, transport)
-                for transport in TRANSPORTS.values()
+                "" if (behaviour, each) == (floods_frames, Tcp) else beside(behaviour, each)
+                for each in TRANSPORTS.values()
             ]
-            print(f"{pest.__name__:24}{''.join(f'{cell:>14}' for cell in cells)}", flush=True)
+            print(f"{behaviour.__name__:24}{''.join(f'{cell:>14}' for cell in cells)}", flush=True)
 
 
 def print_stop():
@@ -116,7 +116,7 @@ async def _stop_under_load(server):
 def main():
     names = sys.argv[1:]
     if names != ["stop"]:
-        print_pests(names)
+        print_waits(names)
     if not names or "stop" in names:
         print_stop()
 

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.faults import maps, pests
+from tests.faults import maps
+from tests.faults.bad_clients import BEHAVIOURS, VICTIM, floods_frames, misbehaving
 from tests.faults.playing import ENDLESS_DUNGEON, LONG_LOOP, begin
 from tests.faults.transports import Tcp, WebSocket
 from tests.faults.watching import MIB, MemoryWatch, eventually, linux_only, metric, query, sized
@@ -15,13 +16,13 @@ MOVES = sized(20, 500)
 
 @linux_only
 @pytest.mark.parametrize("transport", [Tcp, WebSocket])
-def test_a_player_is_served_and_memory_is_bounded_among_all_pests_at_once(rigged, transport):
+def test_a_player_is_served_and_memory_is_bounded_among_all_bad_clients(rigged, transport):
     server = rigged()
     with Tcp(server) as victim:
-        victim.register(pests.VICTIM, password="secret")
-    kinds = [each for each in pests.PESTS if (each, transport) != (pests.floods_frames, Tcp)]
+        victim.register(VICTIM, password="secret")
+    kinds = [each for each in BEHAVIOURS if (each, transport) != (floods_frames, Tcp)]
     memory = MemoryWatch(server)
-    with transport(server) as player, pests.pestered(kinds, lambda: transport(server)):
+    with transport(server) as player, misbehaving(kinds, lambda: transport(server)):
         begin(player.register(), **ENDLESS_DUNGEON)
         while player.view["tick"] < MOVES or metric(server, "sent_bytes_total") < 3 * MIB:
             player.act("wait")

@@ -13,7 +13,7 @@ _LARGEST = maps.largest_dungeon()
 _WAIT = {"do": "wait"}
 
 
-def _pour(client, data, over):
+def _flood(client, data, over):
     """Send `data` again and again, taking whatever comes back without a look."""
 
     def drain():
@@ -45,47 +45,47 @@ def vanishes(client, over):
 
 
 def floods_pings(client, over):
-    _pour(client, client.request("ping") * 5000, over)
+    _flood(client, client.request("ping") * 5000, over)
 
 
 def floods_actions(client, over):
     client.register().ok("new", game="dungeon", map_text=maps.dungeon())
-    _pour(client, client.request("act", action=_WAIT) * 1000, over)
+    _flood(client, client.request("act", action=_WAIT) * 1000, over)
 
 
 def floods_queries(client, over):
     client.register()
     asks = [client.request(t, game="loop") for t in ("games", "runs", "live", "scores")]
-    _pour(client, b"".join(asks) * 100, over)
+    _flood(client, b"".join(asks) * 100, over)
 
 
 def floods_values(client, over):
-    _pour(client, client.request("ping", pad=[{}] * 32_000), over)
+    _flood(client, client.request("ping", pad=[{}] * 32_000), over)
 
 
 def floods_frames(client, over):
     """WebSocket frames that are no request: pings, and the empty parts of an endless message."""
     client.write(client.header(0, last=False))
-    _pour(client, (client.header(0, PING) + client.header(0, CONTINUATION, False)) * 5000, over)
+    _flood(client, (client.header(0, PING) + client.header(0, CONTINUATION, False)) * 5000, over)
 
 
 def pipelines_steps(client, over):
     client.register()
     play = client.request("act", action={"do": "depart"}) + client.request("step", ticks=1000)
     new = client.request("new", game="loop", paused=True, map_text=maps.loop(side=maps.SIDE))
-    _pour(client, new + play * 5 + client.request("abandon"), over)
+    _flood(client, new + play * 5 + client.request("abandon"), over)
 
 
 def uploads_maps(client, over):
     client.register()
     new = client.request("new", game="dungeon", map_text=_LARGEST)
-    _pour(client, new + client.request("abandon"), over)
+    _flood(client, new + client.request("abandon"), over)
 
 
 def works_the_largest_map(client, over):
     client.register().ok("new", game="dungeon", map_text=_LARGEST)
     asks = [client.request(t, action=_WAIT) for t in ("act", "save", "sync", "actions")]
-    _pour(client, b"".join(asks) * 10, over)
+    _flood(client, b"".join(asks) * 10, over)
 
 
 def tries_passwords(client, over):
@@ -100,7 +100,7 @@ def reconnects(client, over):
     client.send("new", game="loop", practice=True)
 
 
-PESTS = [
+BEHAVIOURS = [
     never_reads,
     trickles,
     vanishes,
@@ -118,16 +118,16 @@ PESTS = [
 
 
 @contextmanager
-def pestered(pests, connect):
-    """Keep pests at work, each starting again whenever it ends or is thrown out."""
+def misbehaving(behaviours, connect):
+    """Run a client for each behaviour, starting it again whenever it ends or is thrown out."""
     over, clients, faults = threading.Event(), {}, []
 
-    def work(number, pest):
+    def work(number, behaviour):
         while not over.is_set():
             try:
                 clients[number] = client = connect()
                 if not over.is_set():
-                    pest(client, over)
+                    behaviour(client, over)
                 client.reset()
             except OSError:
                 pass
@@ -135,7 +135,9 @@ def pestered(pests, connect):
                 return faults.append(fault)
         return None
 
-    threads = [threading.Thread(target=work, args=each, daemon=True) for each in enumerate(pests)]
+    threads = [
+        threading.Thread(target=work, args=each, daemon=True) for each in enumerate(behaviours)
+    ]
     for thread in threads:
         thread.start()
     try:
