@@ -1,4 +1,5 @@
 import inspect
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -33,6 +34,17 @@ def scratch_data_directory(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TICKHOLD_DATA", str(tmp_path_factory.mktemp("data")))
         yield
+
+
+@pytest.fixture
+def reactor():
+    """The real reactor, which pytest-twisted runs while an `async def` test waits."""
+    from twisted.internet import reactor
+
+    on_sigterm = signal.getsignal(signal.SIGTERM)
+    yield reactor
+    # The reactor takes this signal when it starts, and would keep it from ending later tests.
+    signal.signal(signal.SIGTERM, on_sigterm)
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,81 @@
+"""The worker threads, with the real reactor."""
+
+import threading
+import time
+from contextlib import contextmanager
+
+import pytest
+import pytest_twisted
+from twisted.internet.defer import gatherResults
+
+from tickhold_server.scheduling.budget import TimeBudget
+from tickhold_server.scheduling.worker import FairWorker, ThreadWorker, payer
+
+# Only a guard against a hang, since the reactor would swallow pytest-timeout's exception.
+HANG_SECONDS = 120
+
+
+@pytest.fixture
+def results(reactor):
+    return lambda *jobs: gatherResults(jobs).addTimeout(HANG_SECONDS, reactor)
+
+
+@contextmanager
+def busy(worker):
+    """Jobs that are given meanwhile all wait, so that their order is the worker's choice."""
+    started, release = threading.Event(), threading.Event()
+    worker.run(lambda: (started.set(), release.wait()))
+    started.wait()
+    yield
+    release.set()
+
+
+@contextmanager
+def paid_by(budget):
+    token = payer.set(budget)
+    yield
+    payer.reset(token)
+
+
+@pytest.mark.parametrize("kind", [ThreadWorker, FairWorker])
+@pytest_twisted.ensureDeferred
+async def test_a_job_runs_in_the_thread_and_its_result_comes_in_the_reactor(reactor, results, kind):
+    job = kind(reactor, "helper").run(lambda: threading.current_thread().name)
+    job.addCallback(lambda name: (name, threading.current_thread()))
+    assert await results(job) == [("helper", threading.current_thread())]
+
+
+@pytest.mark.parametrize("error", [ValueError, SystemExit])
+@pytest_twisted.ensureDeferred
+async def test_a_job_that_raises_fails_alone(reactor, results, error):
+    def fail():
+        raise error
+
+    worker = ThreadWorker(reactor, "helper")
+    failed = worker.run(fail).addErrback(lambda failure: failure.type)
+    assert await results(failed, worker.run(lambda: "next")) == [error, "next"]
+
+
+@pytest.mark.parametrize("kind", [ThreadWorker, FairWorker])
+@pytest_twisted.ensureDeferred
+async def test_urgent_jobs_go_first_and_each_kind_keeps_its_order(reactor, results, kind):
+    worker, order = kind(reactor, "helper"), []
+    with busy(worker):
+        jobs = [worker.run(lambda n=n: order.append(n), urgent=n % 2 == 1) for n in range(6)]
+    await results(*jobs)
+    assert order == [1, 3, 5, 0, 2, 4]
+
+
+@pytest_twisted.ensureDeferred
+async def test_a_connection_in_debt_goes_last_and_each_pays_for_its_job(reactor, results):
+    worker, order, jobs = FairWorker(reactor, "helper"), [], []
+    budgets = {name: TimeBudget(share=0.01, longest_debt=3600) for name in ("busy", "modest")}
+    started = time.monotonic()
+    budgets["busy"].spend(started - 30, started)
+    with busy(worker):
+        for name, budget in budgets.items():
+            with paid_by(budget):
+                jobs.append(worker.run(lambda name=name: order.append(name)))
+    await results(*jobs)
+    assert order == ["modest", "busy"]
+    assert budgets["modest"].paid_at >= started
