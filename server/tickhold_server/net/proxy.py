@@ -75,20 +75,20 @@ def _address(host: str | bytes, port: int) -> IPv4Address | IPv6Address:
     return (IPv4Address if address.version == 4 else IPv6Address)("TCP", str(address), port)
 
 
-class ProxyFactory(WrappingFactory[Any]):
+class ProxyFactory(WrappingFactory):  # Twisted 25.5 cannot subscript it.
     """A trusted proxy must send a header. From anybody else, one is just a bad request."""
 
     noisy = False
 
     def __init__(self, inner: Any, trusted: Networks, clock: IReactorTime, timeout: float) -> None:
-        WrappingFactory.__init__(self, inner)
+        super().__init__(inner)  # type: ignore[no-untyped-call]
         self.clock = clock
         self.timeout = timeout
         self._trusted = trusted
 
     def buildProtocol(self, addr: Any) -> Any:
         inner = self.wrappedFactory.buildProtocol(addr)
-        return _ProxyProtocol(self, inner) if addr.host in self._trusted else inner
+        return _ProxyProtocol(self, inner) if addr.host in self._trusted else inner  # type: ignore[arg-type]
 
 
 class _ProxyProtocol(ProtocolWrapper):

@@ -1,6 +1,7 @@
 """Write back-pressure, on a real socket."""
 
 import random
+from contextlib import suppress
 
 import pytest_twisted
 
@@ -39,6 +40,10 @@ async def test_what_the_peer_does_not_take_is_counted_and_arrives_in_order(loopb
     socket.on_change = lambda: changes.append(socket.backlog)
     written = write_until_backlog(socket)
     assert len(written) < 1024**2
+    # The kernel has room again, but the next write must not overtake the backlog.
+    with suppress(BlockingIOError):
+        while True:
+            far.received += far.transport.getHandle().recv(CHUNK)
     socket.write(b"last")
     await loopback.until(lambda: len(far.received) == len(written) + 4)
     assert far.received == written + b"last"
