@@ -55,4 +55,4 @@ def test_a_bad_server_is_refused_before_anything_starts(calls, arguments, cause)
 def test_the_command_starts_without_the_heavy_imports():
     script = "import sys, tickhold_client.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"textual", "twisted", "autobahn", "tickhold_client.bots"} & set(loaded)
+    assert not {"textual", "twisted", "wsproto", "tickhold_client.bots"} & set(loaded)

@@ -101,7 +101,7 @@ def press(page, *keys):
         settle(page)
 
 
-def board_text(page):
+def drawn_map(page):
     return "\n".join(page.locator(".grid > div").all_text_contents())
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from tickhold_client.conform.cases import Case
 from tickhold_client.conform.scripted_server import ScriptedServer
 from tickhold_client.conform.transports import TcpPeer
+from tickhold_client.conform.websocket import WebSocketPeer
 from tickhold_protocol.text import printable
 
 # Ten times the largest view that a case sends.
@@ -33,12 +34,8 @@ async def run_case(
     """Raises `OSError` if the command cannot be started."""
     server = ScriptedServer()
     loop = asyncio.get_running_loop()
-    if websocket:
-        from tickhold_client.conform.websocket import websocket_peer
-
-        listening = await loop.create_server(lambda: websocket_peer(server), "127.0.0.1", 0)
-    else:
-        listening = await loop.create_server(lambda: TcpPeer(server), "127.0.0.1", 0)
+    peer = WebSocketPeer if websocket else TcpPeer
+    listening = await loop.create_server(lambda: peer(server), "127.0.0.1", 0)
     with contextlib.closing(listening):
         address = f"127.0.0.1:{listening.sockets[0].getsockname()[1]}"
         process = await asyncio.create_subprocess_exec(

@@ -1,67 +1,97 @@
-"""The scripted server's end of a WebSocket. Importing this commits Autobahn to asyncio."""
+"""The scripted server's end of a WebSocket."""
 
 import asyncio
-from typing import Any
+from typing import Any, cast
 
 import msgspec
-from autobahn.asyncio.websocket import WebSocketServerFactory, WebSocketServerProtocol
-from autobahn.websocket.types import ConnectionDeny
+from wsproto import ConnectionType, WSConnection, events
+from wsproto.connection import ConnectionState
+from wsproto.frame_protocol import CloseReason
+from wsproto.utilities import RemoteProtocolError
 
 from tickhold_client.conform.transports import REQUEST_BYTES, Listener
 from tickhold_protocol import FrameError, Message, decode, encode
-from tickhold_protocol.frames import decode_json
+from tickhold_protocol.frames import decode_json, too_large
 
 MSGPACK, JSON = "tickhold.1.msgpack", "tickhold.1.json"
 
 
-class _WebSocketPeer(WebSocketServerProtocol):
-    listener: Listener
-    factory: Any
-    transport: Any
+class WebSocketPeer(asyncio.Protocol):
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+        self._websocket = WSConnection(ConnectionType.SERVER)
+        self._binary = True
+        self._message = bytearray()
 
-    def onConnect(self, request: Any) -> str:
-        for subprotocol in request.protocols:
-            if subprotocol in (MSGPACK, JSON):
-                self._binary = subprotocol == MSGPACK
-                return str(subprotocol)
-        self.listener.fail(f"it asked for neither subprotocol: {MSGPACK} or {JSON}")
-        raise ConnectionDeny(ConnectionDeny.BAD_REQUEST)
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
 
-    def onOpen(self) -> None:
-        self.listener.opened(self)
-
-    def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        if isBinary != self._binary:
-            self.listener.fail(f"its messages must be {'binary' if self._binary else 'text'}")
-            return
+    def data_received(self, data: bytes) -> None:
         try:
-            self.listener.received((decode if isBinary else decode_json)(payload))
-        except FrameError as error:
-            self.listener.fail(f"it sent a bad frame. {error}")
+            self._websocket.receive_data(data)
+            for event in self._websocket.events():
+                self._handle(event)
+        except (FrameError, RemoteProtocolError) as error:
+            self._listener.fail(f"it sent a bad frame. {error}")
+            self._transport.close()
+
+    def _handle(self, event: events.Event) -> None:
+        if isinstance(event, events.Request):
+            self._accept(event)
+        elif isinstance(event, events.Message):
+            self._gather(event)
+        elif isinstance(event, events.Ping):
+            self._send(event.response())
+        elif isinstance(event, events.CloseConnection):
+            # wsproto reports a frame that it cannot parse as this event too, but stays open.
+            if self._websocket.state is ConnectionState.OPEN:
+                raise FrameError(f"It is no valid WebSocket frame: {event.reason}.")
+            if self._websocket.state is ConnectionState.REMOTE_CLOSING:
+                self._transport.write(self._websocket.send(event.response()))
+            self._transport.close()
+
+    def _accept(self, request: events.Request) -> None:
+        name = next((name for name in request.subprotocols if name in (MSGPACK, JSON)), None)
+        if name is None:
+            self._listener.fail(f"it asked for neither subprotocol: {MSGPACK} or {JSON}")
+            self._transport.write(self._websocket.send(events.RejectConnection()))
+            self._transport.close()
+            return
+        self._binary = name == MSGPACK
+        self._transport.write(self._websocket.send(events.AcceptConnection(subprotocol=name)))
+        self._listener.opened(self)
+
+    def _gather(self, part: events.Message[Any]) -> None:
+        if isinstance(part, events.BytesMessage) != self._binary:
+            self._listener.fail(f"its messages must be {'binary' if self._binary else 'text'}")
+            return
+        self._message += part.data if self._binary else part.data.encode()
+        if len(self._message) > REQUEST_BYTES:
+            raise too_large(len(self._message), REQUEST_BYTES)
+        if part.message_finished:
+            payload, self._message = bytes(self._message), bytearray()
+            self._listener.received((decode if self._binary else decode_json)(payload))
+
+    def _is_open(self) -> bool:
+        return self._websocket.state is ConnectionState.OPEN and not self._transport.is_closing()
+
+    def _send(self, event: events.Event) -> None:
+        if self._is_open():
+            self._transport.write(self._websocket.send(event))
 
     def pack(self, message: Message) -> bytes:
-        payload = encode(message) if self._binary else msgspec.json.encode(message)
-        return bytes(self.factory.prepareMessage(payload, self._binary).payloadHybi)
+        if not self._is_open():
+            return b""
+        if self._binary:
+            return self._websocket.send(events.BytesMessage(encode(message)))
+        return self._websocket.send(events.TextMessage(msgspec.json.encode(message).decode()))
 
     def write(self, data: bytes) -> None:
-        if self.state == self.STATE_OPEN:
-            self.sendData(data)
+        if self._is_open():
+            self._transport.write(data)
 
     def finish(self) -> None:
-        self.sendClose(self.CLOSE_STATUS_CODE_NORMAL)
+        self._send(events.CloseConnection(CloseReason.NORMAL_CLOSURE))
 
     def abort(self) -> None:
-        if self.transport:
-            self.transport.abort()
-
-
-def websocket_peer(listener: Listener) -> asyncio.Protocol:
-    factory: Any = WebSocketServerFactory(loop=asyncio.get_running_loop())
-    factory.protocol = _WebSocketPeer
-    # The case's own timeout covers a client that is slow to open or close.
-    factory.setProtocolOptions(
-        maxMessagePayloadSize=REQUEST_BYTES, openHandshakeTimeout=0, closeHandshakeTimeout=0
-    )
-    peer: _WebSocketPeer = factory()
-    peer.listener = listener
-    return peer
+        self._transport.abort()

@@ -25,6 +25,7 @@ class BufferedSocket:
         self._transport = transport
         self._metrics = metrics
         self._encrypted = ISSLTransport.providedBy(transport)
+        self._reading = True
         self._corked: bytearray | None = None
         while isinstance(transport, ProtocolWrapper):
             transport = transport.transport
@@ -53,7 +54,7 @@ class BufferedSocket:
         self.on_change()
 
     def cork(self) -> None:
-        """Gather writes until `uncork`, so that a turn costs one system call."""
+        """Gather writes until `uncork`, so that a time slice costs one system call."""
         if self._corked is None:
             self._corked = bytearray()
 
@@ -62,18 +63,10 @@ class BufferedSocket:
         if corked:
             self.write(bytes(corked))
 
-    _reading = True
-
     def set_reading(self, reading: bool) -> None:
         if reading != self._reading:
             self._reading = reading
-            (self.resume_reading if reading else self.pause_reading)()
-
-    def pause_reading(self) -> None:
-        self._socket.pauseProducing()
-
-    def resume_reading(self) -> None:
-        self._socket.resumeProducing()
+            (self._socket.resumeProducing if reading else self._socket.pauseProducing)()
 
     def finish(self) -> None:
         """Send what is left and then end-of-file.
@@ -83,7 +76,7 @@ class BufferedSocket:
         """
         self.uncork()
         self._socket.unregisterProducer()
-        self.resume_reading()
+        self.set_reading(True)
         if self._encrypted:
             self._transport.loseConnection()
         elif self._socket.connected:

@@ -37,7 +37,7 @@ class WebSocketTransport:
     def data_received(self, data: bytes) -> None:
         self._server.services.metrics.bytes_in += len(data)
         if self._open:
-            # Parsing waits for `read`, so that a flood of frames stays within a turn.
+            # Parsing waits for `read`, so that a flood of frames stays within a time slice.
             self._parser.receive_data(data)
             self.has_input = True
             self._connection.received()

@@ -76,7 +76,6 @@ def test_a_command_that_does_nothing_fails_and_a_missing_one_is_an_error(tmp_pat
     [("json", "2 of 2"), ("msgpack", "2 of 2"), ("xml", "neither subprotocol")],
 )
 def test_over_websocket(form, report):
-    # In a process of its own, since Autobahn serves only one of asyncio and Twisted in each.
     command = [Path(sys.executable).with_name("tickhold"), "conform", "--websocket"]
     command += ["--timeout=60", "--case=split_frames", "--case=bye", "--"]
     command += [sys.executable, HERE / "websocket_client.py", form]

@@ -73,7 +73,7 @@ async def test_it_is_won_in_the_terminal(server, winning_keys):
 
 def test_it_is_won_in_the_browser(server, winning_keys, page):  # noqa: F811
     browser.start_run(page, server, "lights", seed=SEED)
-    assert {"@", "*"} <= set(browser.board_text(page))
+    assert {"@", "*"} <= set(browser.drawn_map(page))
     names = ["Space" if key == "space" else f"Arrow{key.title()}" for key in winning_keys]
     browser.press(page, *names)
     expect(page.locator(".ending[data-status=won]")).to_contain_text("All is dark.")

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
-from tests.support.browser import board_text, button, press, run_id, settle, start_run, visit
+from tests.support.browser import button, drawn_map, press, run_id, settle, start_run, visit
 from tests.support.wire import Wire
 
 CORRIDOR = dungeon("@.......>")
@@ -31,7 +31,7 @@ def test_a_live_run_is_watched_read_only_with_its_title_as_text(page, server):
         at_seq(page, 2)
         expect(page.locator(".run-header")).to_contain_text(title)
         press(page, "ArrowRight")
-        assert "@..>" in board_text(page)
+        assert "@..>" in drawn_map(page)
         wire.ok("privacy", run=run, private=True)
         expect(page.locator(".ending")).to_contain_text("private")
 
@@ -62,7 +62,7 @@ def test_a_replay_steps_seeks_plays_and_is_shared_at_a_moment(page, server):
     at_seq(page, 2)
     page.get_by_role("slider").fill("5")
     at_seq(page, 5)
-    assert "@..>" in board_text(page)
+    assert "@..>" in drawn_map(page)
 
     press(page, "Escape")
     button(page, "Share a link").click()

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from tests.client.web.maps import dungeon
 from tests.support.browser import (
     PHONE,
-    board_text,
     button,
     cell,
+    drawn_map,
     open_page,
     press,
     settle,
@@ -59,7 +59,7 @@ def test_dungeon_is_won_by_keys_and_travel_with_crafting_on_the_way(page, server
     expect(page.locator(".ending")).to_contain_text("Victory")
     page.keyboard.press("r")
     expect(page.locator(".ending")).to_be_hidden()
-    assert "@ww$#>" in board_text(page)
+    assert "@ww$#>" in drawn_map(page)
 
 
 def test_a_fatal_step_asks_first_and_enter_declines(page, server):
@@ -77,7 +77,7 @@ def test_a_fatal_step_asks_first_and_enter_declines(page, server):
 def test_a_held_key_walks_to_a_wall_and_spends_no_more_turns_there(page, server):
     start_dungeon(page, server, "@..#>")
     hold(page, RIGHT, repeats=6)
-    assert "@#>" in board_text(page)
+    assert "@#>" in drawn_map(page)
     expect(page.locator(".run")).to_have_attribute("data-seq", "3")
 
 
@@ -85,7 +85,7 @@ def test_travel_stops_short_of_an_enemy(page, server):
     start_dungeon(page, server, "#########", "#@.....>#", "#########", "######M##", "#########")
     click(page, dungeon_cell(page, 7, 1))
     expect(page.locator(".inspector")).to_contain_text("Mercenary nearby")
-    assert "#...@..>#" in board_text(page)
+    assert "#...@..>#" in drawn_map(page)
 
 
 def test_a_large_map_scrolls_with_the_player(page, server):
@@ -112,7 +112,7 @@ def test_sweeper_flags_by_key_cursor_and_mouse(page, server):
     start_run(page, server, "sweeper", seed=SWEEPER_SEED, choose=["Blood Pact"])
     press(page, f"Shift+{LEFT}", "f", RIGHT, RIGHT, "f")
     click(page, cell(page, 0, 8), button="right")
-    assert board_text(page).splitlines()[8] == "F????????F@?F???????"
+    assert drawn_map(page).splitlines()[8] == "F????????F@?F???????"
     press(page, LEFT)
     expect(page.locator(".inspector")).to_contain_text("cannot go that way")
     expect(page.locator(".near")).to_have_count(9)
@@ -125,14 +125,14 @@ def test_sweeper_travels_to_the_stair_and_asks_before_climbing(page, server):
     press(page, *[UP] * 7, RIGHT, *[LEFT] * 4)
     expect(page.get_by_role("region", name="For sale")).to_contain_text("Healing")
     press(page, ">")
-    assert "@U" in board_text(page)
+    assert "@U" in drawn_map(page)
     press(page, RIGHT, "Enter")
     expect(stat(page, "Floor")).to_have_text("2")
     press(page, "Escape")
     button(page, "Abandon").click()
     button(page, "Abandon").click()
     expect(page.get_by_role("table", name="Score")).to_contain_text("1 × 100")  # noqa: RUF001
-    assert "?" not in board_text(page)
+    assert "?" not in drawn_map(page)
 
 
 def test_a_finger_inspects_first_and_flags_by_a_long_press(chromium, server):
@@ -209,7 +209,7 @@ def test_options_come_from_the_schema_and_unrank_the_run(page, server):
     page.get_by_role("textbox", name="Start").fill("3, 1")
     button(page, "Start unranked").click()
     expect(dungeon_cell(page, 3, 1)).to_have_text("@")
-    assert len(board_text(page).splitlines()[0]) == 9 + 2 * MARGIN
+    assert len(drawn_map(page).splitlines()[0]) == 9 + 2 * MARGIN
 
 
 def test_a_locked_mode_says_how_to_open_it(page, server):
@@ -232,7 +232,7 @@ def test_a_locked_mode_says_how_to_open_it(page, server):
 def test_a_map_file_loads_however_it_was_saved(page, server, mark, encoding, name):
     text = dungeon("@.>", name="NAME").replace("NAME", "Café €")
     start_run(page, server, "dungeon", map_file=f"{mark}{text}\r\n".encode(encoding))
-    assert "@.>" in board_text(page)
+    assert "@.>" in drawn_map(page)
     expect(page.locator(".run-header bdi")).to_have_text(name)
 
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
 from tests.support.browser import (
-    board_text,
     button,
+    drawn_map,
     open_page,
     press,
     run_id,
@@ -45,8 +45,8 @@ def test_a_run_saved_over_tcp_continues_in_the_page_and_back(page, server):
         hand_over(page, server, wire)
         link(page, "Continue").click()
         settle(page)
-        assert "@.....>" in board_text(page)
-        assert "@......>" not in board_text(page)
+        assert "@.....>" in drawn_map(page)
+        assert "@......>" not in drawn_map(page)
         press(page, "ArrowRight")
         history = page.context.new_cdp_session(page).send("Page.getNavigationHistory")
         assert [entry for entry in history["entries"] if wire.token in entry["url"]] == []
@@ -80,14 +80,14 @@ def test_a_link_replaces_another_account_only_if_agreed(page, server):
 def test_exit_continue_reload_and_delete_need_no_sign_up(page, server):
     start_run(page, server, "dungeon", map_file=CORRIDOR.encode())
     press(page, "ArrowRight")
-    drawn = board_text(page)
+    drawn = drawn_map(page)
     press(page, "Escape")
     button(page, "Exit to main menu").click()
     link(page, "Continue").click()
     settle(page)
     page.reload()
     settle(page)
-    assert board_text(page) == drawn
+    assert drawn_map(page) == drawn
     visit(page, server, "runs")
     button(page, "Delete").click()
     page.keyboard.press("y")
@@ -151,7 +151,7 @@ def test_a_move_whose_answer_is_lost_is_made_once(page, server):
     press(page, "ArrowRight", "ArrowRight")
     assert acts == [1, 1, 2]
     expect(page.locator(".run")).to_have_attribute("data-seq", "2")
-    assert "..@....>" in board_text(page)
+    assert "..@....>" in drawn_map(page)
 
 
 def test_play_goes_on_after_the_server_is_killed(page, tmp_path):
@@ -164,5 +164,5 @@ def test_play_goes_on_after_the_server_is_killed(page, tmp_path):
         server.start()
         expect(page.locator("#connection")).to_be_empty()
         press(page, "ArrowRight")
-        assert "..@....>" in board_text(page)
+        assert "..@....>" in drawn_map(page)
         assert run_id(page) == run

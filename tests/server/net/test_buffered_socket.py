@@ -69,19 +69,19 @@ async def test_corked_writes_wait_for_uncork_unless_they_are_many(loopback):
 @pytest_twisted.ensureDeferred
 async def test_a_paused_socket_is_not_read(loopback):
     socket, near, far = await connected(loopback)
-    socket.pause_reading()
+    socket.set_reading(False)
     far.transport.getHandle().send(b"waits")
     socket.write(b"overtakes")
     await loopback.until(lambda: far.received)
     assert near.received == b""
-    socket.resume_reading()
+    socket.set_reading(True)
     await loopback.until(lambda: near.received == b"waits")
 
 
 @pytest_twisted.ensureDeferred
 async def test_finishing_delivers_the_backlog_though_input_was_unread(loopback):
     socket, _, far = await connected(loopback)
-    socket.pause_reading()
+    socket.set_reading(False)
     far.transport.write(bytes(500_000))
     written = write_until_backlog(socket)
     socket.finish()
