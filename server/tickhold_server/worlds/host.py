@@ -26,6 +26,9 @@ from tickhold_server.worlds.world import World, WorldState
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1.0
+_UNREPLAYED_WARNING = (
+    "The last moves before a crash no longer fit the rules, so the run is from before."
+)
 
 
 class Host:
@@ -46,25 +49,10 @@ class Host:
     ) -> tuple[Run, list[str]]:
         """Seat a player in a new run, which has warnings. Without an account it is practice."""
         self._check_room()
-        services, setup = self.services, plan.setup
         try:
-            game, map_name, warnings = await services.builder.run(plan.start)
-            run = Run(
-                id=secrets.token_hex(8),
-                account=account.id if account else "",
-                player=account.name if account else "",
-                game=plan.entry.id,
-                mode=setup.mode,
-                map=setup.map.id,
-                map_name=map_name,
-                seed=setup.seed,
-                daily=plan.daily,
-                private=int(private or account is None),
-                board=plan.board.id if plan.board else None,
-                rules_version=plan.entry.description.rules_version,
-                owner=self.id,
-                attached_at=services.calendar.now(),
-            )
+            game, map_name, warnings = await self.services.builder.run(plan.start)
+            now = self.services.calendar.now()
+            run = plan.new_run(account, map_name, private=private, owner=self.id, now=now)
             self._check_room()
             world = self._open(run, game, paused=paused)
             await self._store_new(world, plan)
@@ -92,27 +80,30 @@ class Host:
         self, run_id: str, account: Account, player: Viewer, attachment: str | None
     ) -> list[str]:
         """Seat a player in one of their runs, and return its warnings."""
+        warnings: list[str] = []
         async with self.locked(run_id):
             while True:
                 world = await self._world_unless_closing(run_id)
                 if world is None:
                     self._check_room()
+                held = world.run.fence if world and world.state is WorldState.OPEN else None
                 claimed = await self.services.store.write(
                     ownership.claim,
                     run_id,
                     account.id,
                     attachment=attachment,
                     server=self.id,
-                    held_fence=world.run.fence if world and _is_open(world) else None,
+                    held_fence=held,
                     now=self.services.calendar.now(),
                 )
                 if isinstance(claimed, Save):
                     world, warnings = await self._open_save(claimed)
-                    _seat_again(world, player, claimed.run)
+                    claimed = claimed.run
+                if world and world.state is WorldState.OPEN:
+                    world.seat(player, account.id, claimed.attachment)
+                    # This ends a crash's journal, and stores what an earlier connection played.
+                    world.simulation.save()
                     return warnings
-                if world and _is_open(world):
-                    _seat_again(world, player, claimed)
-                    return []
                 # The world went while the store was asked, so ask again for the save.
                 attachment = attachment and str(claimed.attachment_floor)
 
@@ -140,10 +131,7 @@ class Host:
             world = self._open(run, game, paused=True)
         world.audience.set_elsewhere(save.spectators)
         event(log, "run_resumed", "Run resumed", run=run.id, game=run.game, player=run.player)
-        warning = (
-            "The last moves before a crash no longer fit the rules, so the run is from before."
-        )
-        return world, [warning] if game.unreplayed else []
+        return world, [_UNREPLAYED_WARNING] if game.unreplayed else []
 
     async def _load(self, save: Save) -> LoadedGame:
         entry = self.services.catalogue.entry(save.run.game)
@@ -245,13 +233,3 @@ class Host:
 
     def is_locked(self, run_id: str) -> bool:
         return run_id in self._locks
-
-
-def _is_open(world: World) -> bool:
-    return world.state is WorldState.OPEN
-
-
-def _seat_again(world: World, player: Viewer, claimed: Run) -> None:
-    world.seat(player, claimed.account, claimed.attachment)
-    # This ends a crash's journal, and stores what an earlier connection played.
-    world.simulation.save()

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from enum import IntEnum
 
+from msgspec import Struct, field
 from twisted.internet.defer import Deferred, fail
 
 from tickhold_server.games.checks import ContractError
@@ -37,13 +38,10 @@ class WriteKind(IntEnum):
     LAST_WITHOUT_SNAPSHOT = 3
 
 
-class _Write:
-    __slots__ = ("kind", "oldest_patch_at", "waiters")
-
-    def __init__(self) -> None:
-        self.kind = WriteKind.JOURNAL
-        self.oldest_patch_at = math.inf
-        self.waiters: list[Deferred[None]] = []
+class _Write(Struct):
+    kind: WriteKind = WriteKind.JOURNAL
+    oldest_patch_at: float = math.inf
+    waiters: list[Deferred[None]] = field(default_factory=list)
 
     @property
     def is_needed(self) -> bool:
@@ -123,10 +121,8 @@ class Persistence:
         return now - self._next.oldest_patch_at >= WRITE_EVERY_SECONDS
 
     def is_too_far_ahead(self, now: float) -> bool:
-        limit, under_way = now - MAX_UNSTORED_SECONDS, self._under_way
-        if under_way and under_way.oldest_patch_at <= limit:
-            return True
-        return self._next.oldest_patch_at <= limit
+        limit, oldest = now - MAX_UNSTORED_SECONDS, self._under_way or self._next
+        return oldest.oldest_patch_at <= limit or self._next.oldest_patch_at <= limit
 
     # What the saver calls
 
@@ -154,9 +150,8 @@ class Persistence:
         self._summary = runner.summary()
         if (result := runner.result) and self._run.status == "playing" and not self._ending:
             ending = Ending("won" if result.won else "lost", result.score, self.is_ranked())
-        elif not self._recording.chunk_begun or not (
-            kind >= WriteKind.SNAPSHOT or self._chunk_is_full()
-        ):
+        due = self._recording.chunk_begun and (kind >= WriteKind.SNAPSHOT or self._chunk_is_full())
+        if not ending and not due:
             return None
         version, snapshot = runner.description.snapshot_version, runner.snapshot()
         self._ending = self._ending or ending

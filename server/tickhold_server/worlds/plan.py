@@ -14,6 +14,8 @@ from tickhold_server.games import BadMap, BadOptions, Map, Mode, Options, Setup
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.mapfile import titled_map
 from tickhold_server.games.registry import read_options
+from tickhold_server.store.accounts import Account
+from tickhold_server.store.runs import Run
 from tickhold_server.store.scores import Leaderboard
 from tickhold_server.worlds.catalogue import CUSTOM_MAP, Entry
 from tickhold_server.worlds.loading import LoadedGame
@@ -42,6 +44,26 @@ class Plan(Struct, frozen=True):
             raise RequestError(ErrorCode.BAD_REQUEST, str(error)) from error
         view, _ = runner.view({})
         return LoadedGame(runner, view), played.name, runner.warnings()
+
+    def new_run(
+        self, account: Account | None, map_name: str, *, private: bool, owner: str, now: int
+    ) -> Run:
+        return Run(
+            id=secrets.token_hex(8),
+            account=account.id if account else "",
+            player=account.name if account else "",
+            game=self.entry.id,
+            mode=self.setup.mode,
+            map=self.setup.map.id,
+            map_name=map_name,
+            seed=self.setup.seed,
+            daily=self.daily,
+            private=int(private or account is None),
+            board=self.board.id if self.board else None,
+            rules_version=self.entry.description.rules_version,
+            owner=owner,
+            attached_at=now,
+        )
 
 
 def map_limits(limits: Limits) -> MapLimits:

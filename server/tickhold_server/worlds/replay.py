@@ -1,7 +1,9 @@
-"""Playing a recording to one viewer."""
+"""Showing a stored recording, and playing it to one viewer at that viewer's pace."""
 
 import logging
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Any, ClassVar, Self
 
 from msgspec import Raw
 from twisted.internet.defer import CancelledError, Deferred
@@ -9,11 +11,12 @@ from twisted.internet.task import deferLater
 
 from tickhold_protocol import Message, RequestError
 from tickhold_protocol.errors import DetachReason
+from tickhold_server.store import legends
 from tickhold_server.store.runs import Run
 from tickhold_server.worlds.audience import Audience
 from tickhold_server.worlds.recording import RecordingReader
 from tickhold_server.worlds.services import Services
-from tickhold_server.worlds.viewers import Viewer, snapshot_message
+from tickhold_server.worlds.viewers import Viewer, describe_run
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +26,13 @@ LONGEST_PAUSE_MS = 1000
 SHORTEST_PAUSE_MS = 25
 
 
-class Replay:
-    """It is over, and calls `on_close`, when its viewer has gone."""
+class RecordedSource(ABC):
+    """Shows a run from its stored recording, until it has no spectator.
+
+    `on_change` is called with it when the last has gone, and by a relay whenever one comes or goes.
+    """
+
+    role: ClassVar[str]
 
     def __init__(
         self,
@@ -32,41 +40,54 @@ class Replay:
         reader: RecordingReader,
         legend: Raw,
         services: Services,
-        on_close: Callable[["Replay"], None],
+        on_change: Callable[[Any], None],
     ) -> None:
         self.run = run
         self.audience = Audience(run, self._audience_changed)
         self._reader = reader
         self._legend = legend
         self._services = services
-        self._on_close = on_close
-        self._speed = 1
-        self._playing: Deferred[None] | None = None
+        self._on_change = on_change
+
+    @classmethod
+    async def open(
+        cls, run: Run, seq: int, services: Services, on_change: Callable[[Any], None]
+    ) -> Self:
+        reader = await RecordingReader.open(services, run.id, seq)
+        legend = await services.store.read(legends.find, run.game)
+        return cls(run, reader, legend, services, on_change)
+
+    def snapshot(self, viewer: Viewer) -> Message:
+        return describe_run(self.run, self._legend) | {
+            "role": self.role,
+            "ranked": self._services.is_ranked(self.run),
+            "private": self.audience.private,
+            "spectators": self.audience.count if self.role == "spectator" else 0,
+            "seq": self._reader.seq,
+            "acts": self._reader.acts,
+            "view": self._reader.view,
+        }
+
+    def leave(self, viewer: Viewer) -> None:
+        self.audience.remove(viewer)
+
+    @abstractmethod
+    def _audience_changed(self) -> None: ...
+
+
+class Replay(RecordedSource):
+    role = "replay"
+    _speed = 1
+    _playing: Deferred[None] | None = None
 
     @property
     def paused(self) -> bool:
         return self._playing is None or self._playing.called
 
-    def snapshot(self, viewer: Viewer) -> Message:
-        return snapshot_message(
-            self.run,
-            self._legend,
-            role="replay",
-            ranked=self._services.is_ranked(self.run),
-            private=self.audience.private,
-            spectators=0,
-            seq=self._reader.seq,
-            acts=self._reader.acts,
-            view=self._reader.view,
-        )
-
-    def leave(self, viewer: Viewer) -> None:
-        self.audience.remove(viewer)
-
     def _audience_changed(self) -> None:
         if not self.audience.spectators:
             self.set_clock(paused=True, speed=None)
-            self._on_close(self)
+            self._on_change(self)
 
     def set_clock(self, *, paused: bool | None, speed: int | None) -> None:
         self._speed = speed or self._speed

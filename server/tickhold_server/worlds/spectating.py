@@ -2,12 +2,11 @@
 
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.errors import DetachReason
-from tickhold_server.store import legends, runs
+from tickhold_server.store import runs
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.runs import Page, Run, no_such_run
 from tickhold_server.worlds.audience import Audience, may_see
 from tickhold_server.worlds.host import Host
-from tickhold_server.worlds.recording import RecordingReader
 from tickhold_server.worlds.replay import Replay
 from tickhold_server.worlds.viewers import Viewer
 
@@ -53,9 +52,7 @@ class Spectating:
                 raise no_such_run()
             if seq > run.seq:
                 raise RequestError(ErrorCode.BAD_REQUEST, f"`from` must be 0 to {run.seq}.")
-            reader = await RecordingReader.open(services, run_id, seq)
-            legend = await services.store.read(legends.find, run.game)
-            replay = Replay(run, reader, legend, services, self._replay_closed)
+            replay = await Replay.open(run, seq, services, self._replay_closed)
             self._replays.setdefault(run_id, []).append(replay)
             replay.audience.add(viewer, replay)
             return replay

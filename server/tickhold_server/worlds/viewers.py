@@ -4,7 +4,7 @@ from typing import Protocol
 
 from msgspec import Raw
 
-from tickhold_protocol import Message, View
+from tickhold_protocol import Message
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.runs import Run
@@ -38,36 +38,9 @@ class ViewSource(Protocol):
     def leave(self, viewer: Viewer) -> None: ...
 
 
-def snapshot_message(
-    run: Run,
-    legend: Raw,
-    *,
-    role: str,
-    ranked: bool,
-    private: bool,
-    spectators: int,
-    seq: int,
-    acts: int,
-    view: View,
-) -> Message:
-    message = {
-        "t": "snapshot",
-        "run": run.id,
-        "game": run.game,
-        "mode": run.mode,
-        "map": run.map,
-        "map_name": run.map_name,
-        "role": role,
-        "ranked": ranked,
-        "private": private,
-        "spectators": spectators,
-        "seq": seq,
-        "acts": acts,
-        "view": view,
-        "legend": legend,
-    }
-    if run.player:
-        message["player"] = run.player
-    if run.daily:
-        message["daily"] = run.daily
-    return message
+def describe_run(run: Run, legend: Raw) -> Message:
+    """The part of a `snapshot` message that is the same for every viewer at every moment."""
+    message: Message = {"t": "snapshot", "run": run.id, "game": run.game, "mode": run.mode}
+    message |= {"map": run.map, "map_name": run.map_name, "legend": legend}
+    optional = {"player": run.player, "daily": run.daily}
+    return message | {key: value for key, value in optional.items() if value}

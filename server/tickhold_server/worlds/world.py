@@ -14,7 +14,7 @@ from tickhold_server.worlds.persistence import WriteKind
 from tickhold_server.worlds.seats import Seats
 from tickhold_server.worlds.services import Services
 from tickhold_server.worlds.simulation import Simulation
-from tickhold_server.worlds.viewers import Viewer, snapshot_message
+from tickhold_server.worlds.viewers import Viewer, describe_run
 
 log = logging.getLogger(__name__)
 
@@ -110,17 +110,16 @@ class World:
 
     def snapshot(self, viewer: Viewer) -> Message:
         seat, persistence = self.seats.of_viewer(viewer), self.simulation.persistence
-        message = snapshot_message(
-            self.run,
-            self._services.catalogue.entry(self.run.game).legend,
-            role="player" if seat else "spectator",
-            ranked=persistence is not None and persistence.is_ranked(),
-            private=self.audience.private,
-            spectators=self.audience.count,
-            seq=self.simulation.stream.seq,
-            acts=seat.acts if seat else self.seats.acts,
-            view=self.simulation.stream.view(),
-        )
+        legend = self._services.catalogue.entry(self.run.game).legend
+        message = describe_run(self.run, legend) | {
+            "role": "player" if seat else "spectator",
+            "ranked": persistence is not None and persistence.is_ranked(),
+            "private": self.audience.private,
+            "spectators": self.audience.count,
+            "seq": self.simulation.stream.seq,
+            "acts": seat.acts if seat else self.seats.acts,
+            "view": self.simulation.stream.view(),
+        }
         if seat and persistence:
             message["attachment"] = str(seat.attachment)
         return message

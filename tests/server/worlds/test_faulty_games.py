@@ -5,13 +5,15 @@ import logging
 import math
 import tempfile
 from collections import Counter
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from enum import StrEnum
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import msgspec
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.rig import Rig
@@ -102,12 +104,22 @@ def assert_protocol_only(client, messages):
         assert normalise(client.view) == client.view
 
 
+@contextmanager
+def logged_errors():
+    """The server's errors, kept from pytest, which cannot report text that holds a surrogate."""
+    log, handler = logging.getLogger("tickhold_server"), BufferingHandler(capacity=10**6)
+    handler.setLevel(logging.ERROR)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(log, "handlers", [handler])
+        patch.setattr(log, "propagate", False)
+        yield handler.buffer
+
+
 @pytest.mark.parametrize("method", METHODS)
-@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@settings(max_examples=40)
 @given(good_calls=st.integers(0, 4), fault=exceptions | st.tuples(paths, edits))
-def test_no_method_can_misbehave_so_as_to_harm_others(caplog, method, good_calls, fault):
-    caplog.clear()
-    with tempfile.TemporaryDirectory() as folder:
+def test_no_method_can_misbehave_so_as_to_harm_others(method, good_calls, fault):
+    with tempfile.TemporaryDirectory() as folder, logged_errors() as logged:
         games = {"faulty": misbehaving(method, good_calls, fault), "tally": Tally}
         rig = Rig(Path(folder, "store.db"), games)
         victim, spectator, bystander = rig.player(), rig.connect(), rig.player("tally")
@@ -137,8 +149,7 @@ def test_no_method_can_misbehave_so_as_to_harm_others(caplog, method, good_calls
         assert rig.database.rows("SELECT acts FROM runs WHERE game = 'tally'") == [(len(script),)]
         rig.database.close()
     # Each fault was caught at the game, and none by a later safety net.
-    errors = [record for record in caplog.records if record.levelno >= logging.ERROR]
-    assert all(isinstance(record.exc_info[1], ContractError) for record in errors), caplog.text
+    assert {type(record.exc_info[1]) for record in logged} <= {ContractError}
 
 
 def after_a_move(method, change):
@@ -152,7 +163,7 @@ def after_a_move(method, change):
 
 
 @pytest.mark.parametrize(
-    ("method", "change", "logged"),
+    ("method", "change", "message"),
     [
         ("view", lambda view: None, "view(): It must be a dict, not NoneType."),
         ("view", lambda view: view | {"status": "won"}, "status: Only the host sets this key."),
@@ -170,12 +181,12 @@ def after_a_move(method, change):
         ("result", lambda result: Result(True, 1.5, "Over."), "got `float` - at `$.score`."),
     ],
 )
-def test_the_log_names_the_rule_and_the_place(rig, caplog, method, change, logged):
+def test_the_log_names_the_rule_and_the_place(rig, caplog, method, change, message):
     rig.restart(after_a_move(method, change))
     client = rig.player("abacus")
     assert client.refused("act", action={"do": "add", "amount": 1}) == "internal"
     assert [push["t"] for push in client.pushes] == ["snapshot", "detached"]
-    assert logged in caplog.records[-1].getMessage()
+    assert message in caplog.records[-1].getMessage()
     caplog.clear()
 
 

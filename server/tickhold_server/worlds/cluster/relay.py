@@ -1,21 +1,15 @@
 """Showing a live run to this server's spectators by following its stored recording."""
 
 import logging
-from collections.abc import Callable
 
-from msgspec import Raw
 from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
-from tickhold_protocol import Message, RequestError
+from tickhold_protocol import RequestError
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.store import StorageError, recordings
 from tickhold_server.store.cluster import RunState
-from tickhold_server.store.runs import Run
-from tickhold_server.worlds.audience import Audience
-from tickhold_server.worlds.recording import RecordingReader
-from tickhold_server.worlds.services import Services
-from tickhold_server.worlds.viewers import Viewer, snapshot_message
+from tickhold_server.worlds.replay import RecordedSource
 
 log = logging.getLogger(__name__)
 
@@ -23,48 +17,17 @@ log = logging.getLogger(__name__)
 SPREAD_SECONDS = 0.25
 
 
-class Relay:
-    """`on_audience` is called when a spectator comes or goes. Without any, the relay is over."""
-
-    def __init__(
-        self,
-        run: Run,
-        reader: RecordingReader,
-        legend: Raw,
-        services: Services,
-        on_audience: Callable[["Relay"], None],
-    ) -> None:
-        self.run = run
-        self.audience = Audience(run, self._audience_changed)
-        self._reader = reader
-        self._legend = legend
-        self._services = services
-        self._on_audience = on_audience
-        # What the store had when it was last looked at. None once all of that has been shown.
-        self._target: RunState | None = None
-        self._shown_at = 0.0
-        self._spectators_here = 0
-
-    def snapshot(self, viewer: Viewer) -> Message:
-        return snapshot_message(
-            self.run,
-            self._legend,
-            role="spectator",
-            ranked=self._services.is_ranked(self.run),
-            private=self.audience.private,
-            spectators=self.audience.count,
-            seq=self._reader.seq,
-            acts=self._reader.acts,
-            view=self._reader.view,
-        )
-
-    def leave(self, viewer: Viewer) -> None:
-        self.audience.remove(viewer)
+class Relay(RecordedSource):
+    role = "spectator"
+    # What the store had when it was last looked at. None once all of that has been shown.
+    _target: RunState | None = None
+    _shown_at = 0.0
+    _spectators_here = 0
 
     def _audience_changed(self) -> None:
         if len(self.audience.spectators) != self._spectators_here:
             self._spectators_here = len(self.audience.spectators)
-            self._on_audience(self)
+            self._on_change(self)
         self.audience.show(self.audience.count_message())
 
     def follow(self, state: RunState) -> None:

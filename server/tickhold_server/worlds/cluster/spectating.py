@@ -1,13 +1,12 @@
 """Seeing runs that may be open on any server."""
 
-from tickhold_server.store import cluster, legends
+from tickhold_server.store import cluster
 from tickhold_server.store.cluster import RunState
 from tickhold_server.store.runs import Page
 from tickhold_server.worlds.audience import Audience
 from tickhold_server.worlds.cluster.batcher import Batcher
 from tickhold_server.worlds.cluster.relay import Relay
 from tickhold_server.worlds.host import Host
-from tickhold_server.worlds.recording import RecordingReader
 from tickhold_server.worlds.spectating import Spectating, not_being_played
 from tickhold_server.worlds.viewers import Viewer
 
@@ -44,9 +43,8 @@ class ClusterSpectating(Spectating):
             run, state = found
             self._check_not_playing(run_id, viewer)
             if run_id not in self._relays:
-                reader = await RecordingReader.open(services, run_id, run.seq)
-                legend = await services.store.read(legends.find, run.game)
-                self._relays[run_id] = Relay(run, reader, legend, services, self._audience_changed)
+                opened = await Relay.open(run, run.seq, services, self._audience_changed)
+                self._relays[run_id] = opened
             relay = self._relays[run_id]
             relay.audience.set_elsewhere(state.spectators_apart_from(self._host.id))
             relay.audience.add(viewer, relay)
