@@ -1,6 +1,5 @@
 """Runs transactions on the store's own thread."""
 
-import logging
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -8,10 +7,8 @@ from twisted.internet.defer import Deferred
 
 from tickhold_server.scheduling.worker import Worker
 from tickhold_server.store import progress
-from tickhold_server.store.database import Database, StorageError, Transaction
+from tickhold_server.store.database import BadValueError, Database, StorageError, Transaction
 from tickhold_server.store.schema import migrate
-
-log = logging.getLogger(__name__)
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -56,8 +53,9 @@ class Store:
             if half := len(batch) // 2:
                 first = self._write_progress(batch[:half], now)
                 return first | self._write_progress(batch[half:], now + half)
-            log.exception("Could not store run %s", batch[0].run)
-            return {batch[0].run: StorageError("it cannot hold this run's progress")}
+            return {
+                batch[0].run: error if isinstance(error, BadValueError) else BadValueError(error)
+            }
         return {run: StorageError("this server no longer has the run") for run in refused}
 
     def _transact(self, query: Callable[[Transaction], _T], *, write: bool = False) -> _T:

@@ -8,6 +8,7 @@ from twisted.python.failure import Failure
 
 from tickhold_server.monitoring.metrics import Metrics
 from tickhold_server.store import StorageError, Store
+from tickhold_server.store.database import BadValueError
 from tickhold_server.store.progress import Progress
 from tickhold_server.store.store import Refusals
 from tickhold_server.worlds.calendar import Calendar
@@ -97,9 +98,13 @@ class Saver:
             log.error("Could not store %d runs. %s", len(batch), error)
             outcome = {progress.run: error for progress in batch.values()}
         for world, progress in batch.items():
+            refusal = outcome.get(progress.run)
+            if isinstance(refusal, BadValueError):
+                self.failures += 1
+                log.error("Could not store run %s. %s", progress.run, refusal)
             try:
-                if progress.run in outcome:
-                    world.write_failed(outcome[progress.run])
+                if refusal:
+                    world.write_failed(refusal)
                 else:
                     world.write_done()
             except Exception:
