@@ -2,34 +2,53 @@
 
 from typing import Any
 
-from tickhold_protocol.values import View
+from tickhold_protocol.values import MAX_INTEGER, View
 
-_ABSENT: Any = object()
+_MIN_INTEGER = -MAX_INTEGER
 
 
 def diff(old: View, new: View) -> View:
     """The smallest patch from `old` to `new`. Parts that they share by identity cost nothing."""
-    patch = {}
+    return diff_and_note(old, new, [])
+
+
+def diff_and_note(old: View, new: View, unusual: list[View]) -> View:
+    """`diff`, which also notes each change that could make a good view a bad one.
+
+    Those are all but a safe integer, a boolean or an ASCII string in place of another. Each is
+    noted as `{key: value}`, and a removal as `{}`. This spares the server a second walk.
+    """
+    patch: View = {}
     added = 0
-    previous = old.get
     for key, value in new.items():
-        before = previous(key, _ABSENT)
+        try:
+            before = old[key]
+        except KeyError:
+            patch[key] = value
+            added += 1
+            unusual.append({key: value})
+            continue
         if before is value:
             continue
         kind = type(value)
         if kind is not type(before):
             patch[key] = value
-            added += before is _ABSENT
+            unusual.append({key: value})
         elif kind is dict:
-            if inner := diff(before, value):
+            if inner := diff_and_note(before, value, unusual):
                 patch[key] = inner
         elif before != value or (kind is list and not _same_types(before, value)):
             patch[key] = value
+            if not (_MIN_INTEGER <= value <= MAX_INTEGER if kind is int else _is_plain(value)):
+                unusual.append({key: value})
     if len(old) + added > len(new):
-        for key in old:
-            if key not in new:
-                patch[key] = None
+        patch |= {key: None for key in old if key not in new}
+        unusual.append({})
     return patch
+
+
+def _is_plain(value: Any) -> bool:
+    return type(value) is bool or (type(value) is str and value.isascii())
 
 
 def _same_types(one: Any, other: Any) -> bool:

@@ -23,9 +23,9 @@ class Socket(StringTransport):
         self.delivered = bytearray()
         self._reader = reader
 
-    def writeSomeData(self, data):
+    def send(self, data):
         if self.stalled:
-            return 0
+            raise BlockingIOError
         self._deliver(data)
         return len(data)
 

@@ -10,15 +10,23 @@ from typing import Annotated, Any
 
 import msgpack
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from tickhold_protocol import FrameError, View, encode, views
+from tickhold_protocol.merge import diff_and_note
 from tickhold_protocol.text import printable
 from tickhold_protocol.values import MAX_DEPTH, MAX_INTEGER, normalise
 from tickhold_server.games.contract import Description, Event, Offer, Result, Snapshot
 
 _Integer = Annotated[int, Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)]
-_UNSENDABLE = (FrameError, TypeError, ValueError, OverflowError, RecursionError)
+_UNSENDABLE = (
+    FrameError,
+    msgspec.MsgspecError,
+    TypeError,
+    ValueError,
+    OverflowError,
+    RecursionError,
+)
 
 
 class ContractError(Exception):
@@ -32,18 +40,33 @@ class ContractError(Exception):
         return printable(f"{' > '.join(map(str, self.where))}: {self.args[0]}.", 400)
 
 
+def _plain(depth: int) -> Any:
+    """Values that are surely allowed, as a type, since msgspec checks a type at C's speed."""
+    scalar = _Integer | Annotated[float, Meta(ge=-1e308, le=1e308)] | str | bool
+    inner = _plain(depth - 1) if depth else None
+    return scalar | dict[str, inner] | list[inner] if inner else scalar  # type: ignore[valid-type]
+
+
+# msgspec keeps what it has learnt of a type only if that is a Struct.
+_PlainMaps = msgspec.defstruct("_PlainMaps", [("maps", list[dict[str, _plain(3)]])])  # type: ignore[misc]
+
+
 class _ChangedParts(Struct):
     tick: int = 0
-    map: views.Grid | msgspec.UnsetType = msgspec.UNSET
-    entities: dict[str, views.Entity] = {}
-    items: dict[str, views.Item] = {}
-    stats: dict[str, int | float | str | bool] = {}
-    goal: dict[str, views.Goal] = {}
+    map: views.Grid | UnsetType = UNSET
+    entities: dict[str, views.Entity] | UnsetType = UNSET
+    items: dict[str, views.Item] | UnsetType = UNSET
+    stats: dict[str, int | float | str | bool] | UnsetType = UNSET
+    goal: dict[str, views.Goal] | UnsetType = UNSET
 
 
 class _Event(Struct):
     kind: str
     text: str
+
+
+class _Events(Struct):
+    events: list[_Event]
 
 
 class _Offer(Struct):
@@ -63,29 +86,37 @@ HOST_KEYS = frozenset(views.View.__annotations__) - _GAME_KEYS
 _COLLECTIONS = ("entities", "items", "stats", "goal")
 
 
-def check_view(view: View, changes: View) -> None:
-    """Check the `changes` that led to a view from one that was checked, and nothing else."""
+def checked_diff(previous: View, view: View) -> View:
+    """The diff to a view from one that was checked, or from `{}`. Only what changed is checked."""
+    if not isinstance(view, dict):
+        raise ContractError(f"It must be a dict, not {type(view).__name__}", "view()")
+    unusual: list[View] = []
+    changes = diff_and_note(previous, view, unusual)
+    if unusual or not previous:
+        if not _are_plain(unusual):
+            _check_fields(changes, view, "view()")
+        _check_shape(view, changes)
+    return changes
+
+
+def _check_shape(view: View, changes: View) -> None:
     if not view.keys() >= _GAME_KEYS:
         raise ContractError("A view must have this key", "view()", min(_GAME_KEYS - view.keys()))
     if not HOST_KEYS.isdisjoint(changes):
         raise ContractError("Only the host sets this key", "view()", min(HOST_KEYS & view.keys()))
-    _check_fields(changes, view, "view()")
-    parts = changes.copy()
-    for name in _COLLECTIONS:
-        if type(changed := changes.get(name)) is dict:
-            whole = view[name]
-            parts[name] = {key: whole[key] for key in changed if key in whole}
-    if "map" in changes:
-        parts["map"] = view["map"]
+    parts = {}
+    for name, changed in changes.items():
+        part = view.get(name)
+        if name in _COLLECTIONS and type(changed) is dict:
+            part = {key: view[name][key] for key in changed if key in view[name]}
+        parts[name] = part
     _convert(parts, _ChangedParts, "view()")
 
 
 def check_events(events: list[Event], where: str) -> None:
-    if not isinstance(events, list | tuple):
-        raise ContractError(f"Events must be a list, not {type(events).__name__}", where)
-    for event in events:
-        _convert(event, _Event, where)
-        _check_fields(event, {}, where)
+    _convert({"events": events}, _Events, where)
+    if not _are_plain(events):
+        check_value(events, where, "events")
 
 
 def check_text(text: str, where: str) -> str:
@@ -135,23 +166,25 @@ def check_description(description: Description) -> None:
         raise ContractError("It must be None or above 0", where, "ticks_per_second")
 
 
-def _check_fields(fields: View, whole: View, *where: object) -> None:
-    """In `fields`, None removes a key. So it may not stand for one that is still in `whole`."""
-    for key, value in fields.items():
-        if type(key) is not str or not key.isascii():
-            check_value({key: 0}, *where, repr(key))
-        kind = type(value)
-        # This runs at every tick, so the usual values are passed without being encoded.
-        if kind is int:
-            if -MAX_INTEGER <= value <= MAX_INTEGER:
-                continue
-        elif kind is bool or (kind is str and value.isascii()):
-            continue
-        if kind is dict and len(where) < MAX_DEPTH - 2:
-            _check_fields(value, whole.get(key, {}), *where, key)
+def _are_plain(maps: Sequence[View]) -> bool:
+    """A quick test that nearly all values pass. Those that fail it may still be allowed."""
+    try:
+        msgspec.convert({"maps": maps}, _PlainMaps)
+        encode(maps)
+    except _UNSENDABLE:
+        return False
+    return True
+
+
+def _check_fields(changes: View, view: View, *where: object) -> None:
+    """In `changes`, None removes a key. So it may not stand for one that is still in `view`."""
+    for key, value in changes.items():
+        check_value({key: 0}, *where, repr(key))
+        if type(value) is dict and len(where) < MAX_DEPTH - 2:
+            _check_fields(value, view[key], *where, key)
         elif value is not None:
             check_value(value, *where, key)
-        elif key in whole:
+        elif key in view:
             raise ContractError("A view may not hold None", *where, key)
 
 
@@ -166,5 +199,5 @@ def check_value(value: Any, *where: object) -> Any:
 def _convert(value: Any, shape: Any, where: str, *, from_attributes: bool = False) -> Any:
     try:
         return msgspec.convert(value, shape, from_attributes=from_attributes)
-    except msgspec.ValidationError as error:
+    except _UNSENDABLE as error:
         raise ContractError(error, where) from error

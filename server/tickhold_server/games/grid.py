@@ -1,6 +1,7 @@
 """Tiles and directions. y grows downward."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal
 
 Tile = tuple[int, int]
@@ -37,6 +38,12 @@ def manhattan(one: Tile, other: Tile) -> int:
 
 def map_view(rows: Iterable[str], left: int = 0, top: int = 0) -> dict[str, Any]:
     """A view's `map`, from its rows of equal width, top first."""
-    by_y = {str(y): row for y, row in enumerate(rows, top)}
-    width = len(by_y[str(top)])
+    rows = list(rows)
+    by_y = dict(zip(_row_keys(top, len(rows)), rows, strict=True))
+    width = len(rows[0])
     return {"left": left, "top": top, "width": width, "height": len(by_y), "rows": by_y}
+
+
+@lru_cache(maxsize=64)
+def _row_keys(top: int, height: int) -> tuple[str, ...]:
+    return tuple(map(str, range(top, top + height)))

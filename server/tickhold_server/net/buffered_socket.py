@@ -31,7 +31,8 @@ class BufferedSocket:
             transport = transport.transport
         self._socket = transport
         transport.setTcpNoDelay(True)
-        transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
+        self._handle: socket.socket = transport.getHandle()
+        self._handle.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
         transport.registerProducer(self, streaming=False)
 
     def write(self, data: bytes) -> None:
@@ -44,11 +45,14 @@ class BufferedSocket:
         self._metrics.bytes_out += len(data)
         if not self.backlog and not self._encrypted:
             # Twisted would first wait for the socket to be writable: three system calls, not one.
-            sent = self._socket.writeSomeData(data)
+            try:
+                sent = self._handle.send(data)
+            except OSError:
+                # The socket is full, or broken. Twisted deals with both.
+                sent = 0
             if sent == len(data):
                 return
-            if isinstance(sent, int):
-                data = data[sent:]
+            data = data[sent:]
         self.backlog += len(data)
         self._transport.write(data)
         self.on_change()

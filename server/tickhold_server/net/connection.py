@@ -14,7 +14,7 @@ from tickhold_server.net.outbox import Outbox
 from tickhold_server.net.request import PendingRequest
 from tickhold_server.net.server import Server
 from tickhold_server.net.session import Session
-from tickhold_server.net.time_slicer import SliceState, TimeSlicer
+from tickhold_server.net.time_slicer import IDLE, QUEUED, RUNNING, TimeSlicer
 from tickhold_server.net.transport import Transport
 
 log = logging.getLogger(__name__)
@@ -95,9 +95,9 @@ class Connection:
     def _proceed(self) -> None:
         """Do whatever has become possible. Called after every change that could allow more."""
         slice_state = self._slicer.state
-        if slice_state is SliceState.IDLE and self._has_work():
+        if slice_state is IDLE and self._has_work():
             self._slicer.run_or_queue()
-        elif slice_state is not SliceState.RUNNING:
+        elif slice_state is not RUNNING:
             self._after_work()
 
     def _has_work(self) -> bool:
@@ -165,7 +165,7 @@ class Connection:
             self.bye(ByeCode.TOO_SLOW, f"Nothing was read for {limits.unread_seconds:g} seconds.")
         elif self._state is NEW and now - self._opened_at >= limits.hello_seconds:
             self.bye(ByeCode.IDLE, f"No `hello` came within {limits.hello_seconds:g} seconds.")
-        elif self._slicer.state is SliceState.QUEUED or self._request or self._outbox.is_full:
+        elif self._slicer.state is QUEUED or self._request or self._outbox.is_full:
             # Time in which the server was not reading is not the client's silence.
             self._heard_at = min(now, self._heard_at + elapsed)
         elif now - self._heard_at >= limits.idle_seconds:

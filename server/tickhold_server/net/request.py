@@ -58,10 +58,14 @@ class PendingRequest:
     def _handled(self, outcome: Message | Failure) -> None:
         succeeded = not isinstance(outcome, Failure)
         if stored := self._session.store_changes(succeeded):
-            stored.addCallbacks(lambda _: self._reply(outcome), self._reply)
+            stored.addBoth(self._stored, outcome)
         else:
             self._reply(outcome)
         self._on_handled(succeeded)
+
+    def _stored(self, result: object, outcome: Message | Failure) -> None:
+        self._reply(result if isinstance(result, Failure) else outcome)
+        self._session.stored()
 
     def _reply(self, outcome: Message | Failure) -> None:
         if not isinstance(outcome, Failure):

@@ -110,21 +110,21 @@ class Session:
             self._changed.append(persistence)
 
     def store_changes(self, succeeded: bool) -> Deferred[Any] | None:
-        """End a request. The result fires when its changes are stored, and is None if they are."""
+        """End a request. If it must wait for the store, wait for the result and call `stored`."""
+        if not self._changed:
+            return None
         changed, self._changed = self._changed, []
         writes = [write for each in changed if succeeded and (write := each.stored())]
         if not writes:
             return None
         self._unstored += 1
-        stored = writes[0] if len(writes) == 1 else gatherResults(writes, consumeErrors=True)
-        return stored.addBoth(self._one_stored)
+        return writes[0] if len(writes) == 1 else gatherResults(writes, consumeErrors=True)
 
-    def _one_stored(self, outcome: Any) -> Any:
+    def stored(self) -> None:
         self._unstored -= 1
         if not self._unstored and self._all_stored:
             all_stored, self._all_stored = self._all_stored, None
             all_stored.callback(None)
-        return outcome
 
     async def earlier_writes(self) -> None:
         if self._unstored:

@@ -21,6 +21,9 @@ class SliceState(Enum):
     RUNNING = auto()
 
 
+IDLE, QUEUED, RUNNING = SliceState
+
+
 class TimeSlicer:
     """`work` must return once `is_over`, and say whether it has more to do."""
 
@@ -32,7 +35,7 @@ class TimeSlicer:
         work: Callable[[], bool],
         after_slice: Callable[[], None],
     ) -> None:
-        self.state = SliceState.IDLE
+        self.state = IDLE
         self._clock = clock
         self._queue = queue
         self._budget = TimeBudget(share, _LONGEST_DEBT)
@@ -41,7 +44,7 @@ class TimeSlicer:
         self._ends_at = 0.0
 
     def is_over(self, now: float) -> bool:
-        return self.state is not SliceState.RUNNING or now >= self._ends_at
+        return self.state is not RUNNING or now >= self._ends_at
 
     def run_or_queue(self) -> None:
         if self._budget.debt(self._clock.seconds()) < SLICE_SECONDS:
@@ -51,17 +54,17 @@ class TimeSlicer:
             self._after_slice()
 
     def queue(self) -> None:
-        if self.state is SliceState.IDLE:
-            self.state = SliceState.QUEUED
+        if self.state is IDLE:
+            self.state = QUEUED
             self._queue.wait(self._run, self._budget.paid_at)
 
     def _run(self) -> None:
         started = self._clock.seconds()
-        self.state, self._ends_at = SliceState.RUNNING, started + SLICE_SECONDS
+        self.state, self._ends_at = RUNNING, started + SLICE_SECONDS
         try:
             unfinished = self._work()
         finally:
-            self.state = SliceState.IDLE
+            self.state = IDLE
         self._budget.spend(started, self._clock.seconds())
         if unfinished:
             self.queue()

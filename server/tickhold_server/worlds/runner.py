@@ -1,148 +1,119 @@
 """The only code that calls a game. Whatever a game raises or returns is checked here."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial
 from traceback import format_exception_only
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, Self, TypeVar
 
-from tickhold_protocol import RequestError, View, diff
-from tickhold_server.games import (
-    Action,
-    BadMap,
-    BadOptions,
-    Event,
-    Game,
-    IllegalAction,
-    Offer,
-    Result,
-    Setup,
-    Snapshot,
-    checks,
-    registry,
-)
+from tickhold_protocol import RequestError, View
+from tickhold_server.games import BadMap, BadOptions, IllegalAction, checks, registry
 from tickhold_server.games.checks import ContractError
+from tickhold_server.games.contract import Action, Event, Game, Offer, Result, Setup, Snapshot
 
-_P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 
-def _guarded(
-    where: str, *refusals: type[Exception]
-) -> Callable[[Callable[_P, _T]], Callable[_P, _T]]:
+def _call(where: str, call: Callable[[], _T], refusals: tuple[type[Exception], ...] = ()) -> _T:
     """Let `refusals` through, and turn all else that is raised into a `ContractError`."""
-
-    def decorate(method: Callable[_P, _T]) -> Callable[_P, _T]:
-        @wraps(method)
-        def guarded(*args: _P.args, **kwargs: _P.kwargs) -> _T:
-            try:
-                return method(*args, **kwargs)
-            except ContractError:
-                raise
-            except refusals as refusal:
-                checks.check_text(str(refusal), where)
-                raise
-            # A game that calls `sys.exit` must not stop the server or one of its threads.
-            except BaseException as error:
-                raised = format_exception_only(error)[0].strip()
-                raise ContractError(f"It raised {raised}", where) from error
-
-        return guarded
-
-    return decorate
+    try:
+        return call()
+    except ContractError:
+        raise
+    except refusals as refusal:
+        checks.check_text(str(refusal), where)
+        raise
+    # A game that calls `sys.exit` must not stop the server or one of its threads.
+    except BaseException as error:
+        raised = format_exception_only(error)[0].strip()
+        raise ContractError(f"It raised {raised}", where) from error
 
 
 class GameRunner:
     """One game. After a `ContractError` its state is suspect, so it must not be called again."""
 
-    __slots__ = ("_game", "description", "result", "waiting")
+    __slots__ = ("_game", "_summary", "description", "result", "waiting")
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, kind: type[Game], game: Game, where: str) -> None:
+        if not isinstance(game, Game):
+            raise ContractError(f"It must be a Game, not {type(game).__name__}", where)
         self._game = game
-        self.description = type(game).description
+        self.description = kind.description
         self.result: Result | None = None
         # Whether a real-time game lets no tick pass until the player acts.
         self.waiting = False
-        self._read_status()
+        self._summary: str | None = None
+        self._changed([], where)
 
     @classmethod
-    @_guarded("start()", BadMap, BadOptions)
-    def start(cls, game: type[Game], setup: Setup) -> Self:
-        return cls(game.start(setup))
+    def start(cls, kind: type[Game], setup: Setup) -> Self:
+        """Raises `BadMap` or `BadOptions` if the game refuses the setup."""
+        game = _call("start()", lambda: kind.start(setup), (BadMap, BadOptions))
+        return cls(kind, game, "start()")
 
     @classmethod
-    @_guarded("restore()")
-    def restore(cls, game: type[Game], snapshot: Snapshot, version: int) -> Self:
+    def restore(cls, kind: type[Game], snapshot: Snapshot, version: int) -> Self:
         """`version` is the snapshot's, which any earlier release of the game may have made."""
-        for migrate in game.description.migrations[version - 1 :]:
-            snapshot = migrate(snapshot)
-        return cls(game.restore(snapshot))
+        for migrate in kind.description.migrations[version - 1 :]:
+            snapshot = _call("description.migrations", partial(migrate, snapshot))
+        return cls(kind, _call("restore()", lambda: kind.restore(snapshot)), "restore()")
 
     # Changing the game
 
-    @_guarded("description.actions", RequestError)
     def read_action(self, fields: dict[str, Any]) -> Action:
-        return registry.read_action(type(self._game), fields)
+        read = partial(registry.read_action, type(self._game), fields)
+        return _call("description.actions", read, (RequestError,))
 
-    @_guarded("act()", IllegalAction)
     def act(self, action: Action) -> list[Event]:
-        events = self._changed(self._game.act(action), "act()")
+        """Raises `IllegalAction` if the rules refuse it."""
+        events = _call("act()", partial(self._game.act, action), (IllegalAction,))
+        self._changed(events, "act()")
         # It is stored with the action, so an action that breaks it must not be accepted.
         self.summary()
         return events
 
-    @_guarded("tick()")
     def tick(self) -> list[Event]:
-        return self._changed(self._game.tick(), "tick()")
+        events = _call("tick()", self._game.tick)
+        self._changed(events, "tick()")
+        return events
 
-    @_guarded("abandon()")
-    def abandon(self) -> list[Event]:
-        self._game.abandon()
-        events = self._changed([], "abandon()")
+    def abandon(self) -> None:
+        _call("abandon()", self._game.abandon)
+        self._changed([], "abandon()")
         if self.result is None:
             raise ContractError("It must end the run", "abandon()")
-        return events
 
-    def _changed(self, events: list[Event], where: str) -> list[Event]:
+    def _changed(self, events: list[Event], where: str) -> None:
         if events:
             checks.check_events(events, where)
-        self._read_status()
-        if self.result:
-            # Only a snapshot can store an ending, so none is shown that could not be stored.
+        self._summary = None
+        if (result := _call("result()", self._game.result)) is not None:
+            self.result = checks.check_result(result)
+            # Only these can store an ending, so none is shown that could not be stored.
             self.snapshot()
             self.summary()
-        return events
+        elif self.description.ticks_per_second:
+            self.waiting = bool(_call("waiting()", self._game.waiting))
 
     # Reading the game
 
-    @_guarded("result() or waiting()")
-    def _read_status(self) -> None:
-        if (result := self._game.result()) is not None:
-            self.result = checks.check_result(result)
-        elif self.description.ticks_per_second:
-            self.waiting = bool(self._game.waiting())
-
-    @_guarded("view()")
     def view(self, previous: View) -> tuple[View, View]:
         """The game's view, and its diff from `previous`: one that this returned, or `{}`."""
-        view = self._game.view()
-        if not isinstance(view, dict):
-            raise ContractError(f"It must be a dict, not {type(view).__name__}", "view()")
-        changes = diff(previous, view)
-        checks.check_view(view, changes)
-        return view, changes
+        view = _call("view()", self._game.view)
+        return view, checks.checked_diff(previous, view)
 
-    @_guarded("actions()")
     def actions(self) -> list[Offer]:
-        return [] if self.result else checks.check_offers(self._game.actions())
+        if self.result:
+            return []
+        return _call("actions()", lambda: checks.check_offers(self._game.actions()))
 
-    @_guarded("summary()")
     def summary(self) -> str:
-        return checks.check_text(self._game.summary(), "summary()")
+        if self._summary is None:
+            self._summary = checks.check_text(_call("summary()", self._game.summary), "summary()")
+        return self._summary
 
-    @_guarded("snapshot()")
     def snapshot(self) -> bytes:
-        return checks.check_snapshot(self._game.snapshot())
+        return checks.check_snapshot(_call("snapshot()", self._game.snapshot))
 
-    @_guarded("warnings")
     def warnings(self) -> list[str]:
-        return [checks.check_text(warning, "warnings") for warning in self._game.warnings]
+        warnings = _call("warnings", lambda: list(self._game.warnings))
+        return [checks.check_text(warning, "warnings") for warning in warnings]

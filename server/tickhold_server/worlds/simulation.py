@@ -1,7 +1,6 @@
 """A game in motion: the one path that each action, tick and change of the clock takes."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -71,12 +70,18 @@ class Simulation:
         if number not in (None, seat.acts + 1):
             message = f"The next action is number {seat.acts + 1}, not {number}."
             raise RequestError(ErrorCode.STALE, message, acts=seat.acts)
-        with self._calling_game():
+        try:
             action = self._runner.read_action(fields)
             self._check_unfinished()
             encoded_action = encode(action)
             events = self._runner.act(action)
             patch = self._diff(events, self._now(), encoded_action)
+        except IllegalAction as refusal:
+            raise RequestError(ErrorCode.ILLEGAL_ACTION, str(refusal)) from refusal
+        except RequestError:
+            raise
+        except Exception as error:
+            raise self._fail(error) from error
         seat.acts += 1
         self.send(patch)
         self.schedule_ticks()
@@ -84,14 +89,19 @@ class Simulation:
     def abandon(self) -> None:
         self._check_store()
         self._check_unfinished()
-        with self._calling_game():
-            patch = self._diff(self._runner.abandon(), self._now(), None)
+        try:
+            self._runner.abandon()
+            patch = self._diff([], self._now(), None)
+        except Exception as error:
+            raise self._fail(error) from error
         self.send(patch)
-        self.schedule_ticks()
+        self.stop_ticks()
 
     def actions(self) -> list[Offer]:
-        with self._calling_game():
+        try:
             return self._runner.actions()
+        except Exception as error:
+            raise self._fail(error) from error
 
     def save(self) -> None:
         if self.persistence:
@@ -102,8 +112,10 @@ class Simulation:
         self._check_store()
         if self._runner.result or self._runner.waiting:
             return False
-        with self._calling_game():
+        try:
             patch = self._diff(self._runner.tick(), self._now(), TICK)
+        except Exception as error:
+            raise self._fail(error) from error
         self.send(patch)
         if self.persistence and self.persistence.is_due(self._now()):
             await self.persistence.write()
@@ -116,8 +128,10 @@ class Simulation:
         new = Pace(paused=old["paused"] if paused is None else paused, speed=speed or old["speed"])
         if new != old:
             host = host_view(self._run, None, new)
-            with self._calling_game():
+            try:
                 patch = self._record(self.stream.game_view, {}, host, [], self._now(), None)
+            except Exception as error:
+                raise self._fail(error) from error
             self.send(patch)
             self.schedule_ticks()
 
@@ -129,18 +143,9 @@ class Simulation:
         if self._runner.result:
             raise RequestError(ErrorCode.ILLEGAL_ACTION, "This run has ended.")
 
-    @contextmanager
-    def _calling_game(self) -> Iterator[None]:
-        try:
-            yield
-        except RequestError:
-            raise
-        except IllegalAction as refusal:
-            raise RequestError(ErrorCode.ILLEGAL_ACTION, str(refusal)) from refusal
-        except Exception as error:
-            self._on_game_failed(error)
-            message = "The game failed. The run was saved and stopped."
-            raise RequestError(ErrorCode.INTERNAL, message) from error
+    def _fail(self, error: Exception) -> RequestError:
+        self._on_game_failed(error)
+        return RequestError(ErrorCode.INTERNAL, "The game failed. The run was saved and stopped.")
 
     # From a change to its patch
 
@@ -177,9 +182,9 @@ class Simulation:
 
     def schedule_ticks(self) -> None:
         """Be on the ticker only while ticks should pass, so that a still world costs nothing."""
-        rate, clock, interval = self.description.ticks_per_second, self.stream.clock, None
-        if rate and clock and not self.paused and not self._runner.waiting:
-            interval = 1 / (rate * clock["speed"])
+        rate, interval = self.description.ticks_per_second, None
+        if rate and not self.paused and not self._runner.waiting:
+            interval = 1 / (rate * self.stream.host_view["clock"]["speed"])
         if self._ticking and self._ticking.interval != interval:
             self.stop_ticks()
         if interval and not self._ticking:
@@ -192,8 +197,9 @@ class Simulation:
 
     def _tick(self, now: float) -> FollowUp | None:
         persistence, runner = self.persistence, self._runner
+        due = persistence is not None and persistence.is_due(now)
         if persistence and persistence.is_too_far_ahead(now):
-            if persistence.is_due(now):
+            if due:
                 self._services.saver.hurry(persistence)
             return None
         try:
@@ -203,7 +209,7 @@ class Simulation:
             return None
         if halted := runner.waiting or runner.result is not None:
             self.stop_ticks()
-        if persistence and (halted or self._audience.elsewhere or persistence.is_due(now)):
+        if persistence and (halted or due or self._audience.elsewhere):
             self._services.saver.soon(persistence)
         return partial(self.send, patch)
 

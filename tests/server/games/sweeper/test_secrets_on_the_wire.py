@@ -45,9 +45,8 @@ SCRIPT = [
 
 def tapped(client):
     """The bytes that reach a client from now on."""
-    heard = bytearray()
-    write = client.socket.writeSomeData
-    client.socket.writeSomeData = lambda data: heard.extend(data) or write(data)
+    heard = client.socket.delivered
+    heard.clear()
     return heard
 
 
