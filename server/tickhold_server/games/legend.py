@@ -10,7 +10,7 @@ COLOURS = frozenset(_HUES) | {f"bright_{hue}" for hue in _HUES if hue != "grey"}
 
 
 class Legend(Struct, frozen=True, kw_only=True):
-    """Recordings are drawn with the current legend, so a released entry is never removed."""
+    """Old recordings are drawn with it too, so a released entry keeps its meaning."""
 
     # Row character -> look.
     tiles: Mapping[str, Mapping[str, Any]]
