@@ -1,5 +1,6 @@
 """JSON Merge Patch (RFC 7396) between views. Neither function changes its arguments."""
 
+from math import isfinite
 from typing import Any
 
 from tickhold_protocol.values import MAX_INTEGER, View
@@ -15,7 +16,7 @@ def diff(old: View, new: View) -> View:
 def diff_and_note(old: View, new: View, unusual: list[View]) -> View:
     """`diff`, which also notes each change that could make a good view a bad one.
 
-    Those are all but a safe integer, a boolean or an ASCII string in place of another. Each is
+    Those are all but a safe number, a boolean or an ASCII string in place of another. Each is
     noted as `{key: value}`, and a removal as `{}`. This spares the server a second walk.
     """
     patch: View = {}
@@ -48,7 +49,8 @@ def diff_and_note(old: View, new: View, unusual: list[View]) -> View:
 
 
 def _is_plain(value: Any) -> bool:
-    return type(value) is bool or (type(value) is str and value.isascii())
+    kind = type(value)
+    return kind is bool or (kind is str and value.isascii()) or (kind is float and isfinite(value))
 
 
 def _same_types(one: Any, other: Any) -> bool:

@@ -16,6 +16,7 @@ Secret = Annotated[str, Meta(min_length=1, max_length=1024)]
 Seed = Annotated[str, Meta(max_length=256)]
 
 
+# `t` is the class's name in lower case, so a name of two words must give its own `tag`.
 class Request(Struct, tag_field="t", tag=str.lower, kw_only=True, omit_defaults=True):
     id: int
 

@@ -47,8 +47,7 @@ def _plain(depth: int) -> Any:
     return scalar | dict[str, inner] | list[inner] if inner else scalar  # type: ignore[valid-type]
 
 
-# msgspec keeps what it has learnt of a type only if that is a Struct.
-_PlainMaps = msgspec.defstruct("_PlainMaps", [("maps", list[dict[str, _plain(3)]])])  # type: ignore[misc]
+_PlainMaps: Any = list[dict[str, _plain(3)]]  # type: ignore[misc]
 
 
 class _ChangedParts(Struct):
@@ -67,6 +66,17 @@ class _Event(Struct):
 
 class _Events(Struct):
     events: list[_Event]
+
+
+# A shape and its values in one call. Nearly all pass, and what does not is looked at in full.
+
+
+class _PlainChanges(_ChangedParts):
+    plain: _PlainMaps = None
+
+
+class _PlainEvents(_Events):
+    plain: _PlainMaps
 
 
 class _Offer(Struct):
@@ -93,29 +103,31 @@ def checked_diff(previous: View, view: View) -> View:
     unusual: list[View] = []
     changes = diff_and_note(previous, view, unusual)
     if unusual or not previous:
-        if not _are_plain(unusual):
+        parts = _changed_parts(view, changes)
+        if not _passes(parts, unusual, _PlainChanges):
             _check_fields(changes, view, "view()")
-        _check_shape(view, changes)
+            _convert(parts, _ChangedParts, "view()")
     return changes
 
 
-def _check_shape(view: View, changes: View) -> None:
+def _changed_parts(view: View, changes: View) -> View:
+    """The view, less the parts and the entries of collections that have not changed."""
     if not view.keys() >= _GAME_KEYS:
         raise ContractError("A view must have this key", "view()", min(_GAME_KEYS - view.keys()))
     if not HOST_KEYS.isdisjoint(changes):
         raise ContractError("Only the host sets this key", "view()", min(HOST_KEYS & view.keys()))
     parts = {}
     for name, changed in changes.items():
-        part = view.get(name)
+        part: Any = view.get(name)
         if name in _COLLECTIONS and type(changed) is dict:
-            part = {key: view[name][key] for key in changed if key in view[name]}
+            part = {key: part[key] for key in changed if key in part}
         parts[name] = part
-    _convert(parts, _ChangedParts, "view()")
+    return parts
 
 
 def check_events(events: list[Event], where: str) -> None:
-    _convert({"events": events}, _Events, where)
-    if not _are_plain(events):
+    if not _passes({"events": events}, events, _PlainEvents):
+        _convert({"events": events}, _Events, where)
         check_value(events, where, "events")
 
 
@@ -166,11 +178,11 @@ def check_description(description: Description) -> None:
         raise ContractError("It must be None or above 0", where, "ticks_per_second")
 
 
-def _are_plain(maps: Sequence[View]) -> bool:
-    """A quick test that nearly all values pass. Those that fail it may still be allowed."""
+def _passes(fields: View, plain: Sequence[View], shape: type[Struct]) -> bool:
     try:
-        msgspec.convert({"maps": maps}, _PlainMaps)
-        encode(maps)
+        msgspec.convert(fields | {"plain": plain}, shape)
+        # A string can hold what UTF-8 cannot.
+        encode(plain)
     except _UNSENDABLE:
         return False
     return True

@@ -1,4 +1,7 @@
-"""From a request to its one reply. This is the one place that makes an `ok` mean stored."""
+"""From a request to its one reply, which waits for the handler and for every world that it changed.
+
+That is what makes an `ok` mean stored.
+"""
 
 import logging
 from collections.abc import Callable
@@ -65,7 +68,7 @@ class PendingRequest:
 
     def _stored(self, result: object, outcome: Message | Failure) -> None:
         self._reply(result if isinstance(result, Failure) else outcome)
-        self._session.stored()
+        self._session.write_over()
 
     def _reply(self, outcome: Message | Failure) -> None:
         if not isinstance(outcome, Failure):

@@ -110,7 +110,7 @@ class Session:
             self._changed.append(persistence)
 
     def store_changes(self, succeeded: bool) -> Deferred[Any] | None:
-        """End a request. If it must wait for the store, wait for the result and call `stored`."""
+        """End a request. If there is a result, wait for it and then call `write_over`."""
         if not self._changed:
             return None
         changed, self._changed = self._changed, []
@@ -120,7 +120,7 @@ class Session:
         self._unstored += 1
         return writes[0] if len(writes) == 1 else gatherResults(writes, consumeErrors=True)
 
-    def stored(self) -> None:
+    def write_over(self) -> None:
         self._unstored -= 1
         if not self._unstored and self._all_stored:
             all_stored, self._all_stored = self._all_stored, None

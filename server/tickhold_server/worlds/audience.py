@@ -10,11 +10,11 @@ from tickhold_server.worlds.viewers import Viewer, ViewSource
 
 
 def may_see(
-    account: Account | None, owner: str, private: int, daily: str | None, today: str
+    account: Account | None, run_account: str, private: int, daily: str | None, today: str
 ) -> bool:
     """A daily attempt would show others what is coming, so it is private for its day."""
-    is_owner = account is not None and account.id == owner
-    return is_owner or not (private or (daily is not None and daily >= today))
+    is_own = account is not None and account.id == run_account
+    return is_own or not (private or (daily is not None and daily >= today))
 
 
 class Audience:

@@ -170,7 +170,8 @@ class Simulation:
 
     def send(self, payload: bytes) -> None:
         self._seats.show(payload)
-        self._audience.show(payload)
+        if self._audience.spectators:
+            self._audience.show(payload)
 
     # Ticks
 

@@ -43,11 +43,11 @@ class Spectating:
         # Locked so that the run cannot turn private between the check and the attaching.
         async with self._host.locked(run_id):
             world = self._host.worlds.get(run_id)
-            persistence = world and _is_owner(viewer, world.run) and world.simulation.persistence
+            persistence = world and _is_own(viewer, world.run) and world.simulation.persistence
             if persistence and (stored := persistence.stored()):
                 await stored
             run = await services.store.read(runs.find, run_id)
-            unfinished = run.status == "playing" and not _is_owner(viewer, run)
+            unfinished = run.status == "playing" and not _is_own(viewer, run)
             if unfinished or not self._may_see(viewer, run):
                 raise no_such_run()
             if seq > run.seq:
@@ -88,5 +88,5 @@ def not_being_played() -> RequestError:
     return RequestError(ErrorCode.NOT_FOUND, "No such run is being played.")
 
 
-def _is_owner(viewer: Viewer, run: Run) -> bool:
+def _is_own(viewer: Viewer, run: Run) -> bool:
     return viewer.account is not None and viewer.account.id == run.account

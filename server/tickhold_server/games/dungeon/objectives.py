@@ -23,7 +23,7 @@ class GoalState(NamedTuple):
     @classmethod
     def of(cls, world: World) -> Self:
         grid = world.grid
-        enemies = sum(creature.is_enemy for creature in world.creatures.values())
+        enemies = [creature.is_enemy for creature in world.creatures.values()].count(True)
         return cls(
             on_exit=world.player.spot in grid.fixtures["exit"],
             enemies=enemies + grid.counts["zombie_toast_spawner"],

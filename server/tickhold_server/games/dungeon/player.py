@@ -1,5 +1,7 @@
 """The player and his bag: all that time travel leaves as it is."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from tickhold_server.games.dungeon.balance import BAG_SIZE, GEAR
@@ -26,7 +28,7 @@ class Player(Struct):
 
     def gear(self) -> tuple[str, ...]:
         """The kinds that apply in a battle."""
-        return tuple(sorted({item.kind for item in self.bag} & GEAR.keys()))
+        return _gear(self.bag)
 
     def record(self) -> PlayerRecord:
         return PlayerRecord(self.spot, self.hp, self.gear())
@@ -43,3 +45,9 @@ class Player(Struct):
             worn = item._replace(durability=item.durability - 1)
             self.bag = tuple(worn if each is item else each for each in self.bag)
         return item.durability == 1
+
+
+# Every action asks several times, and the bag seldom changes.
+@lru_cache(maxsize=1024)
+def _gear(bag: tuple[Item, ...]) -> tuple[str, ...]:
+    return tuple(sorted({item.kind for item in bag} & GEAR.keys()))

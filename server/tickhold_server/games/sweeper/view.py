@@ -12,16 +12,19 @@ from tickhold_server.games.sweeper.state import Run
 # Made once for all runs: no one changes a view, and the diff skips what it has seen before.
 _FLAGS = {(x, y): (f"flag_{x}_{y}", {"kind": "flag", "x": x, "y": y}) for x, y in TILES}
 _QUEST = f"Take the ultimate treasure on floor {balance.FLOORS}"
+_GOALS = {met: {"0": {"text": _QUEST, "met": met}} for met in (False, True)}
+# Many moves reveal nothing.
+_map = lru_cache(maxsize=1024)(map_view)
 
 
 def build_view(run: Run) -> View:
     view = {
         "tick": run.tick,
-        "map": map_view(run.floor.fully_revealed() if run.result else run.floor.known),
+        "map": _map(tuple(run.floor.fully_revealed() if run.result else run.floor.known)),
         "entities": _entities(run),
         "items": _items(run),
         "stats": _stats(run),
-        "goal": {"0": {"text": _QUEST, "met": bool(run.tally.ultimate)}},
+        "goal": _GOALS[bool(run.tally.ultimate)],
     }
     if run.result:
         view["breakdown"] = score.breakdown(run.tally)

@@ -1,8 +1,10 @@
 """One function for each request.
 
-A handler returns its reply's fields or raises `RequestError`. It need not wait for a run that it
-changes to be stored, since `net.request` holds the reply back until then. A handler that asks the
-store itself is async, and the connection's later requests wait while it runs.
+A handler returns its reply's fields or raises `RequestError`. There are two ways to change things:
+
+- A live game, through `session.playing()`. Every change to one is a patch, and `net.request` holds
+  the reply back until that is stored.
+- The store, with `await store.write(...)` in an async handler. Later requests wait while it runs.
 """
 
 from collections.abc import Callable
@@ -31,7 +33,7 @@ HANDLERS: dict[type[requests.Request], Callable[[Session, Any], Any]] = {
     requests.Save: play.save,
     requests.Leave: play.leave,
     requests.Abandon: play.abandon,
-    requests.Privacy: spectating.privacy,
+    requests.Privacy: runs.privacy,
     requests.Live: spectating.live,
     requests.Watch: spectating.watch,
     requests.Replay: spectating.replay,

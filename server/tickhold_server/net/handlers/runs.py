@@ -1,7 +1,7 @@
-"""An account's runs: starting, listing, resuming and deleting."""
+"""An account's runs: starting, listing, resuming, deleting and hiding."""
 
 from tickhold_protocol import Message
-from tickhold_protocol.requests import Delete, New, Resume, Runs
+from tickhold_protocol.requests import Delete, New, Privacy, Resume, Runs
 from tickhold_server.net.handlers.games import check_unlocked
 from tickhold_server.net.session import Session
 from tickhold_server.store import runs
@@ -66,4 +66,9 @@ async def resume(session: Session, request: Resume) -> Message:
 async def delete(session: Session, request: Delete) -> Message:
     await session.server.host.delete(request.run, session.logged_in())
     session.server.spectating.deleted(request.run)
+    return {}
+
+
+async def privacy(session: Session, request: Privacy) -> Message:
+    await session.server.spectating.set_private(request.run, session.logged_in(), request.private)
     return {}

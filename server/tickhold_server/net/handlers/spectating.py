@@ -3,7 +3,7 @@
 from datetime import date
 
 from tickhold_protocol import ErrorCode, Message, RequestError
-from tickhold_protocol.requests import Live, Privacy, Replay, Scores, Watch
+from tickhold_protocol.requests import Live, Replay, Scores, Watch
 from tickhold_server.net.handlers.runs import MAX_ROWS, page_reply, run_row
 from tickhold_server.net.session import Session
 from tickhold_server.store import scores
@@ -11,11 +11,6 @@ from tickhold_server.store.scores import Leaderboard, Score
 from tickhold_server.worlds.audience import may_see
 from tickhold_server.worlds.calendar import rfc3339
 from tickhold_server.worlds.catalogue import Entry
-
-
-async def privacy(session: Session, request: Privacy) -> Message:
-    await session.server.spectating.set_private(request.run, session.logged_in(), request.private)
-    return {}
 
 
 async def live(session: Session, request: Live) -> Message:
