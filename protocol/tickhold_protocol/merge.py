@@ -1,22 +1,22 @@
 """JSON Merge Patch (RFC 7396) between views. Neither function changes its arguments."""
 
-from math import isfinite
 from typing import Any
 
 from tickhold_protocol.values import MAX_INTEGER, View
 
 _MIN_INTEGER = -MAX_INTEGER
+_SIMPLE = frozenset({dict, int, str, bool})
 
 
 def diff(old: View, new: View) -> View:
     """The smallest patch from `old` to `new`. Parts that they share by identity cost nothing."""
-    return diff_and_note(old, new, [])
+    return diff_and_note(dict(old), new, [])
 
 
 def diff_and_note(old: View, new: View, unusual: list[View]) -> View:
     """`diff`, which also notes each change that could make a good view a bad one.
 
-    Those are all but a safe number, a boolean or an ASCII string in place of another. Each is
+    Those are all but a safe integer, a boolean or an ASCII string in place of another. Each is
     noted as `{key: value}`, and a removal as `{}`. This spares the server a second walk.
     """
     patch: View = {}
@@ -32,15 +32,14 @@ def diff_and_note(old: View, new: View, unusual: list[View]) -> View:
         if before is value:
             continue
         kind = type(value)
-        if kind is not type(before):
-            patch[key] = value
-            unusual.append({key: value})
+        if kind is not type(before) or kind not in _SIMPLE:
+            _diff_unusual(key, before, value, patch, unusual)
         elif kind is dict:
             if inner := diff_and_note(before, value, unusual):
                 patch[key] = inner
-        elif before != value or (kind is list and not _same_types(before, value)):
+        elif before != value:
             patch[key] = value
-            if not (_MIN_INTEGER <= value <= MAX_INTEGER if kind is int else _is_plain(value)):
+            if not (_MIN_INTEGER <= value <= MAX_INTEGER if kind is int else str(value).isascii()):
                 unusual.append({key: value})
     if len(old) + added > len(new):
         patch |= {key: None for key in old if key not in new}
@@ -48,9 +47,14 @@ def diff_and_note(old: View, new: View, unusual: list[View]) -> View:
     return patch
 
 
-def _is_plain(value: Any) -> bool:
-    kind = type(value)
-    return kind is bool or (kind is str and value.isascii()) or (kind is float and isfinite(value))
+def _diff_unusual(key: str, before: Any, value: Any, patch: View, unusual: list[View]) -> None:
+    if isinstance(before, dict) and isinstance(value, dict):
+        # A subclass, such as Counter, may make up values for missing keys.
+        if inner := diff_and_note(dict(before), dict(value), unusual):
+            patch[key] = inner
+    elif before != value or not _same_types(before, value):
+        patch[key] = value
+        unusual.append({key: value})
 
 
 def _same_types(one: Any, other: Any) -> bool:

@@ -13,7 +13,7 @@ from tests.support.server import ServerProcess
 FAULTS = {
     "NoTick": "view() > tick: A view must have this key.",
     "NoSummary": "summary(): It must be a string, not NoneType.",
-    "HugeScore": "result(): Expected `int` <= 9007199254740991 - at `$.score`.",
+    "HugeScore": "result() > score: An integer is outside",
     "IntegerId": "view() > entities > 7: A map has a key that is not a string.",
 }
 

@@ -15,10 +15,13 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from tickhold_protocol import FrameError, View, encode, views
 from tickhold_protocol.merge import diff_and_note
 from tickhold_protocol.text import printable
-from tickhold_protocol.values import MAX_DEPTH, MAX_INTEGER, normalise
+from tickhold_protocol.values import MAX_INTEGER, normalise
 from tickhold_server.games.contract import Description, Event, Offer, Result, Snapshot
 
 _Integer = Annotated[int, Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)]
+_Float = Annotated[float, Meta(ge=-1e308, le=1e308)]
+# Only a value that holds itself should get this deep.
+_DEEPEST = 100
 _UNSENDABLE = (
     FrameError,
     msgspec.MsgspecError,
@@ -42,12 +45,17 @@ class ContractError(Exception):
 
 def _plain(depth: int) -> Any:
     """Values that are surely allowed, as a type, since msgspec checks a type at C's speed."""
-    scalar = _Integer | Annotated[float, Meta(ge=-1e308, le=1e308)] | str | bool
+    scalar = _Integer | _Float | str | bool
     inner = _plain(depth - 1) if depth else None
     return scalar | dict[str, inner] | list[inner] if inner else scalar  # type: ignore[valid-type]
 
 
 _PlainMaps: Any = list[dict[str, _plain(3)]]  # type: ignore[misc]
+
+
+class _Goal(Struct):
+    text: str
+    met: bool
 
 
 class _ChangedParts(Struct):
@@ -56,7 +64,7 @@ class _ChangedParts(Struct):
     entities: dict[str, views.Entity] | UnsetType = UNSET
     items: dict[str, views.Item] | UnsetType = UNSET
     stats: dict[str, int | float | str | bool] | UnsetType = UNSET
-    goal: dict[str, views.Goal] | UnsetType = UNSET
+    goal: dict[str, _Goal] | UnsetType = UNSET
 
 
 class _Event(Struct):
@@ -83,11 +91,11 @@ class _Offer(Struct):
     action: dict[str, Any]
     label: str
     key: str | None
-    targets: list[tuple[_Integer, _Integer]] | None
+    targets: list[tuple[_Integer | _Float, _Integer | _Float]] | None
 
 
 class _Result(Struct):
-    score: _Integer
+    score: int | float
     summary: str
 
 
@@ -96,17 +104,21 @@ HOST_KEYS = frozenset(views.View.__annotations__) - _GAME_KEYS
 _COLLECTIONS = ("entities", "items", "stats", "goal")
 
 
-def checked_diff(previous: View, view: View) -> View:
-    """The diff to a view from one that was checked, or from `{}`. Only what changed is checked."""
+def check_dict(view: View) -> View:
     if not isinstance(view, dict):
         raise ContractError(f"It must be a dict, not {type(view).__name__}", "view()")
+    return dict(view)
+
+
+def checked_diff(previous: View, view: View) -> View:
+    """The diff to a view from one that was checked, or from `{}`. Only what changed is checked."""
     unusual: list[View] = []
     changes = diff_and_note(previous, view, unusual)
     if unusual or not previous:
         parts = _changed_parts(view, changes)
         if not _passes(parts, unusual, _PlainChanges):
             _check_fields(changes, view, "view()")
-            _convert(parts, _ChangedParts, "view()")
+            _convert(check_value(parts, "view()"), _ChangedParts, "view()")
     return changes
 
 
@@ -139,7 +151,8 @@ def check_text(text: str, where: str) -> str:
 
 def check_result(result: Result) -> Result:
     fields = _convert(result, _Result, "result()", from_attributes=True)
-    return Result(bool(result.won), fields.score, check_text(fields.summary, "result()"))
+    score = _convert(check_value(fields.score, "result()", "score"), int, "result() > score")
+    return Result(bool(result.won), score, check_text(fields.summary, "result()"))
 
 
 def check_offers(offers: Sequence[Offer]) -> list[Offer]:
@@ -192,7 +205,7 @@ def _check_fields(changes: View, view: View, *where: object) -> None:
     """In `changes`, None removes a key. So it may not stand for one that is still in `view`."""
     for key, value in changes.items():
         check_value({key: 0}, *where, repr(key))
-        if type(value) is dict and len(where) < MAX_DEPTH - 2:
+        if type(value) is dict and len(where) < _DEEPEST:
             _check_fields(value, view[key], *where, key)
         elif value is not None:
             check_value(value, *where, key)
@@ -203,7 +216,7 @@ def _check_fields(changes: View, view: View, *where: object) -> None:
 def check_value(value: Any, *where: object) -> Any:
     """The value as a client would get it. The protocol must allow it."""
     try:
-        return normalise(msgspec.msgpack.decode(encode(value)), MAX_DEPTH - len(where))
+        return normalise(msgspec.msgpack.decode(encode(value)), _DEEPEST)
     except _UNSENDABLE as error:
         raise ContractError(error, *where) from error
 

@@ -189,9 +189,8 @@ class Host:
         game = await self._load(save)
         if world.state is WorldState.RELOADING:
             world.reload(save.run, game)
-            for seat in world.seats:
-                if seat.viewer:
-                    world.seat(seat.viewer, seat.account, seat.attachment)
+            for player in world.seats.viewers:
+                player.refresh()
 
     def lose_to_other_server(self, world: World) -> None:
         event(log, "taken_over", "Another server took a run", run=world.run.id)

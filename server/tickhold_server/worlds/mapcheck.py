@@ -29,18 +29,11 @@ def check_file(
     clues = _clues(text, games)
     complaints = []
     for game_id in sorted(clues, key=clues.__getitem__, reverse=True):
-        description = games[game_id].description
-        setup = Setup(
-            seed="check",
-            mode=description.modes[0].id,
-            map=candidate,
-            options=description.options(),
-            limits=limits,
-        )
+        game, description = games[game_id], games[game_id].description
         try:
-            return CheckedMap(
-                game_id, candidate, GameRunner.start(games[game_id], setup).warnings()
-            )
+            mode, options = description.modes[0].id, GameRunner.read_options(game, {})
+            setup = Setup(seed="check", mode=mode, map=candidate, options=options, limits=limits)
+            return CheckedMap(game_id, candidate, GameRunner.start(game, setup).warnings())
         except (BadMap, BadOptions, ContractError) as error:
             if clues[game_id]:
                 complaints.append(f"A {description.name} map that cannot be played. {error}")

@@ -4,7 +4,6 @@ import hashlib
 import hmac
 import secrets
 
-import msgspec
 from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
@@ -13,7 +12,6 @@ from tickhold_server.config.settings import Limits
 from tickhold_server.games import BadMap, BadOptions, Map, Mode, Options, Setup
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.mapfile import titled_map
-from tickhold_server.games.registry import read_options
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.runs import Run
 from tickhold_server.store.scores import Leaderboard
@@ -73,7 +71,7 @@ def map_limits(limits: Limits) -> MapLimits:
 def plan_run(request: New, services: Services) -> Plan:
     entry = services.catalogue.entry(request.game)
     mode = entry.mode(request.mode)
-    options = read_options(entry.game, request.options or {})
+    options = GameRunner.read_options(entry.game, request.options or {})
     daily = services.calendar.today() if request.daily else None
     played = _map(entry, request)
     if daily:
@@ -100,6 +98,6 @@ def _daily_seed(secret: str, game: str, day: str) -> str:
 
 
 def _is_ordinary(entry: Entry, options: Options) -> bool:
-    default = entry.description.options()
-    free = {name: getattr(options, name) for name in entry.description.ranked_options}
-    return msgspec.structs.replace(default, **free) == options
+    default = GameRunner.read_options(entry.game, {})
+    fixed = set(default.__struct_fields__) - set(entry.description.ranked_options)
+    return all(getattr(options, name) == getattr(default, name) for name in fixed)

@@ -8,9 +8,21 @@ from typing import Any, Self, TypeVar
 from tickhold_protocol import RequestError, View
 from tickhold_server.games import BadMap, BadOptions, IllegalAction, checks, registry
 from tickhold_server.games.checks import ContractError
-from tickhold_server.games.contract import Action, Event, Game, Offer, Result, Setup, Snapshot
+from tickhold_server.games.contract import (
+    Action,
+    Event,
+    Game,
+    Offer,
+    Options,
+    Result,
+    Setup,
+    Snapshot,
+)
 
 _T = TypeVar("_T")
+
+# Summaries go into lists that everybody is sent.
+MAX_SUMMARY_LENGTH = 1000
 
 
 def _call(where: str, call: Callable[[], _T], refusals: tuple[type[Exception], ...] = ()) -> _T:
@@ -43,6 +55,11 @@ class GameRunner:
         self.waiting = False
         self._summary: str | None = None
         self._changed([], where)
+
+    @staticmethod
+    def read_options(kind: type[Game], fields: dict[str, Any]) -> Options:
+        read = partial(registry.read_options, kind, fields)
+        return _call("description.options", read, (RequestError,))
 
     @classmethod
     def start(cls, kind: type[Game], setup: Setup) -> Self:
@@ -99,6 +116,8 @@ class GameRunner:
     def view(self, previous: View) -> tuple[View, View]:
         """The game's view, and its diff from `previous`: one that this returned, or `{}`."""
         view = _call("view()", self._game.view)
+        if type(view) is not dict:
+            view = checks.check_dict(view)
         return view, checks.checked_diff(previous, view)
 
     def actions(self) -> list[Offer]:
@@ -108,7 +127,8 @@ class GameRunner:
 
     def summary(self) -> str:
         if self._summary is None:
-            self._summary = checks.check_text(_call("summary()", self._game.summary), "summary()")
+            text = checks.check_text(_call("summary()", self._game.summary), "summary()")
+            self._summary = text[:MAX_SUMMARY_LENGTH]
         return self._summary
 
     def snapshot(self) -> bytes:

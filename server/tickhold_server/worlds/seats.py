@@ -1,7 +1,5 @@
 """Who plays a run."""
 
-from collections.abc import Iterator
-
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.store.runs import Run
 from tickhold_server.worlds.viewers import Viewer
@@ -35,9 +33,6 @@ class Seats:
 
     def __init__(self, run: Run) -> None:
         self._seats = [Seat(run)]
-
-    def __iter__(self) -> Iterator[Seat]:
-        return iter(self._seats)
 
     def of_account(self, account: str) -> Seat:
         return next(seat for seat in self._seats if seat.account == account)

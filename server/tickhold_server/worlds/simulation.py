@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import msgpack
+
 from tickhold_protocol import ErrorCode, RequestError, View, diff, encode
 from tickhold_protocol.views import Pace
 from tickhold_server.games import Event, IllegalAction, Offer
@@ -56,9 +58,11 @@ class Simulation:
 
     def _catch_up(self, view: View, host: View) -> None:
         """One seq is one view, so a run that comes back paused or under new rules gets a patch."""
-        changes = diff(self.stream.game_view, view)
+        recorded = self.stream.game_view
+        # In a recording, a tuple has become a list.
+        changes = diff(recorded, view) and diff(recorded, msgpack.unpackb(encode(view)))
         if changes or host != self.stream.host_view:
-            self._record(view, changes, host, [], self._now(), None)
+            self._record(self.stream.next_patch(changes, host, []), view, host, self._now(), None)
         # The next diff can skip only the game's own objects.
         self.stream.game_view = view
 
@@ -128,8 +132,9 @@ class Simulation:
         new = Pace(paused=old["paused"] if paused is None else paused, speed=speed or old["speed"])
         if new != old:
             host = host_view(self._run, None, new)
+            patch = self.stream.next_patch({}, host, [])
             try:
-                patch = self._record(self.stream.game_view, {}, host, [], self._now(), None)
+                self._record(patch, self.stream.game_view, host, self._now(), None)
             except Exception as error:
                 raise self._fail(error) from error
             self.send(patch)
@@ -154,15 +159,13 @@ class Simulation:
         stream, result = self.stream, self._runner.result
         view, changes = self._runner.view(stream.game_view)
         host = host_view(self._run, result, stream.clock) if result else stream.host_view
-        return self._record(view, changes, host, events, now, cause)
-
-    def _record(
-        self, view: View, changes: View, host: View, events: list[Event], now: float, cause: Cause
-    ) -> bytes:
-        """Number a patch and keep it for the store. If this raises, neither has happened."""
-        patch = self.stream.next_patch(changes, host, events)
+        patch = stream.next_patch(changes, host, events)
         if len(patch) > self._services.limits.push_bytes:
             raise ContractError("A patch may not be larger than `push_bytes`", "view()")
+        return self._record(patch, view, host, now, cause)
+
+    def _record(self, patch: bytes, view: View, host: View, now: float, cause: Cause) -> bytes:
+        """Keep a patch for the store, and move the stream on. If this raises, neither happened."""
         if self.persistence:
             self.persistence.add(patch, now, cause)
         self.stream.advance(view, host)

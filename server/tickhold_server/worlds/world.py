@@ -90,8 +90,11 @@ class World:
         if seat.viewer and not simulation.paused:
             simulation.set_clock(paused=True, speed=None)
         seat.take(player, attachment, simulation.stream.seq)
-        self.audience.remove(player)
+        if was_watching := player in self.audience.spectators:
+            self.audience.spectators.remove(player)
         player.attach(self)
+        if was_watching:
+            self._announce_audience()
         simulation.schedule_ticks()
 
     def leave(self, viewer: Viewer) -> None:
@@ -134,12 +137,14 @@ class World:
             self._move_to(WorldState.RELOADING)
 
     def reload(self, run: Run, game: LoadedGame) -> None:
-        """Go back to what the store has, paused. Each player must then be seated again."""
+        """Go back to what the store has, paused. Only the spectators are sent a snapshot."""
         replaced = self.simulation
         replaced.stop_ticks()
         self.run = run
-        self.seats.of_account(run.account).acts = run.acts
+        seat = self.seats.of_account(run.account)
+        seat.acts = run.acts
         self.simulation = self._new_simulation(game, paused=True)
+        seat.taken_at_seq = self.simulation.stream.seq
         if self._state is not WorldState.OPEN:
             self._move_to(WorldState.OPEN)
         self.audience.refresh()

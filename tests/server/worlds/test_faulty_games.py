@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 import tempfile
-from collections import Counter
+from collections import Counter, OrderedDict
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -178,7 +178,11 @@ def after_a_move(method, change):
         ("act", lambda events: [events[0] | {"data": b""}], "act() > events: A message may not"),
         ("act", lambda events: 1 / 0, "act(): It raised ZeroDivisionError: division by zero."),
         ("summary", lambda text: "\ud800", "summary(): 'utf-8' codec can't encode"),
-        ("result", lambda result: Result(True, 1.5, "Over."), "got `float` - at `$.score`."),
+        (
+            "result",
+            lambda result: Result(True, 1.5, "Over."),
+            "result() > score: Expected `int`, got `f",
+        ),
     ],
 )
 def test_the_log_names_the_rule_and_the_place(rig, caplog, method, change, message):
@@ -197,6 +201,40 @@ def test_values_that_the_wire_can_carry_are_no_fault(rig):
     client = rig.player("abacus")
     client.act("add", amount=1)
     assert client.view["entities"]["player"] == {"kind": "you", "x": 0, "y": 0, "at": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    "stats", [lambda total: Counter({f"at {total}": 1}), lambda total: {"half": total / 2}]
+)
+def test_what_is_accepted_in_play_is_shown_right_and_opens_again_at_the_same_seq(rig, stats):
+    def view(self):
+        total = self.state["total"]
+        player = {"kind": "you", "x": total / 1, "y": 0, "at": (total, 0)}
+        goal = {"0": {"text": "Add", "met": False, "op": "xor" if total else "or"}}
+        parts = {"entities": {"player": player}, "stats": stats(total), "goal": goal}
+        return OrderedDict(Abacus.view(self) | parts)
+
+    rig.restart({"abacus": variant(Abacus, {"view": view})})
+    client = rig.player("abacus")
+    client.act("add", amount=3)
+    played = client.view
+    assert played["stats"] == stats(3)
+    client.ok("leave")
+    client.ok("resume", run=client.run)
+    assert (client.view, client.mirror.seq) == (played, 1)
+
+
+def test_a_whole_float_is_a_score(rig):
+    rig.restart(after_a_move("result", lambda result: Result(True, 10 / 2, "Over.")))
+    client = rig.player("abacus")
+    client.act("add", amount=1)
+    assert client.ok("scores", game="abacus")["scores"][0]["score"] == 5
+
+
+def test_a_huge_summary_does_not_swell_other_peoples_lists(rig):
+    rig.restart(after_a_move("summary", lambda text: "x" * 2**24))
+    rig.player("abacus").act("add", amount=1)
+    assert rig.connect().ok("live")["runs"][0]["summary"] == "x" * 1000
 
 
 def test_a_snapshot_that_could_not_be_read_again_does_not_replace_the_save(rig, caplog):

@@ -94,6 +94,16 @@ def test_when_the_store_fails_the_client_is_shown_what_stands(rig, monkeypatch, 
     caplog.clear()
 
 
+def test_while_the_store_fails_requests_that_change_nothing_succeed(rig, monkeypatch, caplog):
+    client = rig.player("tally")
+    monkeypatch.setattr(progress, "write", lambda *_: 1 / 0)
+    assert client.refused("act", action={"do": "add", "amount": 1}) == "storage"
+    client.until("snapshot")
+    for kind in ("ping", "actions", "runs", "sync"):
+        client.ok(kind)
+    caplog.clear()
+
+
 @pytest.mark.parametrize("after_ticks", [0, 3])
 def test_an_exception_saves_and_stops_that_world_alone(rig, caplog, after_ticks):
     bystander, client = rig.player("tally"), rig.player("tally")

@@ -86,6 +86,15 @@ def test_spectators_stay_through_a_takeover_and_go_when_the_player_does(rig):
     assert spectator.ok("live")["runs"] == []
 
 
+def test_a_spectator_who_resumes_the_run_is_no_longer_counted(rig):
+    player = rig.player("abacus")
+    successor = rig.again(player)
+    successor.ok("watch", run=player.run)
+    successor.ok("resume", run=player.run)
+    snapshot, audience = successor.pushes[-2:]
+    assert (snapshot["role"], snapshot["spectators"], audience["count"]) == ("player", 0, 0)
+
+
 def test_a_private_run_is_hidden_from_all_but_its_owner(rig):
     player = rig.player("abacus")
     stranger, owner = watching(rig, player), rig.again(player)
