@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.mapfile import Entry, plain, quoted, suggestion
@@ -22,7 +22,7 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     subgoals: tuple["Goal", ...] = ()
 
 
-class Progress(NamedTuple):
+class Progress(Struct, frozen=True):
     """How one condition stands."""
 
     text: str
@@ -103,7 +103,7 @@ def goal_view(goal: Goal | None, judge: Judge, path: str = "0") -> dict[str, dic
     if goal is None:
         return {}
     if not goal.subgoals:
-        fields = judge(goal)._asdict()
+        fields = structs.asdict(judge(goal))
         return {path: {key: value for key, value in fields.items() if value is not None}}
     view = {path: {"text": _OPERATORS[goal.kind], "met": is_met(goal, judge), "op": goal.kind}}
     for index, subgoal in enumerate(goal.subgoals):

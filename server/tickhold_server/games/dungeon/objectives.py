@@ -1,6 +1,8 @@
 """The four conditions that a goal tree is made of."""
 
-from typing import NamedTuple, Self
+from typing import Self
+
+from msgspec import Struct
 
 from tickhold_server.games.dungeon.world import World
 from tickhold_server.games.goals import Goal, Progress, is_met
@@ -10,7 +12,7 @@ GOAL_NAMES = {name: name for name in ("exit", "enemies", "boulders", "treasure")
 }
 
 
-class GoalState(NamedTuple):
+class GoalState(Struct, frozen=True):
     """All that goals depend on. A goal that was met can become unmet again."""
 
     on_exit: bool

@@ -1,6 +1,8 @@
 """How a run stands against its goal, and its score."""
 
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
 
 from tickhold_server.games.goals import Goal, Progress, is_met
 from tickhold_server.games.loop import balance
@@ -16,7 +18,7 @@ _WORDING = {
 }
 
 
-class GoalState(NamedTuple):
+class GoalState(Struct, frozen=True):
     """All that a goal can ask about, by the name of its condition."""
 
     experience: int
@@ -26,8 +28,12 @@ class GoalState(NamedTuple):
 
     def judge(self, goal: Goal) -> Progress:
         have = getattr(self, goal.kind)
-        task = _WORDING[goal.kind][0].format(goal.quantity)
-        return Progress(task, have >= goal.quantity, have, goal.quantity)
+        return Progress(_task(goal), have >= goal.quantity, have, goal.quantity)
+
+
+@lru_cache(maxsize=1024)
+def _task(goal: Goal) -> str:
+    return _WORDING[goal.kind][0].format(goal.quantity)
 
 
 def tally(world: World) -> tuple[int, int, int, int]:
