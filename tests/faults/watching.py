@@ -61,7 +61,9 @@ class MemoryWatch:
 
 
 def open_store(server):
-    return closing(sqlite3.connect(server.data_dir / "tickhold.db", 60, isolation_level=None))
+    return closing(
+        sqlite3.connect(server.data_dir / "tickhold.db", timeout=60, isolation_level=None)
+    )
 
 
 def query(server, sql, *parameters):
