@@ -76,10 +76,9 @@ class _Events(Struct):
     events: list[_Event]
 
 
-# A shape and its values in one call. Nearly all pass, and what does not is looked at in full.
-
-
 class _PlainChanges(_ChangedParts):
+    """A shape and its values in one quick check. What fails it is then checked in full."""
+
     plain: _PlainMaps = None
 
 

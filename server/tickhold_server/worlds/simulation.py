@@ -22,7 +22,7 @@ from tickhold_server.worlds.ticker import FollowUp, RepeatingCall
 
 
 class Simulation:
-    """It lasts until its world closes or reloads. Its two callbacks tell the world to."""
+    """The world closes on `on_game_failed`, and replaces this after `on_write_failed`."""
 
     def __init__(
         self,
