@@ -2,22 +2,25 @@
 
 from typing import Any
 
-from tickhold_protocol.values import MAX_INTEGER, View
+from tickhold_protocol.values import View
 
-_MIN_INTEGER = -MAX_INTEGER
-_SIMPLE = frozenset({dict, int, str, bool})
+# Python compares integers within these bounds much faster than larger ones.
+_LOW, _HIGH = -(10**9), 10**9
+
+# The keys that lead to a map, that map as it is now, and the key in it that changed or went.
+Change = tuple[tuple[str, ...], View, str]
 
 
 def diff(old: View, new: View) -> View:
     """The smallest patch from `old` to `new`. Parts that they share by identity cost nothing."""
-    return diff_and_note(dict(old), new, [])
+    return diff_and_note(dict(old), new, (), [])
 
 
-def diff_and_note(old: View, new: View, unusual: list[View]) -> View:
+def diff_and_note(old: View, new: View, path: tuple[str, ...], unusual: list[Change]) -> View:  # noqa: C901
     """`diff`, which also notes each change that could make a good view a bad one.
 
-    Those are all but a safe integer, a boolean or an ASCII string in place of another. Each is
-    noted as `{key: value}`, and a removal as `{}`. This spares the server a second walk.
+    Those are all but a small integer, a list of them or an ASCII string in place of another.
+    Noting them here spares the server a second walk, and it is one function for speed.
     """
     patch: View = {}
     added = 0
@@ -27,34 +30,37 @@ def diff_and_note(old: View, new: View, unusual: list[View]) -> View:
         except KeyError:
             patch[key] = value
             added += 1
-            unusual.append({key: value})
+            unusual.append((path, new, key))
             continue
         if before is value:
             continue
-        kind = type(value)
-        if kind is not type(before) or kind not in _SIMPLE:
-            _diff_unusual(key, before, value, patch, unusual)
+        kind = type(value) if type(value) is type(before) else None
+        if kind is int or kind is str:
+            if before != value:
+                patch[key] = value
+                if not (value > _LOW and value < _HIGH if kind is int else value.isascii()):
+                    unusual.append((path, new, key))
         elif kind is dict:
-            if inner := diff_and_note(before, value, unusual):
+            if inner := diff_and_note(before, value, (*path, key), unusual):
                 patch[key] = inner
-        elif before != value:
+        elif isinstance(value, dict) and isinstance(before, dict):
+            # A subclass, such as Counter, may make up values for missing keys.
+            if inner := diff_and_note(dict(before), dict(value), (*path, key), unusual):
+                patch[key] = inner
+        elif before != value or not _same_types(before, value):
             patch[key] = value
-            if not (_MIN_INTEGER <= value <= MAX_INTEGER if kind is int else str(value).isascii()):
-                unusual.append({key: value})
+            if kind is not list or not _are_small_integers(value):
+                unusual.append((path, new, key))
     if len(old) + added > len(new):
-        patch |= {key: None for key in old if key not in new}
-        unusual.append({})
+        for key in old:
+            if key not in new:
+                patch[key] = None
+                unusual.append((path, new, key))
     return patch
 
 
-def _diff_unusual(key: str, before: Any, value: Any, patch: View, unusual: list[View]) -> None:
-    if isinstance(before, dict) and isinstance(value, dict):
-        # A subclass, such as Counter, may make up values for missing keys.
-        if inner := diff_and_note(dict(before), dict(value), unusual):
-            patch[key] = inner
-    elif before != value or not _same_types(before, value):
-        patch[key] = value
-        unusual.append({key: value})
+def _are_small_integers(values: list[Any]) -> bool:
+    return all(type(value) is int and _LOW < value < _HIGH for value in values)
 
 
 def _same_types(one: Any, other: Any) -> bool:

@@ -5,20 +5,22 @@ determinism, are left to the contract's test suite.
 """
 
 import math
-from collections.abc import Sequence
-from typing import Annotated, Any
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import Annotated, Any, TypedDict
 
 import msgpack
 import msgspec
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, Struct
 
 from tickhold_protocol import FrameError, View, encode, views
-from tickhold_protocol.merge import diff_and_note
+from tickhold_protocol.merge import Change, diff_and_note
 from tickhold_protocol.text import printable
 from tickhold_protocol.values import MAX_INTEGER, normalise
 from tickhold_server.games.contract import Description, Event, Offer, Result, Snapshot
 
-_Integer = Annotated[int, Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)]
+_MIN_INTEGER = -MAX_INTEGER
+_Integer = Annotated[int, Meta(ge=_MIN_INTEGER, le=MAX_INTEGER)]
 _Float = Annotated[float, Meta(ge=-1e308, le=1e308)]
 # Only a value that holds itself should get this deep.
 _DEEPEST = 100
@@ -43,47 +45,14 @@ class ContractError(Exception):
         return printable(f"{' > '.join(map(str, self.where))}: {self.args[0]}.", 400)
 
 
-def _plain(depth: int) -> Any:
-    """Values that are surely allowed, as a type, since msgspec checks a type at C's speed."""
-    scalar = _Integer | _Float | str | bool
-    inner = _plain(depth - 1) if depth else None
-    return scalar | dict[str, inner] | list[inner] if inner else scalar  # type: ignore[valid-type]
-
-
-_PlainMaps: Any = list[dict[str, _plain(3)]]  # type: ignore[misc]
-
-
-class _Goal(Struct):
+class _Goal(TypedDict):
     text: str
     met: bool
 
 
-class _ChangedParts(Struct):
-    tick: int = 0
-    map: views.Grid | UnsetType = UNSET
-    entities: dict[str, views.Entity] | UnsetType = UNSET
-    items: dict[str, views.Item] | UnsetType = UNSET
-    stats: dict[str, int | float | str | bool] | UnsetType = UNSET
-    goal: dict[str, _Goal] | UnsetType = UNSET
-
-
-class _Event(Struct):
+class _Event(TypedDict):
     kind: str
     text: str
-
-
-class _Events(Struct):
-    events: list[_Event]
-
-
-class _PlainChanges(_ChangedParts):
-    """A shape and its values in one quick check. What fails it is then checked in full."""
-
-    plain: _PlainMaps = None
-
-
-class _PlainEvents(_Events):
-    plain: _PlainMaps
 
 
 class _Offer(Struct):
@@ -98,9 +67,17 @@ class _Result(Struct):
     summary: str
 
 
-_GAME_KEYS = frozenset(_ChangedParts.__struct_fields__)
-HOST_KEYS = frozenset(views.View.__annotations__) - _GAME_KEYS
-_COLLECTIONS = ("entities", "items", "stats", "goal")
+_PARTS: dict[str, Any] = {
+    "tick": int,
+    "map": views.Grid,
+    "entities": dict[str, views.Entity],
+    "items": dict[str, views.Item],
+    "stats": dict[str, int | float | str | bool],
+    "goal": dict[str, _Goal],
+}
+HOST_KEYS = frozenset(views.View.__annotations__.keys() - _PARTS.keys())
+_ENTRIES = {"entities": views.Entity, "items": views.Item, "goal": _Goal}
+_FIELDS = {shape: tuple(shape.__annotations__.items()) for shape in (*_ENTRIES.values(), _Event)}
 
 
 def check_dict(view: View) -> View:
@@ -111,35 +88,40 @@ def check_dict(view: View) -> View:
 
 def checked_diff(previous: View, view: View) -> View:
     """The diff to a view from one that was checked, or from `{}`. Only what changed is checked."""
-    unusual: list[View] = []
-    changes = diff_and_note(previous, view, unusual)
-    if unusual or not previous:
-        parts = _changed_parts(view, changes)
-        if not _passes(parts, unusual, _PlainChanges):
-            _check_fields(changes, view, "view()")
-            _convert(check_value(parts, "view()"), _ChangedParts, "view()")
+    if not previous and (missing := _PARTS.keys() - view.keys()):
+        _check_part(view, min(missing))
+    unusual: list[Change] = []
+    changes = diff_and_note(previous, view, (), unusual)
+    checked = None
+    for path, parent, key in unusual:
+        if key in parent and not _are_plain([(key, parent[key])]):
+            _check_field(key, parent[key], "view()", *path)
+        if (place := (*path, key)[:2]) != checked:
+            _check_part(view, *place)
+            checked = place
     return changes
 
 
-def _changed_parts(view: View, changes: View) -> View:
-    """The view, less the parts and the entries of collections that have not changed."""
-    if not view.keys() >= _GAME_KEYS:
-        raise ContractError("A view must have this key", "view()", min(_GAME_KEYS - view.keys()))
-    if not HOST_KEYS.isdisjoint(changes):
-        raise ContractError("Only the host sets this key", "view()", min(HOST_KEYS & view.keys()))
-    parts = {}
-    for name, changed in changes.items():
-        part: Any = view.get(name)
-        if name in _COLLECTIONS and type(changed) is dict:
-            part = {key: part[key] for key in changed if key in part}
-        parts[name] = part
-    return parts
+def _check_part(view: View, name: str, entry_id: str | None = None) -> None:
+    """Check the shape of a part of the view, or of one entry in it. Its values are allowed."""
+    if name not in _PARTS:
+        if name in HOST_KEYS:
+            raise ContractError("Only the host sets this key", "view()", name)
+        return
+    if name not in view:
+        raise ContractError("A view must have this key", "view()", name)
+    part = view[name]
+    if entry_id is None or name not in _ENTRIES:
+        _check_shape(part, _PARTS[name], "view()", name)
+    elif entry_id in part:
+        _check_entry(part[entry_id], _ENTRIES[name], "view()", name, entry_id)
 
 
 def check_events(events: list[Event], where: str) -> None:
-    if not _passes({"events": events}, events, _PlainEvents):
-        _convert({"events": events}, _Events, where)
-        check_value(events, where, "events")
+    for event in events if type(events) is list else _convert(events, list, where, "events"):
+        if type(event) is not dict or not _are_plain(event.items()):
+            check_value(event, where, "events")
+        _check_entry(event, _Event, where, "events")
 
 
 def check_text(text: str, where: str) -> str:
@@ -150,7 +132,7 @@ def check_text(text: str, where: str) -> str:
 
 def check_result(result: Result) -> Result:
     fields = _convert(result, _Result, "result()", from_attributes=True)
-    score = _convert(check_value(fields.score, "result()", "score"), int, "result() > score")
+    score = _convert(check_value(fields.score, "result()", "score"), int, "result()", "score")
     return Result(bool(result.won), score, check_text(fields.summary, "result()"))
 
 
@@ -190,26 +172,49 @@ def check_description(description: Description) -> None:
         raise ContractError("It must be None or above 0", where, "ticks_per_second")
 
 
-def _passes(fields: View, plain: Sequence[View], shape: type[Struct]) -> bool:
-    try:
-        msgspec.convert(fields | {"plain": plain}, shape)
-        # A string can hold what UTF-8 cannot.
-        encode(plain)
-    except _UNSENDABLE:
-        return False
+def _are_plain(fields: Iterable[tuple[Any, Any]], depth: int = 4) -> bool:
+    """A quick way to know that keys and values are allowed. What fails it is checked in full."""
+    for key, value in fields:
+        kind = type(value)
+        if kind is str:
+            plain = value.isascii()
+        elif kind is int or kind is float:
+            plain = _MIN_INTEGER <= value <= MAX_INTEGER
+        elif (kind is dict or kind is list) and depth:
+            plain = _are_plain(value.items() if kind is dict else zip(repeat(""), value), depth - 1)
+        else:
+            plain = kind is bool
+        if not (plain and type(key) is str and key.isascii()):
+            return False
     return True
 
 
-def _check_fields(changes: View, view: View, *where: object) -> None:
-    """In `changes`, None removes a key. So it may not stand for one that is still in `view`."""
-    for key, value in changes.items():
-        check_value({key: 0}, *where, repr(key))
-        if type(value) is dict and len(where) < _DEEPEST:
-            _check_fields(value, view[key], *where, key)
-        elif value is not None:
-            check_value(value, *where, key)
-        elif key in view:
-            raise ContractError("A view may not hold None", *where, key)
+def _check_entry(entry: Any, shape: type, *where: object) -> None:
+    """msgspec is asked only if a quick look finds a field wanting, since it costs far more."""
+    for name, kind in _FIELDS[shape]:
+        if type(entry) is not dict or type(entry.get(name)) is not kind:
+            _check_shape(entry, shape, *where)
+            return
+
+
+def _check_shape(value: Any, shape: Any, *where: object) -> None:
+    try:
+        msgspec.convert(value, shape)
+    except _UNSENDABLE:
+        # What counts is the value on the wire, where 2.0 is an integer and an enum is its value.
+        _convert(check_value(value, *where), shape, *where)
+
+
+def _check_field(key: Any, value: Any, *where: object) -> None:
+    check_value({key: 0}, *where, repr(key))
+    if value is None:
+        # In a patch, it would remove the key.
+        raise ContractError("A view may not hold None", *where, key)
+    if isinstance(value, dict) and len(where) < _DEEPEST:
+        for inner_key, inner in value.items():
+            _check_field(inner_key, inner, *where, key)
+    else:
+        check_value(value, *where, key)
 
 
 def check_value(value: Any, *where: object) -> Any:
@@ -220,8 +225,8 @@ def check_value(value: Any, *where: object) -> Any:
         raise ContractError(error, *where) from error
 
 
-def _convert(value: Any, shape: Any, where: str, *, from_attributes: bool = False) -> Any:
+def _convert(value: Any, shape: Any, *where: object, from_attributes: bool = False) -> Any:
     try:
         return msgspec.convert(value, shape, from_attributes=from_attributes)
     except _UNSENDABLE as error:
-        raise ContractError(error, where) from error
+        raise ContractError(error, *where) from error

@@ -48,8 +48,8 @@ class _Write(Struct):
         return self.oldest_patch_at < math.inf or self.kind > WriteKind.JOURNAL
 
     def wait(self) -> Deferred[None]:
-        self.waiters.append(stored := Deferred[None]())
-        return stored
+        self.waiters.append(Deferred())
+        return self.waiters[-1]
 
 
 class Persistence:

@@ -32,10 +32,13 @@ class Seats:
     __slots__ = ("_seats",)
 
     def __init__(self, run: Run) -> None:
-        self._seats = [Seat(run)]
+        self._seats = (Seat(run),)
 
     def of_account(self, account: str) -> Seat:
-        return next(seat for seat in self._seats if seat.account == account)
+        for seat in self._seats:
+            if seat.account == account:
+                return seat
+        raise LookupError(f"Account {account} has no seat.")
 
     def of_viewer(self, viewer: Viewer) -> Seat | None:
         for seat in self._seats:

@@ -138,7 +138,7 @@ class Ticker:
             except Exception:
                 log.exception("A tick failed")
             call.due += call.interval
-            if (missed := (now - call.due) // call.interval) >= MAX_CATCH_UP:
+            if now > call.due and (missed := (now - call.due) // call.interval) >= MAX_CATCH_UP:
                 call.due += (missed + 1 - MAX_CATCH_UP) * call.interval
             self._add_to_slot(call)
         return follow_ups

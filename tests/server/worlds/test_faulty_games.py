@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from logging.handlers import BufferingHandler
 from pathlib import Path
+from typing import TypedDict
 
 import msgspec
 import pytest
@@ -18,10 +19,10 @@ from hypothesis import strategies as st
 
 from tests.support.rig import Rig
 from tests.support.toy_games import Abacus, Tally, variant
-from tickhold_protocol import ErrorCode, RequestError, replies, views
+from tickhold_protocol import ErrorCode, FrameError, RequestError, apply, encode, replies, views
 from tickhold_protocol.values import normalise
 from tickhold_server.games import BadMap, IllegalAction, Legend, Mode, Result
-from tickhold_server.games.checks import ContractError
+from tickhold_server.games.checks import ContractError, checked_diff
 from tickhold_server.store import StorageError, progress
 from tickhold_server.worlds import persistence
 from tickhold_server.worlds.catalogue import Entry
@@ -152,6 +153,48 @@ def test_no_method_can_misbehave_so_as_to_harm_others(method, good_calls, fault)
     assert {type(record.exc_info[1]) for record in logged} <= {ContractError}
 
 
+GOOD_VIEW = {
+    "tick": 1,
+    "map": {"left": 0, "top": 0, "width": 1, "height": 1, "rows": {"0": "."}},
+    "entities": {"player": {"kind": "you", "x": 0, "y": 0, "next": [0, 1], "hp": 1.5}},
+    "items": {"1": {"kind": "key", "slot": "bag", "order": 0}},
+    "stats": {"hp": 1, "phase": "day"},
+    "goal": {"0": {"text": "Add", "met": False}},
+}
+
+
+class Goal(TypedDict):
+    """Its optional keys are not checked."""
+
+    text: str
+    met: bool
+
+
+GoodView = TypedDict("GoodView", views.View.__annotations__ | {"goal": dict[str, Goal]})
+
+
+def is_a_good_view(view):
+    """Judged whole, as a client would get it, and with none of the server's short cuts."""
+    try:
+        sent = msgspec.msgpack.decode(encode(view))
+        msgspec.convert(normalise(sent) | {"status": "playing"}, GoodView)
+    except (FrameError, msgspec.MsgspecError, TypeError, ValueError, OverflowError, RecursionError):
+        return False
+    return apply({}, sent) == sent and not view.keys() & {"status", "clock", "result"}
+
+
+@settings(max_examples=1000)
+@given(path=st.lists(st.integers(0, 5), min_size=1, max_size=4), edit=edits)
+def test_checking_only_what_changed_gives_the_same_answer_as_checking_it_all(path, edit):
+    view = spoiled(GOOD_VIEW, path, edit)
+    for previous in (GOOD_VIEW, {}):
+        if is_a_good_view(view):
+            assert apply(previous, checked_diff(previous, view)) == view
+        else:
+            with pytest.raises(ContractError):
+                checked_diff(previous, view)
+
+
 def after_a_move(method, change):
     """Abacus, of which `change` alters what one method returns once something has been added."""
 
@@ -168,13 +211,13 @@ def after_a_move(method, change):
         ("view", lambda view: None, "view(): It must be a dict, not NoneType."),
         ("view", lambda view: view | {"status": "won"}, "status: Only the host sets this key."),
         ("view", lambda view: view | {"hint": None}, "view() > hint: A view may not hold None."),
-        ("view", lambda view: view | {"tick": "1"}, "Expected `int`, got `str` - at `$.tick`."),
+        ("view", lambda view: view | {"tick": "1"}, "view() > tick: Expected `int`, got `str`."),
         ("view", lambda view: view | {"stats": {"a": math.nan}}, "stats > a: A float is not fin"),
-        ("view", lambda view: view | {"stats": {"a": [1]}}, "got `array` - at `$.stats[...]`."),
-        ("view", lambda view: view | {"entities": {"player": {"x": 0}}}, "required field `kind`"),
-        ("view", lambda view: view | {"map": {}}, "required field `left` - at `$.map`."),
+        ("view", lambda view: view | {"stats": {"a": [1]}}, "view() > stats: Expected `bool | int"),
+        ("view", lambda view: view | {"entities": {"player": {"x": 0}}}, "player: Object missing"),
+        ("view", lambda view: view | {"map": {}}, "map: Object missing required field `left`."),
         ("view", lambda view: view | {"hint": "x" * 2**24}, "larger than `push_bytes`."),
-        ("act", lambda events: [{"kind": "a"}], "required field `text` - at `$.events[0]`."),
+        ("act", lambda events: [{"kind": "a"}], "events: Object missing required field `text`."),
         ("act", lambda events: [events[0] | {"data": b""}], "act() > events: A message may not"),
         ("act", lambda events: 1 / 0, "act(): It raised ZeroDivisionError: division by zero."),
         ("summary", lambda text: "\ud800", "summary(): 'utf-8' codec can't encode"),

@@ -1,5 +1,6 @@
 """Dungeon on the Game contract."""
 
+from functools import lru_cache
 from typing import Self
 
 from tickhold_protocol import View
@@ -39,6 +40,12 @@ from tickhold_server.games.dungeon.world import World
 from tickhold_server.games.mapfile import bundled_maps, capped
 
 _MAZE = Map("maze", "The maze", "A new maze for every seed. Find the exit, and mind the spiders.")
+
+
+# Every action is summarised, and few change the health, which is slow to format.
+@lru_cache(maxsize=1024)
+def _health_text(health: float, most: int) -> str:
+    return f"Health {health:.3g}/{most}"
 
 
 class Dungeon(Game):
@@ -120,7 +127,7 @@ class Dungeon(Game):
 
     def summary(self) -> str:
         world = self.world
-        return f"Health {world.player.hp:.3g}/{world.rules.health}, actions {world.actions:,}"
+        return f"{_health_text(world.player.hp, world.rules.health)}, actions {world.actions:,}"
 
     def result(self) -> Result | None:
         return self.world.result

@@ -41,7 +41,8 @@ def _entities(run: Run) -> View:
 
 def _items(run: Run) -> View:
     floor = run.floor
-    items = dict(_treasures(tuple(run.treasures), floor.bombed))
+    treasures = _treasures(tuple(run.treasures), floor.bombed)
+    items: View = {}
     for order, kind in enumerate(floor.doom):
         items[kind] = {"kind": kind, "slot": "doom", "order": order}
         if kind in doom.COUNTDOWNS:
@@ -51,7 +52,7 @@ def _items(run: Run) -> View:
         items[item] = {"kind": kind, "slot": "shop", "order": order, "price": price}
         if merchant.why_useless(run, kind):
             items[item]["useless"] = True
-    return items
+    return treasures | items if items else treasures
 
 
 @lru_cache(maxsize=1024)
