@@ -146,7 +146,8 @@ def check_snapshot(snapshot: Snapshot) -> bytes:
     """The snapshot, encoded. One that could not be read again must not replace a good save."""
     try:
         encoded = encode(snapshot)
-        restored = msgpack.unpackb(encoded)
+        # Each list is dropped as it is read, or a large map's would set off the collector.
+        restored = msgpack.unpackb(encoded, use_list=False, list_hook=len)
     except _UNSENDABLE as error:
         raise ContractError(f"It must survive msgpack ({error})", "snapshot()") from error
     if not isinstance(restored, dict):

@@ -14,6 +14,7 @@ from tickhold_protocol.errors import DetachReason
 from tickhold_server.store import legends
 from tickhold_server.store.runs import Run
 from tickhold_server.worlds.audience import Audience
+from tickhold_server.worlds.callbacks import weakly
 from tickhold_server.worlds.recording import RecordingReader
 from tickhold_server.worlds.services import Services
 from tickhold_server.worlds.viewers import Viewer, describe_run
@@ -43,7 +44,7 @@ class RecordedSource(ABC):
         on_change: Callable[[Any], None],
     ) -> None:
         self.run = run
-        self.audience = Audience(run, self._audience_changed)
+        self.audience = Audience(run, weakly(self._audience_changed))
         self._reader = reader
         self._legend = legend
         self._services = services

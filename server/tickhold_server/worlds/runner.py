@@ -43,7 +43,7 @@ def _call(where: str, call: Callable[[], _T], refusals: tuple[type[Exception], .
 class GameRunner:
     """One game. After a `ContractError` its state is suspect, so it must not be called again."""
 
-    __slots__ = ("_game", "_summary", "description", "result", "waiting")
+    __slots__ = ("_final_snapshot", "_game", "_summary", "description", "result", "waiting")
 
     def __init__(self, kind: type[Game], game: Game, where: str) -> None:
         if not isinstance(game, Game):
@@ -54,6 +54,7 @@ class GameRunner:
         # Whether a real-time game lets no tick pass until the player acts.
         self.waiting = False
         self._summary: str | None = None
+        self._final_snapshot: bytes | None = None
         self._changed([], where)
 
     @staticmethod
@@ -106,7 +107,7 @@ class GameRunner:
         if (result := _call("result()", self._game.result)) is not None:
             self.result = checks.check_result(result)
             # Only these can store an ending, so none is shown that could not be stored.
-            self.snapshot()
+            self._final_snapshot = self.snapshot()
             self.summary()
         elif self.description.ticks_per_second:
             self.waiting = bool(_call("waiting()", self._game.waiting))
@@ -132,6 +133,8 @@ class GameRunner:
         return self._summary
 
     def snapshot(self) -> bytes:
+        if self._final_snapshot:
+            return self._final_snapshot
         return checks.check_snapshot(_call("snapshot()", self._game.snapshot))
 
     def warnings(self) -> list[str]:

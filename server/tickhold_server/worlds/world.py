@@ -9,6 +9,7 @@ from tickhold_protocol import Message, RequestError
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.store.runs import Run
 from tickhold_server.worlds.audience import Audience
+from tickhold_server.worlds.callbacks import weakly
 from tickhold_server.worlds.loading import LoadedGame
 from tickhold_server.worlds.persistence import WriteKind
 from tickhold_server.worlds.seats import Seats
@@ -56,15 +57,15 @@ class World:
         self._on_state_change = on_state_change
         self.run = run
         self.seats = Seats(run)
-        self.audience = Audience(run, self._announce_audience)
+        self.audience = Audience(run, weakly(self._announce_audience))
         self.simulation = self._new_simulation(game, paused=paused)
 
     def _new_simulation(self, game: LoadedGame, *, paused: bool) -> Simulation:
         return Simulation(
             *(self.run, game, self.seats, self.audience, self._services),
             paused=paused,
-            on_game_failed=self._fail,
-            on_write_failed=self._write_failed,
+            on_game_failed=weakly(self._fail),
+            on_write_failed=weakly(self._write_failed),
         )
 
     @property

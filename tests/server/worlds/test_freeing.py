@@ -1,0 +1,48 @@
+"""What is closed is freed at once, and does not wait for the collector."""
+
+import gc
+import weakref
+
+import pytest
+
+from tickhold_server.worlds.replay import Replay
+
+
+@pytest.fixture(autouse=True)
+def no_collector():
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.parametrize("ending", ["leave", "delete", "new", "hang up"])
+def test_a_closed_world_is_freed(rig, ending):
+    player, spectator = rig.player("tally"), rig.connect()
+    spectator.ok("watch", run=player.run)
+    player.act("add", amount=1)
+    rig.run(1)
+    world = rig.host.worlds[player.run]
+    parts = [weakref.ref(each) for each in (world, world.simulation, world.simulation.persistence)]
+    del world
+    if ending == "hang up":
+        player.close()
+    else:
+        player.ok(
+            ending, **{"delete": {"run": player.run}, "new": {"game": "tally"}}.get(ending, {})
+        )
+    rig.run(1)
+    assert [part() for part in parts] == [None, None, None]
+
+
+def test_a_replay_that_is_left_is_freed(rig):
+    player = rig.player("tally")
+    player.ok("abandon")
+    before = set(map(id, replays()))
+    player.ok("replay", run=player.run)
+    [replay] = [weakref.ref(each) for each in replays() if id(each) not in before]
+    player.ok("leave")
+    assert replay() is None
+
+
+def replays():
+    return [each for each in gc.get_objects() if type(each) is Replay]
