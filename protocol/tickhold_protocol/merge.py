@@ -38,7 +38,7 @@ def diff_and_note(old: View, new: View, path: tuple[str, ...], unusual: list[Cha
         if kind is int or kind is str:
             if before != value:
                 patch[key] = value
-                if not (value > _LOW and value < _HIGH if kind is int else value.isascii()):
+                if not (_LOW < value < _HIGH if kind is int else value.isascii()):
                     unusual.append((path, new, key))
         elif kind is dict:
             if inner := diff_and_note(before, value, (*path, key), unusual):

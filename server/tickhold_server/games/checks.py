@@ -7,6 +7,7 @@ determinism, are left to the contract's test suite.
 import math
 from collections.abc import Iterable, Sequence
 from itertools import repeat
+from types import GenericAlias
 from typing import Annotated, Any, TypedDict
 
 import msgpack
@@ -24,6 +25,7 @@ _Integer = Annotated[int, Meta(ge=_MIN_INTEGER, le=MAX_INTEGER)]
 _Float = Annotated[float, Meta(ge=-1e308, le=1e308)]
 # Only a value that holds itself should get this deep.
 _DEEPEST = 100
+_REQUIRED = "A view must have this key"
 _UNSENDABLE = (
     FrameError,
     msgspec.MsgspecError,
@@ -67,17 +69,21 @@ class _Result(Struct):
     summary: str
 
 
-_PARTS: dict[str, Any] = {
-    "tick": int,
-    "map": views.Grid,
-    "entities": dict[str, views.Entity],
-    "items": dict[str, views.Item],
-    "stats": dict[str, int | float | str | bool],
-    "goal": dict[str, _Goal],
+# The parts of a view that are maps from ids, and the shape of each entry.
+_ENTRIES: dict[str, Any] = {
+    "entities": views.Entity,
+    "items": views.Item,
+    "stats": int | float | str | bool,
+    "goal": _Goal,
+}
+_PARTS = {"tick": int, "map": views.Grid} | {
+    name: GenericAlias(dict, (str, entry)) for name, entry in _ENTRIES.items()
 }
 HOST_KEYS = frozenset(views.View.__annotations__.keys() - _PARTS.keys())
-_ENTRIES = {"entities": views.Entity, "items": views.Item, "goal": _Goal}
-_FIELDS = {shape: tuple(shape.__annotations__.items()) for shape in (*_ENTRIES.values(), _Event)}
+# The shapes that are met on most ticks. All their fields are required.
+_FIELDS = {
+    shape: tuple(shape.__annotations__.items()) for shape in (views.Entity, views.Item, _Event)
+}
 
 
 def check_dict(view: View) -> View:
@@ -89,39 +95,42 @@ def check_dict(view: View) -> View:
 def checked_diff(previous: View, view: View) -> View:
     """The diff to a view from one that was checked, or from `{}`. Only what changed is checked."""
     if not previous and (missing := _PARTS.keys() - view.keys()):
-        _check_part(view, min(missing))
+        raise ContractError(_REQUIRED, "view()", min(missing))
     unusual: list[Change] = []
     changes = diff_and_note(previous, view, (), unusual)
     checked = None
     for path, parent, key in unusual:
         if key in parent and not _are_plain([(key, parent[key])]):
             _check_field(key, parent[key], "view()", *path)
-        if (place := (*path, key)[:2]) != checked:
+        # The changes to one entry or part come together, and its shape is checked once.
+        place = (*path, key)[: 2 if path and path[0] in _ENTRIES else 1]
+        if place != checked:
             _check_part(view, *place)
             checked = place
     return changes
 
 
 def _check_part(view: View, name: str, entry_id: str | None = None) -> None:
-    """Check the shape of a part of the view, or of one entry in it. Its values are allowed."""
+    """Check the shape of a part of the view, or of one entry in it."""
+    if name in HOST_KEYS:
+        raise ContractError("Only the host sets this key", "view()", name)
     if name not in _PARTS:
-        if name in HOST_KEYS:
-            raise ContractError("Only the host sets this key", "view()", name)
         return
     if name not in view:
-        raise ContractError("A view must have this key", "view()", name)
-    part = view[name]
-    if entry_id is None or name not in _ENTRIES:
-        _check_shape(part, _PARTS[name], "view()", name)
-    elif entry_id in part:
-        _check_entry(part[entry_id], _ENTRIES[name], "view()", name, entry_id)
+        raise ContractError(_REQUIRED, "view()", name)
+    if entry_id is None:
+        _check_shape(view[name], _PARTS[name], "view()", name)
+    elif entry_id in view[name]:
+        _check_shape(view[name][entry_id], _ENTRIES[name], "view()", name, entry_id)
 
 
 def check_events(events: list[Event], where: str) -> None:
-    for event in events if type(events) is list else _convert(events, list, where, "events"):
+    if type(events) is not list:
+        events = _convert(events, list, where, "events")
+    for number, event in enumerate(events):
         if type(event) is not dict or not _are_plain(event.items()):
-            check_value(event, where, "events")
-        _check_entry(event, _Event, where, "events")
+            check_value(event, where, "events", number)
+        _check_shape(event, _Event, where, "events", number)
 
 
 def check_text(text: str, where: str) -> str:
@@ -147,10 +156,10 @@ def check_snapshot(snapshot: Snapshot) -> bytes:
     try:
         encoded = encode(snapshot)
         # Each list is dropped as it is read, or a large map's would set off the collector.
-        restored = msgpack.unpackb(encoded, use_list=False, list_hook=len)
+        outline = msgpack.unpackb(encoded, use_list=False, list_hook=len)
     except _UNSENDABLE as error:
         raise ContractError(f"It must survive msgpack ({error})", "snapshot()") from error
-    if not isinstance(restored, dict):
+    if not isinstance(outline, dict):
         raise ContractError(f"It must be a dict, not {type(snapshot).__name__}", "snapshot()")
     return encoded
 
@@ -174,7 +183,10 @@ def check_description(description: Description) -> None:
 
 
 def _are_plain(fields: Iterable[tuple[Any, Any]], depth: int = 4) -> bool:
-    """A quick way to know that keys and values are allowed. What fails it is checked in full."""
+    """A quick way to know that keys and values are allowed. What fails it is checked in full.
+
+    `depth` stops it at a value that holds itself. A list's items are given an empty key.
+    """
     for key, value in fields:
         kind = type(value)
         if kind is str:
@@ -190,15 +202,14 @@ def _are_plain(fields: Iterable[tuple[Any, Any]], depth: int = 4) -> bool:
     return True
 
 
-def _check_entry(entry: Any, shape: type, *where: object) -> None:
-    """msgspec is asked only if a quick look finds a field wanting, since it costs far more."""
-    for name, kind in _FIELDS[shape]:
-        if type(entry) is not dict or type(entry.get(name)) is not kind:
-            _check_shape(entry, shape, *where)
-            return
-
-
 def _check_shape(value: Any, shape: Any, *where: object) -> None:
+    """Each way of checking is tried only if the cheaper one before it finds fault."""
+    if type(value) is dict and shape in _FIELDS:
+        for name, kind in _FIELDS[shape]:
+            if type(value.get(name)) is not kind:
+                break
+        else:
+            return
     try:
         msgspec.convert(value, shape)
     except _UNSENDABLE:

@@ -42,7 +42,9 @@ class PendingRequest:
                 raise RequestError(ErrorCode.BAD_REQUEST, "Send `hello` first.")
             outcome = HANDLERS[type(request)](self._session, request)
         except Exception as error:
-            outcome = Failure(error)
+            # In a variable, it would make a cycle with its traceback, which holds the game.
+            self._handled(Failure(error))
+            return
         if isinstance(outcome, CoroutineType):
             before = payer.set(self._session.job_budget)
             handling = Deferred.fromCoroutine(self._after_earlier_writes(request, outcome))

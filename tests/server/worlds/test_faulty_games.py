@@ -195,6 +195,14 @@ def test_checking_only_what_changed_gives_the_same_answer_as_checking_it_all(pat
                 checked_diff(previous, view)
 
 
+def test_each_changed_stat_is_checked_alone(monkeypatch):
+    old, new = ({f"stat {n}": n + part for n in range(3)} for part in (0.25, 0.5))
+    checked = []
+    monkeypatch.setattr(msgspec, "convert", lambda value, shape: checked.append(value))
+    checked_diff(GOOD_VIEW | {"stats": old}, GOOD_VIEW | {"stats": new})
+    assert checked == [0.5, 1.5, 2.5]
+
+
 def after_a_move(method, change):
     """Abacus, of which `change` alters what one method returns once something has been added."""
 
@@ -213,12 +221,20 @@ def after_a_move(method, change):
         ("view", lambda view: view | {"hint": None}, "view() > hint: A view may not hold None."),
         ("view", lambda view: view | {"tick": "1"}, "view() > tick: Expected `int`, got `str`."),
         ("view", lambda view: view | {"stats": {"a": math.nan}}, "stats > a: A float is not fin"),
-        ("view", lambda view: view | {"stats": {"a": [1]}}, "view() > stats: Expected `bool | int"),
+        ("view", lambda view: view | {"stats": {"a": [1]}}, "stats > a: Expected `bool | int"),
         ("view", lambda view: view | {"entities": {"player": {"x": 0}}}, "player: Object missing"),
         ("view", lambda view: view | {"map": {}}, "map: Object missing required field `left`."),
         ("view", lambda view: view | {"hint": "x" * 2**24}, "larger than `push_bytes`."),
-        ("act", lambda events: [{"kind": "a"}], "events: Object missing required field `text`."),
-        ("act", lambda events: [events[0] | {"data": b""}], "act() > events: A message may not"),
+        (
+            "act",
+            lambda events: [{"kind": "a"}],
+            "events > 0: Object missing required field `text`.",
+        ),
+        (
+            "act",
+            lambda events: [events[0] | {"data": b""}],
+            "act() > events > 0: A message may not",
+        ),
         ("act", lambda events: 1 / 0, "act(): It raised ZeroDivisionError: division by zero."),
         ("summary", lambda text: "\ud800", "summary(): 'utf-8' codec can't encode"),
         (

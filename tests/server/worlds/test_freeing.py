@@ -20,6 +20,7 @@ def test_a_closed_world_is_freed(rig, ending):
     player, spectator = rig.player("tally"), rig.connect()
     spectator.ok("watch", run=player.run)
     player.act("add", amount=1)
+    assert player.refused("act", action={"do": "add", "amount": 0}) == "illegal_action"
     rig.run(1)
     world = rig.host.worlds[player.run]
     parts = [weakref.ref(each) for each in (world, world.simulation, world.simulation.persistence)]
