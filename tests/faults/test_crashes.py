@@ -22,6 +22,18 @@ PLAYERS = 50
 KILLS = sized(4, 100)
 
 
+class RememberingClient(Tcp):
+    """`views` has the view at each seq since the last snapshot, whatever was being waited for."""
+
+    def receive(self):
+        message = super().receive()
+        if message and message["t"] == "snapshot":
+            self.views = {}
+        if message and message["t"] in ("snapshot", "patch"):
+            self.views[self.mirror.seq] = self.view
+        return message
+
+
 class Player:
     """Plays run after run, and remembers every view that it saw and what was acknowledged."""
 
@@ -38,7 +50,7 @@ class Player:
             self._token = client.register().token
 
     def play_until_killed(self, count_action):
-        with suppress(ConnectionError), Tcp(self._server) as client:
+        with suppress(ConnectionError), RememberingClient(self._server) as client:
             self._come_back(client.login(self._token))
             while True:
                 if self._run is None or client.view["status"] != "playing":
@@ -51,9 +63,7 @@ class Player:
             client.ok("save")
             self._ended[self._run], self._run = (self._acts, game_part(client.view)), None
         run = client.ok("new", game=self.game, seed=str(self._dice.random()))["run"]
-        # A running world may have ticked before the `ok` came.
-        self._views = {0: client.snapshot["view"], client.mirror.seq: client.view}
-        self._run, self._safe_seq, self._acts = run, 0, 0
+        self._run, self._views, self._safe_seq, self._acts = run, client.views, 0, 0
 
     def _come_back(self, client):
         if self._run is None:
@@ -70,7 +80,7 @@ class Player:
         if acts > self._acts:
             # It was stored and its `ok` was lost, so sending it again must not do it again.
             assert client.refused("act", action=self._in_flight, n=acts) == "stale"
-        self._views, self._safe_seq, self._acts = {seq: client.view}, seq, acts
+        self._views, self._safe_seq, self._acts = client.views, seq, acts
         self._in_flight = None
 
     def _take_turn(self, client):
@@ -89,9 +99,7 @@ class Player:
 
     def _ask(self, client, t, **fields):
         least = client.mirror.seq + (t in ("act", "abandon"))
-        client.send(t, **fields)
-        while (message := client.until("patch", "ok", "error"))["t"] == "patch":
-            self._views[client.mirror.seq] = client.view
+        message = client.ask(t, **fields)
         if message["t"] == "ok":
             self._safe_seq = least
         else:
@@ -100,7 +108,7 @@ class Player:
         return message["t"] == "ok"
 
     def check_recordings(self):
-        with Tcp(self._server) as client:
+        with RememberingClient(self._server) as client:
             self._come_back(client.login(self._token))
             if self._run:
                 self._ended[self._run] = self._acts, game_part(client.view)
@@ -111,18 +119,22 @@ class Player:
                 assert client.snapshot["acts"] == acts
 
 
-def kill_in_the_thick_of_it(server, players, pool, after_actions):
+def fewest_acknowledged(players):
+    return min(sum(each.acknowledged for each in players if each.game == game) for game in GAMES)
+
+
+def kill_in_the_thick_of_it(server, players, pool, after_actions, total_in_each_game):
     counted, enough = [], threading.Event()
 
     def count_action():
         counted.append(None)
-        if len(counted) >= after_actions:
+        if len(counted) >= after_actions and fewest_acknowledged(players) >= total_in_each_game:
             enough.set()
 
     playing = [pool.submit(player.play_until_killed, count_action) for player in players]
     for future in playing:
         future.add_done_callback(lambda _: enough.set())
-    enough.wait()
+    enough.wait(120)
     assert server.kill() == -signal.SIGKILL
     for future in playing:
         future.result()
@@ -133,13 +145,14 @@ def test_a_kill_loses_no_acknowledged_action_and_repeats_none(tmp_path):
     dice = random.Random(7)
     with ServerProcess(tmp_path) as server, ThreadPoolExecutor(PLAYERS) as pool:
         players = [Player(server, number) for number in range(PLAYERS)]
-        for _ in range(KILLS):
-            kill_in_the_thick_of_it(server, players, pool, dice.randrange(20, 1000))
+        for kill in range(1, KILLS + 1):
+            # Loop has nothing to do until it has ticked a while, so the last kill waits for it.
+            total = KILLS + 1 if kill == KILLS else 0
+            kill_in_the_thick_of_it(server, players, pool, dice.randrange(20, 1000), total)
             server.start()
         list(pool.map(Player.check_recordings, players))
         assert query(server, "PRAGMA integrity_check") == [("ok",)]
-    for game in GAMES:
-        assert sum(each.acknowledged for each in players if each.game == game) > KILLS
+    assert fewest_acknowledged(players) > KILLS
     assert "Traceback" not in server.log()
 
 
