@@ -14,7 +14,7 @@ import msgpack
 import msgspec
 from msgspec import Meta, Struct
 
-from tickhold_protocol import FrameError, View, encode, views
+from tickhold_protocol import FrameError, View, encode, pushes, views
 from tickhold_protocol.merge import Change, diff_and_note
 from tickhold_protocol.text import printable
 from tickhold_protocol.values import MAX_INTEGER, normalise
@@ -52,11 +52,6 @@ class _Goal(TypedDict):
     met: bool
 
 
-class _Event(TypedDict):
-    kind: str
-    text: str
-
-
 class _Offer(Struct):
     action: dict[str, Any]
     label: str
@@ -82,7 +77,8 @@ _PARTS = {"tick": int, "map": views.Grid} | {
 HOST_KEYS = frozenset(views.View.__annotations__.keys() - _PARTS.keys())
 # The shapes that are met on most ticks. All their fields are required.
 _FIELDS = {
-    shape: tuple(shape.__annotations__.items()) for shape in (views.Entity, views.Item, _Event)
+    shape: tuple(shape.__annotations__.items())
+    for shape in (views.Entity, views.Item, pushes.Event)
 }
 
 
@@ -130,7 +126,7 @@ def check_events(events: list[Event], where: str) -> None:
     for number, event in enumerate(events):
         if type(event) is not dict or not _are_plain(event.items()):
             check_value(event, where, "events", number)
-        _check_shape(event, _Event, where, "events", number)
+        _check_shape(event, pushes.Event, where, "events", number)
 
 
 def check_text(text: str, where: str) -> str:

@@ -11,6 +11,7 @@ def weakly(method: Any) -> Callable[..., None]:
     In a cycle, a closed world would wait for the collector, which then stalls every player while
     it frees several large maps at once.
     """
+    # `weakref.WeakMethod` takes twice the memory, and every world has three of these.
     reference, function = weakref.ref(method.__self__), method.__func__
 
     def call(*arguments: object) -> None:
