@@ -43,7 +43,9 @@ class Relay(RecordedSource):
                     if not target.live:
                         audience.detach_all(DetachReason.LEFT)
                     break
-                await self._fetch()
+                # It opens with any patches that were stored after the run was looked up.
+                if not self._reader.patches:
+                    await self._fetch()
                 await self._play()
         except RequestError as error:
             # After a passing failure of the store, the next `follow` tries again.
