@@ -1,0 +1,123 @@
+"""Routes across the map of any game, from its view and the `travel` of its legend's looks."""
+
+from collections.abc import Container, Iterator, Mapping
+from enum import IntEnum
+from heapq import heappop, heappush
+from typing import Any, NamedTuple
+
+from tickhold_protocol import Message, View
+
+Tile = tuple[int, int]
+
+STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+
+
+class Crossing(IntEnum):
+    """How a route treats a tile. The strictest of all that is there counts."""
+
+    FREE = 0
+    AVOID = 1
+    NEVER = 2
+
+
+_CROSSINGS = {"free": Crossing.FREE, "portal": Crossing.FREE, "avoid": Crossing.AVOID}
+
+
+class Step(NamedTuple):
+    direction: str
+    to: Tile
+
+
+# Each tile that a search has reached, with the tile before it and the step between.
+_CameFrom = dict[Tile, tuple[Tile, Step] | None]
+
+
+def tile_of(entity: Mapping[str, Any]) -> Tile:
+    return entity["x"], entity["y"]
+
+
+def travel_of(look: Mapping[str, Any], entity: Mapping[str, Any]) -> str | None:
+    """A look's `travel`, in the state that the entity is in."""
+    travel: str | None = look.get("travel")
+    for field, state in look.get("states", {}).items():
+        if entity.get(field):
+            travel = state.get("travel", travel)
+    return travel
+
+
+class Ground:
+    """Where the player can walk in one view."""
+
+    def __init__(self, view: View, legend: Message) -> None:
+        entities = view["entities"]
+        self.player = tile_of(entities["player"])
+        self._map = view["map"]
+        underfoot = self._character(self.player)
+        self._tiles = {underfoot: Crossing.FREE} | {
+            character: _CROSSINGS.get(look["travel"], Crossing.NEVER)
+            for character, look in legend["tiles"].items()
+            if "travel" in look
+        }
+        self._things: dict[Tile, Crossing] = {}
+        self._portals: dict[Tile, Tile] = {}
+        for name, entity in entities.items():
+            if name == "player":
+                continue
+            tile, travel = tile_of(entity), travel_of(legend["kinds"][entity["kind"]], entity)
+            if crossing := _CROSSINGS.get(travel or "", Crossing.NEVER):
+                self._things[tile] = max(crossing, self._things.get(tile, crossing))
+            elif travel == "portal" and entity.get("partner") in entities:
+                self._portals[tile] = tile_of(entities[entity["partner"]])
+
+    def crossing(self, tile: Tile) -> Crossing:
+        ground = self._tiles.get(self._character(tile), Crossing.NEVER)
+        return max(ground, self._things.get(tile, ground))
+
+    def steps(self, tile: Tile) -> Iterator[Step]:
+        """Each step that ends on the map, whatever is there."""
+        for direction, (dx, dy) in STEPS.items():
+            to = tile[0] + dx, tile[1] + dy
+            # Any longer, and the portals form a ring.
+            for _ in range(len(self._portals) + 1):
+                if to not in self._portals or self.crossing(to) is Crossing.NEVER:
+                    if self._character(to):
+                        yield Step(direction, to)
+                    break
+                x, y = self._portals[to]
+                to = x + dx, y + dy
+
+    def route(self, goals: Container[Tile]) -> list[Step] | None:
+        """The best way to any goal. Only its last step can be into a tile that is never crossed."""
+        return next(self.routes(goals), None)
+
+    def routes(self, goals: Container[Tile]) -> Iterator[list[Step]]:
+        """The way to each goal: past the fewest tiles to avoid, and then the shortest first."""
+        came_from: _CameFrom = {self.player: None}
+        if self.player in goals:
+            yield []
+        # The tiles to go on from: how many to avoid so far, steps, and the order of finding.
+        queue = [(0, 0, 0, self.player)]
+        while queue:
+            avoided, length, _, tile = heappop(queue)
+            for step in self.steps(tile):
+                if step.to in came_from:
+                    continue
+                came_from[step.to] = tile, step
+                if step.to in goals:
+                    yield _trace(came_from, step.to)
+                if (crossing := self.crossing(step.to)) is not Crossing.NEVER:
+                    heappush(queue, (avoided + crossing, length + 1, len(came_from), step.to))
+
+    def _character(self, tile: Tile) -> str:
+        """Empty beyond the map."""
+        column = tile[0] - self._map["left"]
+        row: str = self._map["rows"].get(str(tile[1]), "")
+        return row[column : column + 1] if column >= 0 else ""
+
+
+def _trace(came_from: _CameFrom, tile: Tile) -> list[Step]:
+    route = []
+    while previous := came_from[tile]:
+        tile, step = previous
+        route.append(step)
+    return route[::-1]
