@@ -56,6 +56,7 @@ function fakeServer() {
       const attachment = `a${++server.attachments}`;
       push({ t: "snapshot", run: "r", role: "player", seq: acts, acts, attachment, view: {} });
     }
+    if (request.log) return { log: [{ text: "Earlier." }] };
     if (request.t !== "act") return {};
     if (request.n !== acts + 1) return { t: "error", code: "stale", acts };
     if (request.action.do === "cheat") return { t: "error", code: "illegal_action" };
@@ -64,6 +65,7 @@ function fakeServer() {
   };
   server.dial = (listener) => {
     server.cut = listener.closed;
+    server.push = listener.message;
     const receive = (request) => {
       server.requests.push(request);
       const fault = server.faults[request.t];
@@ -115,6 +117,16 @@ test("a run taken over meanwhile is given up, with its move", async (t) => {
   await assert.rejects(client.act({ do: "one" }), { code: "not_attached" });
   assert.equal((await detached)[0].detail.reason, "taken_over");
   assert.deepEqual(server.applied, []);
+});
+
+test("the log is that of the attached run, and its privacy follows the server", async (t) => {
+  const { server, client } = await playing(t);
+  await client.attach("resume", { run: "r", log: true });
+  assert.deepEqual(client.log, [{ text: "Earlier." }]);
+  await client.attach("new", { game: "g" });
+  assert.deepEqual(client.log, []);
+  server.push({ t: "audience", count: 0, private: true });
+  assert.equal(client.run.about.private, true);
 });
 
 test("a failing store is waited out", async (t) => {

@@ -28,6 +28,8 @@ export class Client extends EventTarget {
   account = null;
   /** @type {Mirror | null} */
   run = null;
+  /** @type {Message[]} The run's events from before it was attached, oldest first. */
+  log = [];
 
   #dial;
   #delay;
@@ -124,9 +126,11 @@ export class Client extends EventTarget {
    * @param {"new" | "resume" | "watch" | "replay"} t
    * @param {Message} fields
    */
-  attach(t, fields) {
+  async attach(t, fields) {
     this.#wantsRun = true;
-    return this.#send(t, fields);
+    const reply = await this.#send(t, fields);
+    this.log = reply.log ?? [];
+    return reply;
   }
 
   /** Saves and detaches. A lost connection has done both already. */
@@ -230,6 +234,7 @@ export class Client extends EventTarget {
       if (outcome !== "applied") return;
     } else if (push.t === "audience" && this.run) {
       this.run.spectators = push.count;
+      this.run.about.private = push.private;
     } else if (push.t === "detached" && this.run?.about.run === push.run) {
       this.run = null;
     } else {

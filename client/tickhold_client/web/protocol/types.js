@@ -5,9 +5,10 @@
  * @typedef {[number, number]} Tile
  * @typedef {{kind: string, x: number, y: number} & Message} Entity
  * @typedef {{kind: string, slot: string, order: number} & Message} Item
- * @typedef {{name: string, about: string, glyph: string, colour: string, layer: number}
- *   & Message} Look
- * @typedef {{action: Message, label: string, key?: string, targets?: Tile[]}} Offer
+ * @typedef {{name: string, about: string, glyph: string, colour: string, layer: number,
+ *   travel?: "free" | "avoid" | "never" | "portal"} & Message} Look
+ * @typedef {{action: Message, label: string, key?: string, targets?: Tile[], confirm?: string,
+ *   warning?: string}} Offer
  */
 
 /**

@@ -57,7 +57,7 @@ async function attach({ client, screen, id, query }) {
   const about = client.run?.about;
   if (about?.run === id && about.role === "player") return { warnings: launched(id)?.warnings };
   if (!client.account) await requireAccount(client);
-  return client.attach("resume", { run: id });
+  return client.attach("resume", { run: id, log: true });
 }
 
 /** @param {Play} play */
