@@ -53,7 +53,7 @@ class Ground:
         self.player = tile_of(entities["player"])
         self._map = view["map"]
         underfoot = self._character(self.player)
-        self._tiles = {underfoot: Crossing.FREE} | {
+        self._tiles: dict[str, Crossing] = {underfoot: Crossing.FREE} | {
             character: _CROSSINGS.get(look["travel"], Crossing.NEVER)
             for character, look in legend["tiles"].items()
             if "travel" in look

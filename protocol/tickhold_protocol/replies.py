@@ -96,6 +96,8 @@ class Offer(TypedDict):
     label: str
     key: NotRequired[str]
     targets: NotRequired[list[tuple[int, int]]]
+    confirm: NotRequired[str]
+    warning: NotRequired[str]
 
 
 class ActionsOk(Ok):

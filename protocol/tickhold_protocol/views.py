@@ -65,6 +65,7 @@ class Look(TypedDict):
     glyph: str
     colour: str
     layer: int
+    travel: NotRequired[str]
 
 
 class Stat(TypedDict):

@@ -13,6 +13,7 @@ from typing import Annotated, Any, TypedDict
 import msgpack
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 from tickhold_protocol import FrameError, View, encode, pushes, views
 from tickhold_protocol.merge import Change, diff_and_note
@@ -57,6 +58,8 @@ class _Offer(Struct):
     label: str
     key: str | None
     targets: list[tuple[_Integer | _Float, _Integer | _Float]] | None
+    confirm: str | None
+    warning: str | None
 
 
 class _Result(Struct):
@@ -144,7 +147,7 @@ def check_result(result: Result) -> Result:
 def check_offers(offers: Sequence[Offer]) -> list[Offer]:
     checked = _convert(list(offers), list[_Offer], "actions()", from_attributes=True)
     check_value([(each.action, each.label, each.key) for each in checked], "actions()")
-    return [Offer(each.action, each.label, each.key, each.targets) for each in checked]
+    return [Offer(*astuple(each)) for each in checked]
 
 
 def check_snapshot(snapshot: Snapshot) -> bytes:

@@ -120,6 +120,10 @@ class Offer(Struct, frozen=True):
     # One character, or `space`, `up`, `down`, `left` or `right`.
     key: str | None = None
     targets: Sequence[tuple[int, int]] | None = None
+    # A question that clients ask first, with what the action would cost.
+    confirm: str | None = None
+    # A sentence on a lesser cost or risk. Travel and a held key stop before it.
+    warning: str | None = None
 
 
 class Result(Struct, frozen=True):

@@ -16,7 +16,7 @@ from tickhold_server.games.contract import (
     Setup,
     Snapshot,
 )
-from tickhold_server.games.dungeon import crafting, interactions, items, saves, time_travel
+from tickhold_server.games.dungeon import crafting, interactions, saves, time_travel
 from tickhold_server.games.dungeon.actions import (
     Build,
     DungeonOptions,
@@ -33,9 +33,8 @@ from tickhold_server.games.dungeon.new_world import build_world
 from tickhold_server.games.dungeon.objectives import goal_is_met
 from tickhold_server.games.dungeon.offers import offers
 from tickhold_server.games.dungeon.reader import read_map
-from tickhold_server.games.dungeon.turn import finish_tick
+from tickhold_server.games.dungeon.turn import play_tick
 from tickhold_server.games.dungeon.view import ViewBuilder
-from tickhold_server.games.dungeon.walking import walk
 from tickhold_server.games.dungeon.world import World
 from tickhold_server.games.mapfile import bundled_maps, capped
 
@@ -96,17 +95,8 @@ class Dungeon(Game):
         world = self.world
         world.events = []
         match action:
-            case Move():
-                world.begin_tick()
-                finish_tick(world, entered=walk(world, action.dir))
-            case Wait():
-                world.begin_tick()
-                finish_tick(world)
-            case Use():
-                item = items.usable(world.player, action.item)
-                world.begin_tick()
-                items.use(world, item)
-                finish_tick(world)
+            case Move() | Wait() | Use():
+                play_tick(world, action)
             case Build():
                 crafting.build(world, action.kind)
             case Interact():

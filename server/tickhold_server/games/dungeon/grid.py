@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from copy import copy
+from typing import Self
 
 from tickhold_server.games.dungeon.balance import MAX_PORTAL_CHAIN
 from tickhold_server.games.dungeon.bounds import Bounds
@@ -49,6 +51,15 @@ class Grid:
         self.changed: set[int] = set()
         for thing in things:
             self.put(thing)
+
+    def copy(self) -> Self:
+        """One that changes apart from this. Pieces are immutable, so they are shared."""
+        other = copy(self)
+        vars(other).update((name, copy(value)) for name, value in vars(self).items())
+        other._by_spot = {spot: things.copy() for spot, things in self._by_spot.items()}
+        other.fixtures = {kind: things.copy() for kind, things in self.fixtures.items()}
+        other.devices = {spot: things.copy() for spot, things in self.devices.items()}
+        return other
 
     def at(self, spot: Spot) -> Collection[Thing]:
         here = self._by_spot.get(spot)

@@ -7,23 +7,31 @@ from tickhold_server.games.legend import Legend, look
 
 _GROUND, _FIXTURE, _ITEM, _BOULDER, _CREATURE, _PLAYER = range(1, 7)
 
-
-def _item(name: str, about: str, glyph: str, colour: str, **extra: Any) -> dict[str, Any]:
-    return look(name, about, glyph, colour, _ITEM, item=True, **extra)
+_Look = dict[str, Any]
 
 
-def _door(name: str, about: str, glyph: str, colour: str) -> dict[str, Any]:
-    return look(name, about, glyph, colour, _FIXTURE, solid=True, states={"open": {"glyph": "'"}})
+def _free(name: str, about: str, glyph: str, colour: str, layer: int, **extra: Any) -> _Look:
+    """Something that travel crosses. Creatures move, so the offers warn of them instead."""
+    return look(name, about, glyph, colour, layer, **{"travel": "free", **extra})
 
 
-def _source(name: str, about: str, glyph: str, glyph_on: str) -> dict[str, Any]:
+def _item(name: str, about: str, glyph: str, colour: str, **extra: Any) -> _Look:
+    return _free(name, about, glyph, colour, _ITEM, item=True, **extra)
+
+
+def _door(name: str, about: str, glyph: str, colour: str) -> _Look:
+    states = {"openable": {"travel": "avoid"}, "open": {"glyph": "'", "travel": "free"}}
+    return look(name, about, glyph, colour, _FIXTURE, solid=True, states=states)
+
+
+def _source(name: str, about: str, glyph: str, glyph_on: str) -> _Look:
     on = {"glyph": glyph_on, "colour": "bright_yellow"}
-    return look(name, about, glyph, "blue", _GROUND, states={"on": on})
+    return _free(name, about, glyph, "blue", _GROUND, states={"on": on})
 
 
-def _hunter(name: str, about: str, glyph: str, colour: str) -> dict[str, Any]:
+def _hunter(name: str, about: str, glyph: str, colour: str) -> _Look:
     ally = {"glyph": glyph.lower(), "colour": "bright_green"}
-    return look(name, about, glyph, colour, _CREATURE, hunts=True, states={"ally": ally})
+    return _free(name, about, glyph, colour, _CREATURE, hunts=True, states={"ally": ally})
 
 
 _BULB = "Lights when its logic holds for the switches and wires beside it."
@@ -33,24 +41,24 @@ KINDS = {
     "player": look(
         "You", "Reach the goal in as few actions as you can.", "@", "bright_white", _PLAYER
     ),
-    "older_player": look(
+    "older_player": _free(
         "Older self",
         "Retraces your steps. Fights you, unless you have a sun stone or midnight armour.",
         "&",
         "bright_cyan",
         _CREATURE,
     ),
-    "spider": look(
+    "spider": _free(
         "Spider",
         "Circles one tile, over walls too. A boulder turns it back.",
         "s",
         "bright_magenta",
         _CREATURE,
     ),
-    "zombie_toast": look(
+    "zombie_toast": _free(
         "Zombie toast", "Wanders at random and hits very hard.", "Z", "bright_red", _CREATURE
     ),
-    "hydra": look(
+    "hydra": _free(
         "Hydra",
         "Wanders at random. Half of all hits heal it, unless you have Anduril.",
         "H",
@@ -66,10 +74,18 @@ KINDS = {
     "assassin": _hunter(
         "Assassin", "Hunts you. Joins you for 1 treasure and the One Ring.", "A", "bright_red"
     ),
-    "exit": look(
+    "exit": _free(
         "Exit", "Stand here last, when the rest of the goal is met.", ">", "bright_green", _FIXTURE
     ),
-    "boulder": look("Boulder", "Push it. It cannot be pulled.", "O", "white", _BOULDER, solid=True),
+    "boulder": look(
+        "Boulder",
+        "Push it. It cannot be pulled.",
+        "O",
+        "white",
+        _BOULDER,
+        solid=True,
+        states={"on_switch": {"glyph": "0", "colour": "bright_green"}},
+    ),
     "door": _door("Door", "Opens for good to its key, or to a sun stone.", "+", "yellow"),
     "switch_door": _door(
         "Switch door",
@@ -83,6 +99,8 @@ KINDS = {
         "X",
         "bright_blue",
         _FIXTURE,
+        travel="portal",
+        states={"dormant": {"travel": "free"}},
     ),
     "time_travelling_portal": look(
         "Time portal",
@@ -99,7 +117,7 @@ KINDS = {
         _BOULDER,
         solid=True,
     ),
-    "swamp_tile": look(
+    "swamp_tile": _free(
         "Swamp",
         "Holds creatures for as many ticks as its factor. It does not slow you.",
         "~",
@@ -110,10 +128,16 @@ KINDS = {
     "wire": _source(
         "Wire", "Live beside a switch that is on. Powers the devices beside it.", ":", ";"
     ),
-    "light_bulb_off": look("Unlit bulb", _BULB, "i", "grey", _FIXTURE),
-    "light_bulb_on": look("Lit bulb", _BULB, "I", "bright_yellow", _FIXTURE),
+    "light_bulb_off": _free("Unlit bulb", _BULB, "i", "grey", _FIXTURE),
+    "light_bulb_on": _free("Lit bulb", _BULB, "I", "bright_yellow", _FIXTURE),
     "treasure": _item("Treasure", "Pays bribes and goes into recipes.", "$", "bright_yellow"),
-    "key": _item("Key", "Opens the door with its number. You carry one at a time.", "k", "yellow"),
+    "key": _item(
+        "Key",
+        "Opens the door with its number. You carry one at a time.",
+        "k",
+        "yellow",
+        travel="avoid",
+    ),
     "wood": _item("Wood", "For bows, shields and sceptres.", "w", "yellow"),
     "arrow": _item("Arrow", "For bows and sceptres.", "^", "white"),
     "sun_stone": _item(
@@ -190,8 +214,15 @@ KINDS = {
 
 LEGEND = Legend(
     tiles={
-        "#": look("Wall", "Stops all but spiders and the invisible.", "#", "grey", solid=True),
-        ".": look("Floor", "Open ground.", ".", "grey"),
+        "#": look(
+            "Wall",
+            "Stops all but spiders and the invisible.",
+            "#",
+            "grey",
+            solid=True,
+            travel="never",
+        ),
+        ".": look("Floor", "Open ground.", ".", "grey", travel="free"),
     },
     kinds=KINDS,
     stats=(

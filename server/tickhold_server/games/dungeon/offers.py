@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
+from msgspec import to_builtins
+from msgspec.structs import replace
+
 from tickhold_server.games.contract import Offer
+from tickhold_server.games.dungeon.actions import Move, Use, Wait
 from tickhold_server.games.dungeon.balance import BRIBE_REACH, RECIPES, TURNER_TICKS
 from tickhold_server.games.dungeon.crafting import gather
 from tickhold_server.games.dungeon.interactions import price, weapon
 from tickhold_server.games.dungeon.legend import KINDS, a_name, the_name
 from tickhold_server.games.dungeon.pieces import HUNTERS
+from tickhold_server.games.dungeon.risks import Risks
 from tickhold_server.games.dungeon.time_travel import ticks_in_words
-from tickhold_server.games.dungeon.view import fatal_moves
 from tickhold_server.games.dungeon.world import World
 from tickhold_server.games.grid import DIRECTIONS
 
@@ -19,27 +23,29 @@ _REWIND_KEYS = dict(zip(TURNER_TICKS, "zZ", strict=True))
 def offers(world: World) -> list[Offer]:
     """Each key goes to the first offer that asks for it."""
     listed, taken = [], set()
-    for group in (_moves, _uses, _builds, _bribes, _spawners, _rewinds):
+    for group in (_ticks, _builds, _bribes, _spawners, _rewinds):
         for offer in group(world):
-            listed.append(Offer(offer.action, offer.label) if offer.key in taken else offer)
+            listed.append(replace(offer, key=None) if offer.key in taken else offer)
             taken.add(offer.key)
     return listed
 
 
-def _moves(world: World) -> Iterator[Offer]:
-    fatal = fatal_moves(world)
+def _ticks(world: World) -> Iterator[Offer]:
+    risks = Risks(world)
+
+    def offer(action: Move | Wait | Use, label: str, key: str) -> Offer:
+        confirm, warning = risks.of(action)
+        label += " (fatal)" if confirm else ""
+        return Offer(to_builtins(action), label, key, confirm=confirm, warning=warning)
+
     for direction in DIRECTIONS:
-        label = f"Move {direction}" + (" (fatal)" if direction in fatal else "")
-        yield Offer({"do": "move", "dir": direction}, label, direction)
-    yield Offer({"do": "wait"}, "Wait", "space")
-
-
-def _uses(world: World) -> Iterator[Offer]:
+        yield offer(Move(direction), f"Move {direction}", direction)
+    yield offer(Wait(), "Wait", "space")
     for item in world.player.bag:
         key = KINDS[item.kind].get("use_key")
         if key and not (item.kind == "invincibility_potion" and world.player.invincible):
             verb = "Place" if item.kind == "bomb" else "Drink"
-            yield Offer({"do": "use", "item": str(item.id)}, f"{verb} {a_name(item.kind)}", key)
+            yield offer(Use(str(item.id)), f"{verb} {a_name(item.kind)}", key)
 
 
 def _builds(world: World) -> Iterator[Offer]:

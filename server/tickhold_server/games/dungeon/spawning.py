@@ -15,8 +15,12 @@ def timed_spawns(world: World) -> None:
         _spawn_spider(world)
     if world.rules.hydras and world.tick % balance.HYDRA_INTERVAL == 0:
         _spawn_hydra(world)
-    if world.constants.hunted and world.tick % balance.MERCENARY_INTERVAL == 0:
+    if mercenary_is_due(world, world.tick):
         _spawn_mercenary(world)
+
+
+def mercenary_is_due(world: World, tick: int) -> bool:
+    return world.constants.hunted and tick % balance.MERCENARY_INTERVAL == 0
 
 
 def spawners_produce(world: World) -> None:

@@ -8,10 +8,9 @@ from tickhold_server.games.dungeon.battle import Forecast
 from tickhold_server.games.dungeon.crafting import gather, needs
 from tickhold_server.games.dungeon.creatures import next_on_circle
 from tickhold_server.games.dungeon.duel import attack_with
-from tickhold_server.games.dungeon.grid import Grid
 from tickhold_server.games.dungeon.objectives import GoalState
 from tickhold_server.games.dungeon.pieces import DOORS, Creature, Item, Spot, Thing
-from tickhold_server.games.dungeon.walking import plan_step
+from tickhold_server.games.dungeon.walking import opener_of, plan_step
 from tickhold_server.games.dungeon.world import World
 from tickhold_server.games.goals import Goal, conditions, goal_view
 from tickhold_server.games.grid import map_view
@@ -25,7 +24,10 @@ class ViewBuilder:
         self._things: dict[str, Fields] = {}
         # Each slow-changing part of the view, and what it was made from.
         self._parts: View = {"hint": world.constants.hint} if world.constants.hint else {}
-        self._sources: dict[str, object] = {}
+        self._sources: dict[str, object] = {
+            "openers": _openers(world),
+            "invisible": bool(world.player.invisible),
+        }
         # Here rather than in the first view, because a run starts off the host's main thread.
         self._redraw_things()
 
@@ -36,6 +38,10 @@ class ViewBuilder:
             parts["map"] = map_view(grid.rows(), grid.bounds.left, grid.bounds.top)
         if self._is_stale("items", player.bag):
             parts["items"] = {str(item.id): _item(item) for item in player.bag}
+            if self._is_stale("openers", _openers(world)):
+                self._outdate(*DOORS)
+        if self._is_stale("invisible", bool(player.invisible)):
+            self._outdate("portal")
         if self._is_stale("recipes", (player.bag, bool(world.population("zombie_toast")))):
             parts["recipes"] = {kind: _recipe(world, kind) for kind in RECIPES}
         if self._is_stale("goal", state := GoalState.of(world)):
@@ -52,11 +58,15 @@ class ViewBuilder:
         previous, self._sources[part] = self._sources.get(part), source
         return previous is not source and previous != source
 
+    def _outdate(self, *kinds: str) -> None:
+        grid = self._world.grid
+        grid.changed.update(each.id for kind in kinds for each in grid.fixtures[kind].values())
+
     def _redraw_things(self) -> None:
         grid = self._world.grid
         for thing_id in sorted(grid.changed):
             if thing := grid.things.get(thing_id):
-                self._things[str(thing_id)] = _thing(grid, thing)
+                self._things[str(thing_id)] = _thing(self._world, thing)
             else:
                 self._things.pop(str(thing_id), None)
         grid.changed.clear()
@@ -87,13 +97,18 @@ def fatal_moves(world: World) -> list[str]:
     ]
 
 
+def _openers(world: World) -> list[Item]:
+    return world.player.all("key", "sun_stone")
+
+
 def _rounded(health: float) -> float:
     """Without the noise of float arithmetic, and an integer where it is whole."""
     whole = int(health)
     return whole if whole == health else round(health, 6)
 
 
-def _thing(grid: Grid, thing: Thing) -> Fields:
+def _thing(world: World, thing: Thing) -> Fields:
+    grid = world.grid
     x, y = grid.bounds.tile(thing.spot)
     fields: Fields = {"kind": thing.kind, "x": x, "y": y}
     for name in ("key", "logic", "movement_factor", "colour"):
@@ -107,8 +122,14 @@ def _thing(grid: Grid, thing: Thing) -> Fields:
         fields["placed"] = True
     elif thing.kind in DOORS and grid.is_open(thing):
         fields["open"] = True
+    elif thing.kind in DOORS and opener_of(world, thing):
+        fields["openable"] = True
+    elif thing.kind == "boulder" and thing.spot in grid.pressed:
+        fields["on_switch"] = True
     elif thing.kind == "portal" and thing.spot in grid.portals:
         fields["partner"] = str(grid.fixtures["portal"][grid.portals[thing.spot]].id)
+        if world.player.invisible:
+            fields["dormant"] = True
     return fields
 
 

@@ -32,7 +32,7 @@ def plan_step(world: World, direction: Direction) -> PlannedStep | None:
     if grid.ground[to] != FLOOR or to in grid.fixtures["zombie_toast_spawner"]:
         return None
     doors = grid.shut_doors(to)
-    unlocks = tuple((door, opener) for door in doors if (opener := _opener(world, door)))
+    unlocks = tuple((door, opener) for door in doors if (opener := opener_of(world, door)))
     if len(unlocks) < len(doors):
         return None
     if to not in grid.fixtures["boulder"]:
@@ -63,7 +63,7 @@ def walk(world: World, direction: Direction) -> bool:
     return True
 
 
-def _opener(world: World, door: Thing) -> Item | None:
+def opener_of(world: World, door: Thing) -> Item | None:
     key = world.player.oldest("key")
     fits = key is not None and key.key is not None and key.key == door.key
     return world.player.oldest("sun_stone") or (key if fits else None)
@@ -84,7 +84,7 @@ def _explain_obstacle(world: World, direction: Direction) -> None:
     step = grid.bounds.step[direction]
     to = grid.landing(world.player.spot, step)
     for door in grid.shut_doors(to):
-        if not _opener(world, door):
+        if not opener_of(world, door):
             ways = ["its circuit"] if door.is_device else []
             ways.append("a sun stone" if door.key is None else f"key {door.key}")
             world.emit("locked", f"The door is shut. It needs {' or '.join(ways)}.", door.spot)

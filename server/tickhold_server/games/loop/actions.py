@@ -73,15 +73,23 @@ def offers(world: World) -> list[Offer]:
 def _trade_offers(world: World) -> Iterator[Offer]:
     hero = world.hero
     yield Offer({"do": "depart"}, "Leave the castle", "g")
-    warning = f" (pushes out {name_of(hero.bag[0])})" if bag.is_full(hero) else ""
-    for kind, price in shop.WARES.items():
+    for kind in shop.WARES:
         if not shop.why_not_buy(world, kind):
-            yield Offer({"do": "buy", "kind": kind}, f"Buy {noun(kind)} for {price} gold{warning}")
+            yield _purchase(world, kind)
     for item in hero.bag:
         if (gold := shop.sale_value(item)) is not None:
             yield Offer({"do": "sell", "item": item.id}, f"Sell {name_of(item)} for {gold} gold")
     if hero.coins:
         yield Offer({"do": "sell_coin"}, f"Sell a coin for {world.coin_price} gold", "c")
+
+
+def _purchase(world: World, kind: str) -> Offer:
+    action, label = {"do": "buy", "kind": kind}, f"Buy {noun(kind)} for {shop.WARES[kind]} gold"
+    if not bag.is_full(world.hero):
+        return Offer(action, label)
+    oldest = name_of(world.hero.bag[0])
+    question = f"The bag is full, so {oldest} would go. {label}?"
+    return Offer(action, f"{label} (pushes out {oldest})", confirm=question)
 
 
 def _bag_offers(world: World) -> Iterator[Offer]:

@@ -2,7 +2,7 @@
 
 from tickhold_server.games.contract import Action, Event, IllegalAction, Offer
 from tickhold_server.games.grid import DIRECTIONS, Direction, Tile, step
-from tickhold_server.games.sweeper import balance, climbing, merchant, moves
+from tickhold_server.games.sweeper import balance, climbing, merchant, moves, risks
 from tickhold_server.games.sweeper.floor import DARK, MONSTER, STAIR, TILES, inside
 from tickhold_server.games.sweeper.legend import name_of
 from tickhold_server.games.sweeper.state import Run, event
@@ -84,20 +84,29 @@ def offers(run: Run) -> list[Offer]:
     if dark := [tile for tile in TILES if run.floor.shows(tile) == DARK]:
         legal.append(Offer({"do": "flag"}, "Flag or unflag a tile", "f", dark))
     if not moves.why_not_bomb(run):
-        legal.append(Offer({"do": "bomb"}, "Set off the Bomb", "b"))
+        legal.append(
+            Offer({"do": "bomb"}, "Set off the Bomb", "b", confirm=risks.confirm_bomb(run))
+        )
     if not _why_not_pact(run):
         label = f"Trade {balance.PACT_HP} HP for {balance.PACT_GOLD} gold"
         legal.append(Offer({"do": "pact"}, label, "t"))
     if not climbing.why_not_rope(run):
-        legal.append(Offer({"do": "rope"}, "Climb the Rope to the next floor", "r"))
+        label = "Climb the Rope to the next floor"
+        legal.append(Offer({"do": "rope"}, label, "r", confirm=risks.confirm_rope(run)))
     return legal + _buy_offers(run)
 
 
 def _move_offers(run: Run) -> list[Offer]:
     return [
-        Offer({"do": "move", "dir": way}, _move_label(run.floor.shows(step(run.at, way)), way), way)
+        Offer(
+            {"do": "move", "dir": way},
+            _move_label(run.floor.shows(tile), way),
+            way,
+            confirm=risks.confirm_press(run, tile),
+            warning=risks.warn_of_press(run, tile),
+        )
         for way in DIRECTIONS
-        if not moves.why_not_press(run, step(run.at, way))
+        if not moves.why_not_press(run, tile := step(run.at, way))
     ]
 
 

@@ -31,6 +31,11 @@ def free_moves(floor: Floor) -> int:
     return max(0, balance.EXHAUSTION_FREE_MOVES - floor.moves)
 
 
+def is_exhausted(floor: Floor) -> bool:
+    """Whether the next move costs HP."""
+    return "exhaustion" in floor.doom and not free_moves(floor)
+
+
 def tiles_to_unseal(floor: Floor) -> int:
     if "sealed" not in floor.doom:
         return 0

@@ -12,6 +12,7 @@ STAIR = "U"
 MERCHANT = "M"
 GOLD = "$"
 ULTIMATE = "*"
+ITEMS = frozenset("pPgGtT$")
 
 TILES = [(x, y) for y in range(balance.HEIGHT) for x in range(balance.WIDTH)]
 

@@ -14,6 +14,10 @@ def roll_damage(run: Run) -> int:
     return sum(run.dice.between(1, balance.DIE_SIDES) for _ in range(damage_dice(run)))
 
 
+def fight_damage(roll: int) -> int:
+    return max(1, roll // 2)
+
+
 def heal(run: Run, amount: int) -> int:
     """Returns the HP really gained."""
     gained = min(amount, run.max_hp - run.hp)

@@ -2,11 +2,12 @@
 
 from tickhold_server.games.legend import Legend, look
 from tickhold_server.games.sweeper import balance as b
+from tickhold_server.games.sweeper.floor import ITEMS
 
 # Minesweeper's colours, as near as a dark background allows.
 _NUMBER_COLOURS = "grey bright_blue green bright_red magenta red cyan white grey"
 
-TILES = {
+_LOOKS = {
     "?": look("Dark", "Not revealed yet. A monster here would ambush you.", "?", "grey"),
     **{
         str(count): look(
@@ -25,6 +26,10 @@ TILES = {
     "T": look("Large chest", f"{b.POINTS['large_chests']} points and a treasure.", "T", "yellow"),
     "$": look("Gold", "{} to {} gold.".format(*b.GOLD_IN_A_PILE), "$", "bright_yellow"),
     "*": look("Ultimate treasure", "Take it to win.", "*", "bright_yellow"),
+}
+TILES = {
+    shown: each | {"travel": "free" if shown.isdigit() else "avoid" if shown in ITEMS else "never"}
+    for shown, each in _LOOKS.items()
 }
 
 _TREASURES = {

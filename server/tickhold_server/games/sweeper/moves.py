@@ -114,7 +114,7 @@ def _ambush(run: Run, tile: Tile) -> list[Event]:
 
 
 def _fight(run: Run) -> list[Event]:
-    damage = max(1, health.roll_damage(run) // 2)
+    damage = health.fight_damage(health.roll_damage(run))
     return [
         event("fight", f"You slay the monster and lose {damage} HP.", hp=-damage),
         *health.hurt(run, damage, "Killed in a fight"),
@@ -122,7 +122,7 @@ def _fight(run: Run) -> list[Event]:
 
 
 def _end_move(run: Run, *, revealed: bool) -> list[Event]:
-    exhausted = "exhaustion" in run.floor.doom and not doom.free_moves(run.floor)
+    exhausted = doom.is_exhausted(run.floor)
     run.floor.moves += 1
     if run.result:
         return []

@@ -1,5 +1,7 @@
 """Requests about the attached run."""
 
+from msgspec.structs import asdict
+
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Abandon, Act, Actions, Clock, Leave, Save, Step, Sync
 from tickhold_server.games import Offer
@@ -35,12 +37,7 @@ def actions(session: Session, request: Actions) -> Message:
 
 
 def _offer_row(offer: Offer) -> Message:
-    row: Message = {"action": offer.action, "label": offer.label}
-    if offer.key is not None:
-        row["key"] = offer.key
-    if offer.targets is not None:
-        row["targets"] = offer.targets
-    return row
+    return {field: value for field, value in asdict(offer).items() if value is not None}
 
 
 def clock(session: Session, request: Clock) -> Message:
