@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
+from tickhold_protocol.replies import Event
 from tickhold_protocol.views import Legend, View
 
 
@@ -14,6 +15,7 @@ class Snapshot(TypedDict):
     mode: str
     map: str
     map_name: str
+    map_about: NotRequired[str]
     player: NotRequired[str]
     role: str
     ranked: bool
@@ -25,11 +27,6 @@ class Snapshot(TypedDict):
     attachment: NotRequired[str]
     view: View
     legend: Legend
-
-
-class Event(TypedDict):
-    kind: str
-    text: str
 
 
 class Patch(TypedDict):
@@ -46,6 +43,13 @@ class Audience(TypedDict):
 
     t: Literal["audience"]
     count: int
+
+
+class Privacy(TypedDict):
+    """The run that this connection plays has been hidden or shown."""
+
+    t: Literal["privacy"]
+    private: bool
 
 
 class Detached(TypedDict):
@@ -65,5 +69,5 @@ class Bye(TypedDict):
 
 
 PUSHES: dict[str, type] = {
-    kind.__name__.lower(): kind for kind in (Snapshot, Patch, Audience, Detached, Bye)
+    kind.__name__.lower(): kind for kind in (Snapshot, Patch, Audience, Privacy, Detached, Bye)
 }

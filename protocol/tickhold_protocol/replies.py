@@ -46,6 +46,11 @@ class HelloOk(Ok):
 class LoginOk(Ok):
     name: str
     token: str
+    has_password: bool
+
+
+class RenameOk(Ok):
+    name: str
 
 
 class Choice(TypedDict):
@@ -132,8 +137,14 @@ class RunsOk(Ok):
     next: NotRequired[str]
 
 
+class Event(TypedDict):
+    kind: str
+    text: str
+
+
 class ResumeOk(Ok):
     warnings: list[str]
+    log: NotRequired[list[Event]]
 
 
 class LiveRun(RunRow):
@@ -144,6 +155,10 @@ class LiveRun(RunRow):
 class LiveOk(Ok):
     runs: list[LiveRun]
     next: NotRequired[str]
+
+
+class WatchOk(Ok):
+    player: NotRequired[str]
 
 
 class ReplayOk(Ok):
@@ -170,6 +185,8 @@ class ScoresOk(Ok):
     scores: list[Score]
     board: str
     boards: list[Board]
+    you: NotRequired[Score]
+    next: NotRequired[str]
 
 
 # Each request's name -> what its `ok` holds.
@@ -177,6 +194,7 @@ REPLIES: dict[str, type] = dict.fromkeys(REQUESTS, Ok) | {
     "hello": HelloOk,
     "register": LoginOk,
     "login": LoginOk,
+    "rename": RenameOk,
     "games": GamesOk,
     "new": NewOk,
     "actions": ActionsOk,
@@ -184,6 +202,7 @@ REPLIES: dict[str, type] = dict.fromkeys(REQUESTS, Ok) | {
     "runs": RunsOk,
     "resume": ResumeOk,
     "live": LiveOk,
+    "watch": WatchOk,
     "replay": ReplayOk,
     "scores": ScoresOk,
 }

@@ -59,6 +59,22 @@ class Password(Request):
     old: str | None = None
 
 
+class Rename(Request):
+    """Changes the account's name."""
+
+    name: str
+
+
+class Logout(Request):
+    """Revokes this connection's token."""
+
+
+class Unregister(Request):
+    """Deletes the account."""
+
+    password: str | None = None
+
+
 class Games(Request):
     """Lists the games with their modes, maps and options."""
 
@@ -66,18 +82,28 @@ class Games(Request):
 class New(Request):
     """Starts a run and attaches to it as its player."""
 
-    game: str
+    game: str | None = None
     mode: str | None = None
     map: str | None = None
     map_text: str | None = None
+    map_name: str | None = None
     seed: Seed | None = None
     options: dict[str, Any] | None = None
     paused: bool = False
     practice: bool = False
     private: bool = False
     daily: bool = False
+    again: str | None = None
+    same_seed: bool = False
 
     def __post_init__(self) -> None:
+        if (self.game is None) == (self.again is None):
+            raise ValueError("Give `game` or `again`, and not both")
+        taken = (self.mode, self.map, self.map_text, self.options)
+        if self.again is not None and (self.daily or any(each is not None for each in taken)):
+            raise ValueError("`again` excludes `mode`, `map`, `map_text`, `options` and `daily`")
+        if self.same_seed and (self.again is None or self.seed is not None):
+            raise ValueError("`same_seed` needs `again`, and excludes `seed`")
         if self.map is not None and self.map_text is not None:
             raise ValueError("Give `map` or `map_text`, not both")
         choices = (self.mode, self.map, self.map_text, self.seed, self.options)
@@ -136,6 +162,7 @@ class Resume(Request):
 
     run: str
     attachment: str | None = None
+    log: bool = False
 
 
 class Abandon(Request):
@@ -165,9 +192,14 @@ class Live(Request):
 
 
 class Watch(Request):
-    """Attaches to a run being played, as a spectator."""
+    """Attaches as a spectator to a run being played, or to each run of a player."""
 
-    run: str
+    run: str | None = None
+    player: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.run is None) == (self.player is None):
+            raise ValueError("Give `run` or `player`, and not both")
 
 
 class Replay(Request):
@@ -185,6 +217,7 @@ class Scores(Request):
     map: str | None = None
     daily: str | None = None
     board: str | None = None
+    before: str | None = None
     limit: PageSize = 50
 
 

@@ -11,9 +11,12 @@ REQUESTS = [
     {"t": "register", "name": "ada", "password": None},
     {"t": "login", "name": "ada", "password": "secret", "token": "none"},
     {"t": "password", "password": "", "old": "secret"},
+    {"t": "rename", "name": "grace"},
+    {"t": "unregister", "password": "secret"},
+    {"t": "new", "again": RUN, "same_seed": True},
     {"t": "new", "game": "sweeper", "mode": None, "seed": "s", "options": {}, "daily": False},
     {"t": "new", "game": "loop", "map": "meadow", "paused": True, "private": True},
-    {"t": "new", "game": "loop", "map_text": maps.loop(), "practice": True},
+    {"t": "new", "game": "loop", "map_text": maps.loop(), "map_name": "ring", "practice": True},
     {
         "t": "new",
         "game": "dungeon",
@@ -28,13 +31,14 @@ REQUESTS = [
     {"t": "step", "ticks": 2},
     {"t": "runs", "before": "1.a", "limit": 5},
     {"t": "live", "before": "1.a", "limit": 5},
-    {"t": "resume", "run": RUN, "attachment": "1"},
+    {"t": "resume", "run": RUN, "attachment": "1", "log": True},
     {"t": "privacy", "run": RUN, "private": True},
     {"t": "replay", "run": RUN, "from": 0},
     {"t": "scores", "game": "loop", "mode": None, "map": None, "board": None, "limit": 5},
-    {"t": "scores", "game": "sweeper", "daily": "2030-01-01"},
+    {"t": "scores", "game": "sweeper", "daily": "2030-01-01", "before": "-1.1.a"},
+    {"t": "watch", "player": "ada"},
     *({"t": t, "run": RUN} for t in ("abandon", "delete", "watch")),
-    *({"t": t} for t in ("ping", "games", "actions", "sync", "save", "leave")),
+    *({"t": t} for t in ("ping", "games", "actions", "sync", "save", "leave", "logout")),
 ]
 
 _DUNGEON_PIECES = [

@@ -5,8 +5,8 @@ from functools import cache
 import msgspec
 from jsonschema import Draft202012Validator
 
-from tickhold_protocol.pushes import PUSHES, Event
-from tickhold_protocol.replies import REPLIES, Error
+from tickhold_protocol.pushes import PUSHES
+from tickhold_protocol.replies import REPLIES, Error, Event
 from tickhold_protocol.requests import REQUESTS
 from tickhold_protocol.views import Entity, Item, Look, View
 from tickhold_server.games.registry import game_entry_points

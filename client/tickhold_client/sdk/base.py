@@ -86,6 +86,16 @@ class BaseClient(Requests):
         return self._session.core.account.get("token")
 
     @property
+    def has_password(self) -> bool | None:
+        """Whether the account has one. None without an account, or if the server does not say."""
+        return self._session.core.account.get("has_password")
+
+    @property
+    def following(self) -> str | None:
+        """The player who is followed, even between their runs."""
+        return self._session.core.following
+
+    @property
     def snapshot(self) -> Message | None:
         """The attached run's last snapshot, for its `game`, `role`, `ranked` and so on."""
         return self._session.core.snapshot

@@ -17,7 +17,7 @@ from tickhold_client.sdk.errors import (
     TickholdError,
     refusal,
 )
-from tickhold_client.sdk.outbox import Call, Outbox
+from tickhold_client.sdk.outbox import REATTACHING, Call, Outbox
 from tickhold_protocol import (
     ByeCode,
     ErrorCode,
@@ -42,6 +42,10 @@ def _is_transient(reply: Message) -> bool:
     return reply.get("code") in _TRANSIENT_ERRORS and not reply.get("damaged")
 
 
+def _not_attached() -> NotAttached:
+    return NotAttached({"code": "not_attached", "message": "No run is attached."})
+
+
 class State(StrEnum):
     CONNECTING = "connecting"
     CONNECTED = "connected"
@@ -58,6 +62,7 @@ class Core:
         self.hello: Message = {}
         self.account: Message = {}
         self.snapshot: Message | None = None
+        self.following: str | None = None
         self.mirror = Mirror()
         self.spectators = 0
         self.on_push: Callable[[Message], None] = lambda push: None
@@ -152,6 +157,9 @@ class Core:
             case "snapshot":
                 self.snapshot = message
                 self.spectators = message.get("spectators", 0)
+                if self.following and message["role"] == "spectator":
+                    # The player may have taken another name.
+                    self.following = message.get("player")
                 self.mirror.snapshot(message)
                 self._outbox.counted(message["acts"])
             case "patch":
@@ -159,6 +167,8 @@ class Core:
                     return
             case "audience":
                 self.spectators = message["count"]
+            case "privacy" if self.snapshot:
+                self.snapshot = self.snapshot | {"private": message["private"]}
             case "detached" if self.snapshot and self.snapshot["run"] == message["run"]:
                 self.snapshot = None
         self.on_push(message)
@@ -183,11 +193,24 @@ class Core:
             self._lose(refusal(reply))
             return
         self._recovered()
-        if reply["t"] == "ok" and call.kind in ("register", "login"):
-            self.account = reply
-        if reply["t"] == "ok" and call.kind in ("register", "login", "leave"):
-            self.snapshot = None
+        if reply["t"] == "ok":
+            self._took_effect(call.kind, reply)
         self._outbox.answered(call, reply)
+
+    def _took_effect(self, request: str, reply: Message) -> None:
+        if request in REATTACHING:
+            self.following = reply.get("player")
+        match request:
+            case "register" | "login":
+                self.account, self.snapshot = reply, None
+            case "logout" | "unregister":
+                self.account, self.snapshot = {}, None
+            case "rename":
+                self.account = self.account | {"name": reply["name"]}
+            case "password":
+                self.account = self.account | {"has_password": True}
+            case "leave":
+                self.snapshot = None
 
     # Losing the connection, and getting back to where we were.
 
@@ -236,6 +259,9 @@ class Core:
             self._give_up_or_retry(reply)
 
     def _reattach(self) -> None:
+        if self.following:
+            self._follow_again()
+            return
         match self.snapshot:
             case {"role": "player", "run": run, **rest}:
                 request = {"t": "resume", "run": run, "attachment": rest.get("attachment")}
@@ -244,9 +270,23 @@ class Core:
             case {"role": "replay", "run": run}:
                 request = {"t": "replay", "run": run, "from": self.mirror.seq}
             case _:
-                self._ready(NotAttached({"code": "not_attached", "message": "No run is attached."}))
+                self._ready(_not_attached())
                 return
         self._ask(request, partial(self._reattached, run))
+
+    def _follow_again(self) -> None:
+        if lost := self.snapshot:
+            # The player may be in another run by now, or in none.
+            self.snapshot = None
+            self.on_push({"t": "detached", "run": lost["run"], "reason": "left"})
+        self._ask({"t": "watch", "player": self.following}, self._followed_again)
+
+    def _followed_again(self, reply: Message) -> None:
+        if _is_transient(reply):
+            self._lose(refusal(reply))
+        else:
+            self.following = reply.get("player")
+            self._ready(_not_attached())
 
     def _reattached(self, run: str, reply: Message) -> None:
         if _is_transient(reply):

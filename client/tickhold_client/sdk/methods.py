@@ -97,6 +97,21 @@ class Requests:
         return Ask("password", password=password, old=old)
 
     @_request
+    def rename(self, name: str) -> Ask[ok.RenameOk]:
+        """Change the account's name. Its runs, scores and tokens stay."""
+        return Ask("rename", name=name)
+
+    @_request
+    def logout(self) -> Ask[ok.Ok]:
+        """Revoke this client's token, wherever it is in use."""
+        return Ask("logout")
+
+    @_request
+    def unregister(self, password: str | None = None) -> Ask[ok.Ok]:
+        """Delete the account with its runs and scores. Needs its password, if it has one."""
+        return Ask("unregister", password=password)
+
+    @_request
     def games(self) -> Ask[ok.GamesOk]:
         """List the games with their modes, maps and options."""
         return Ask("games")
@@ -104,31 +119,37 @@ class Requests:
     @_request
     def new(
         self,
-        game: str,
+        game: str | None = None,
         *,
         mode: str | None = None,
         map: str | None = None,
         map_text: str | None = None,
+        map_name: str | None = None,
         seed: str | None = None,
         options: Mapping[str, Any] | None = None,
         paused: bool = False,
         practice: bool = False,
         private: bool = False,
         daily: bool = False,
+        again: str | None = None,
+        same_seed: bool = False,
     ) -> Ask[ok.NewOk]:
-        """Start a run. A practice run needs no account and is not stored."""
+        """Start a run of `game`, or one like the run `again`. Practice needs no account."""
         return Ask(
             "new",
             game=game,
             mode=mode,
             map=map,
             map_text=map_text,
+            map_name=map_name,
             seed=seed,
             options=dict(options) if options else None,
             paused=paused,
             practice=practice,
             private=private,
             daily=daily,
+            again=again,
+            same_seed=same_seed or None,
         )
 
     @_request
@@ -173,9 +194,11 @@ class Requests:
         return Ask("runs", before=before, limit=limit)
 
     @_request
-    def resume(self, run: str, *, attachment: str | None = None) -> Ask[ok.ResumeOk]:
+    def resume(
+        self, run: str, *, attachment: str | None = None, log: bool = False
+    ) -> Ask[ok.ResumeOk]:
         """Continue one of the account's runs. A real-time one comes back paused."""
-        return Ask("resume", run=run, attachment=attachment)
+        return Ask("resume", run=run, attachment=attachment, log=log or None)
 
     @_request
     def abandon(self, run: str | None = None) -> Ask[ok.Ok]:
@@ -198,9 +221,9 @@ class Requests:
         return Ask("live", before=before, limit=limit)
 
     @_request
-    def watch(self, run: str) -> Ask[ok.Ok]:
-        """Attach to a run being played, as a spectator."""
-        return Ask("watch", run=run)
+    def watch(self, run: str | None = None, *, player: str | None = None) -> Ask[ok.WatchOk]:
+        """Attach to a run being played as a spectator, or follow a player from run to run."""
+        return Ask("watch", run=run, player=player)
 
     @_request
     def replay(self, run: str, *, start: int | None = None) -> Ask[ok.ReplayOk]:
@@ -216,7 +239,17 @@ class Requests:
         map: str | None = None,
         daily: str | None = None,
         board: str | None = None,
+        before: str | None = None,
         limit: int | None = None,
     ) -> Ask[ok.ScoresOk]:
         """List each player's best score on one leaderboard. `daily` is a date, as in 2030-01-31."""
-        return Ask("scores", game=game, mode=mode, map=map, daily=daily, board=board, limit=limit)
+        return Ask(
+            "scores",
+            game=game,
+            mode=mode,
+            map=map,
+            daily=daily,
+            board=board,
+            before=before,
+            limit=limit,
+        )

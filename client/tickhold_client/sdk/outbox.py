@@ -17,7 +17,9 @@ from tickhold_protocol import ErrorCode, Message
 # Enough to keep any connection busy, and it bounds what one refusal makes us send again.
 WINDOW = 64
 # These change which run an action would reach.
-_REATTACHING = frozenset({"register", "login", "new", "resume", "watch", "replay", "leave"})
+REATTACHING = frozenset(
+    {"register", "login", "logout", "unregister", "new", "resume", "watch", "replay", "leave"}
+)
 # Twice is the same as once. Any other request, known or not, is never repeated.
 _REPEATABLE = frozenset(
     {"ping", "login", "games", "actions", "clock", "sync", "save", "leave", "runs", "resume"}
@@ -88,8 +90,8 @@ class Outbox:
         if self._misnumbered or len(self._in_flight) >= WINDOW:
             return False
         actions = self._actions_in_flight()
-        reattaching = any(flying.kind in _REATTACHING for flying in self._in_flight)
-        if call.kind in _REATTACHING:
+        reattaching = any(flying.kind in REATTACHING for flying in self._in_flight)
+        if call.kind in REATTACHING:
             return not actions and not reattaching
         in_step = not actions or actions[-1].message["n"] == self._acts + len(actions)
         if call.kind == "act":

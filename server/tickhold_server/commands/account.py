@@ -78,9 +78,9 @@ def revoke(settings: Settings, name: str) -> None:
     with _transaction(settings, write=True) as tx:
         chosen = _named(tx, name)
         count = accounts.revoke_tokens(tx, chosen.id)
-        found = accounts.by_name(tx, name)
+        hashed = accounts.password_hash(tx, chosen.id)
     click.echo(f"Revoked the tokens of {chosen.name} ({count}).")
-    if found and found[1] is None:
+    if hashed is None:
         click.echo("It has no password, so nobody can log in until `account reset-password`.")
 
 
@@ -117,5 +117,5 @@ def delete(settings: Settings, name: str, yes: bool) -> None:
     if not yes:
         click.confirm(f"Delete {chosen.name} with all runs and scores, for good?", abort=True)
     with _transaction(settings, write=True) as tx:
-        count = moderation.delete_account(tx, chosen.id)
+        count = len(moderation.delete_account(tx, chosen.id))
     click.echo(f"Deleted {chosen.name} (runs: {count}).")

@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
-from tickhold_protocol import FrameError, View, encode, pushes, views
+from tickhold_protocol import FrameError, View, encode, replies, views
 from tickhold_protocol.merge import Change, diff_and_note
 from tickhold_protocol.text import printable
 from tickhold_protocol.values import MAX_INTEGER, normalise
@@ -81,7 +81,7 @@ HOST_KEYS = frozenset(views.View.__annotations__.keys() - _PARTS.keys())
 # The shapes that are met on most ticks. All their fields are required.
 _FIELDS = {
     shape: tuple(shape.__annotations__.items())
-    for shape in (views.Entity, views.Item, pushes.Event)
+    for shape in (views.Entity, views.Item, replies.Event)
 }
 
 
@@ -129,7 +129,7 @@ def check_events(events: list[Event], where: str) -> None:
     for number, event in enumerate(events):
         if type(event) is not dict or not _are_plain(event.items()):
             check_value(event, where, "events", number)
-        _check_shape(event, pushes.Event, where, "events", number)
+        _check_shape(event, replies.Event, where, "events", number)
 
 
 def check_text(text: str, where: str) -> str:

@@ -19,6 +19,8 @@ MAX_WARNINGS = 20
 
 # A string is matched first, so that what looks like a comment or a comma inside one is kept.
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+MAP_NAME_LENGTH = 40
+
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
 _NUMBER = re.compile(r"\s*[-+]?\d{1,15}(\.0*)?\s*", re.ASCII)
@@ -169,7 +171,7 @@ def titled_map(map_id: str, text: str, untitled: str | None = None) -> Map:
     titled = isinstance(name, str) and name.strip()
     return Map(
         id=map_id,
-        name=printable(name, 40) if titled else untitled or map_id,
+        name=printable(name, MAP_NAME_LENGTH) if titled else untitled or map_id,
         about=printable(about, 400) if isinstance(about, str) else "",
         text=text,
     )

@@ -16,6 +16,7 @@ from tickhold_server.net.server import Server
 from tickhold_server.net.session import Session
 from tickhold_server.net.time_slicer import IDLE, QUEUED, RUNNING, TimeSlicer
 from tickhold_server.net.transport import Transport
+from tickhold_server.store.accounts import Account
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,9 @@ class Connection:
     @property
     def token(self) -> str | None:
         return self._session.token
+
+    def set_account(self, account: Account) -> None:
+        self._session.account = account
 
     def _move_to(self, state: ConnectionState) -> None:
         if state not in TRANSITIONS[self._state]:

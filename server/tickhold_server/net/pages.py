@@ -43,7 +43,7 @@ class Pages:
         """Requests that come together share one question to the store."""
         self._health_checks.append(check := Deferred[Response]())
         if len(self._health_checks) == 1:
-            asked: Deferred[int] = self._server.services.store.read(accounts.revocations)
+            asked: Deferred[int] = self._server.services.store.read(accounts.login_changes)
             asked.addTimeout(HEALTH_SECONDS, self._server.services.clock).addBoth(self._report)
         return check
 

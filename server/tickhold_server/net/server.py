@@ -12,6 +12,8 @@ from tickhold_server.net.addresses import RateLimit, address_key, is_loopback
 from tickhold_server.net.fair_queue import FairQueue
 from tickhold_server.net.passwords import Passwords
 from tickhold_server.store import accounts
+from tickhold_server.store.accounts import Account
+from tickhold_server.worlds.following import Following
 from tickhold_server.worlds.host import Host
 from tickhold_server.worlds.spectating import Spectating
 
@@ -26,6 +28,8 @@ class OpenConnection(Protocol):
 
     @property
     def token(self) -> str | None: ...
+
+    def set_account(self, account: Account) -> None: ...
 
     def check_deadlines(self, now: float, elapsed: float) -> None: ...
 
@@ -46,6 +50,7 @@ class Server:
         self.host = host
         self.services = services
         self.spectating = spectating or Spectating(host)
+        self.following = Following(self.spectating)
         self.passwords = passwords
         self.fair_queue = FairQueue(clock, is_shared=lambda: len(self.connections) > 1)
         self.registrations = RateLimit(
@@ -64,7 +69,7 @@ class Server:
         self._socket_count = 0
         self._last_sweep = clock.seconds()
         self._stalled = False
-        self._revocations: int | None = None
+        self._login_changes: int | None = None
         self._when_empty: list[Deferred[None]] = []
         services.metrics.connections.set_function(lambda: len(self.connections))
 
@@ -107,17 +112,21 @@ class Server:
             for connection in list(self.connections):
                 connection.check_deadlines(now, elapsed)
 
-    async def enforce_revocations(self) -> None:
-        """Close connections whose token was revoked, be it here or by another process."""
+    async def review_logins(self) -> None:
+        """Act on tokens revoked and accounts renamed, be it here or by another process."""
         store = self.services.store
-        count = await store.read(accounts.revocations)
-        if count == self._revocations:
+        count = await store.read(accounts.login_changes)
+        if count == self._login_changes:
             return
         tokens = {connection.token for connection in self.connections if connection.token}
-        revoked = await store.read(accounts.revoked_among, tokens)
-        self._revocations = count
-        for connection in [each for each in self.connections if each.token in revoked]:
-            connection.bye(ByeCode.REVOKED, "This login has been revoked.")
+        good = await store.read(accounts.of_tokens, tokens)
+        self._login_changes = count
+        self.host.rename_players({account.id: account.name for account in good.values()})
+        for connection in [each for each in self.connections if each.token in tokens]:
+            if account := good.get(connection.token or ""):
+                connection.set_account(account)
+            else:
+                connection.bye(ByeCode.REVOKED, "This login has been revoked.")
 
     async def close_all(self) -> None:
         """Save every world and send `bye` to every client."""

@@ -11,6 +11,7 @@ from tickhold_server.net.outbox import Outbox
 from tickhold_server.net.server import Server
 from tickhold_server.scheduling.budget import TimeBudget
 from tickhold_server.store.accounts import Account
+from tickhold_server.worlds.following import Follower
 from tickhold_server.worlds.persistence import Persistence
 from tickhold_server.worlds.seats import Seat
 from tickhold_server.worlds.simulation import Simulation
@@ -36,7 +37,7 @@ class Session:
         self.job_budget = TimeBudget(server.settings.limits.connection_share, _LONGEST_JOB_DEBT)
         self.account: Account | None = None
         self.token: str | None = None
-        self.source: ViewSource | None = None
+        self.source: ViewSource | Follower | None = None
         self._outbox = outbox
         self._changed: list[Persistence] = []
         # Earlier requests whose changes are not yet stored, and a later one that waits for them.
@@ -53,7 +54,7 @@ class Session:
             raise RequestError(ErrorCode.UNAUTHORIZED, "Log in or register first.")
         return self.account
 
-    def attached(self) -> ViewSource:
+    def attached(self) -> ViewSource | Follower:
         if self.source is None:
             raise RequestError(ErrorCode.NOT_ATTACHED, "You are not attached to a run.")
         return self.source
@@ -69,7 +70,7 @@ class Session:
 
     # Attaching and leaving
 
-    def attach(self, source: ViewSource) -> None:
+    def attach(self, source: ViewSource | Follower) -> None:
         if source is not self.source:
             self.leave()
         self.source = source
@@ -77,9 +78,15 @@ class Session:
         self.refresh()
 
     def detached(self, reason: DetachReason) -> None:
-        if self.source:
-            self._outbox.push({"t": "detached", "run": self.source.run.id, "reason": reason})
+        if self.source and not isinstance(self.source, Follower):
+            self._tell_detached(self.source.run.id, reason)
         self.source = None
+
+    def _tell_detached(self, run_id: str, reason: DetachReason) -> None:
+        self._outbox.push({"t": "detached", "run": run_id, "reason": reason})
+
+    def follow(self, account: str) -> None:
+        self.attach(self.server.following.add(account, self, self._tell_detached))
 
     def leave(self) -> None:
         self._note_change(self._leave())

@@ -13,7 +13,7 @@ from tickhold_server.store import StorageError, recordings
 
 log = logging.getLogger(__name__)
 
-REVOCATION_SECONDS = 1.0
+REVIEW_SECONDS = 1.0
 EXPIRY_SECONDS = 3600.0
 # A client that starts a server needs a moment to connect, more on a busy machine.
 FIRST_CLIENT_SECONDS = 15.0
@@ -26,7 +26,8 @@ def start_periodic_tasks(server: Server, stop: Callable[[], None]) -> None:
     limits = settings.limits
     shortest = min(limits.idle_seconds, limits.hello_seconds, limits.unread_seconds)
     repeat(clock, min(1.0, shortest / 4), server.sweep)
-    repeat(clock, REVOCATION_SECONDS, server.enforce_revocations)
+    repeat(clock, REVIEW_SECONDS, server.review_logins)
+    repeat(clock, REVIEW_SECONDS, server.following.review)
     if days := settings.recording_days:
         repeat(clock, EXPIRY_SECONDS, lambda: expire_recordings(server, days))
     if seconds := settings.exit_when_idle:

@@ -12,6 +12,7 @@ from tickhold_server.store.database import Transaction, in_bulk
 NAME_LENGTH = 24
 # Each login by password makes a token. Past this many, the oldest goes.
 TOKENS_PER_ACCOUNT = 100
+RENAMES_PER_DAY = 5
 
 # Letters and marks that draw nothing. They must not tell two names apart.
 _INVISIBLE = dict.fromkeys(
@@ -90,15 +91,17 @@ def _check_not_banned(banned: int) -> None:
         raise RequestError(ErrorCode.UNAUTHORIZED, "This account is banned.", banned=True)
 
 
-def by_token(tx: Transaction, token: str) -> Account:
+def by_token(tx: Transaction, token: str) -> tuple[Account, str | None]:
+    """An account and its password's hash."""
     row = tx.row(
-        "SELECT id, name, banned FROM tokens JOIN accounts ON id = account WHERE hash = ?",
+        "SELECT id, name, banned, password_hash FROM tokens JOIN accounts ON id = account"
+        " WHERE hash = ?",
         token_hash(token),
     )
     if row is None:
         raise RequestError(ErrorCode.UNAUTHORIZED, "This token is unknown or has been revoked.")
     _check_not_banned(row[2])
-    return Account(row[0], row[1])
+    return Account(row[0], row[1]), row[3]
 
 
 def by_name(tx: Transaction, name: str) -> tuple[Account, str | None] | None:
@@ -107,6 +110,18 @@ def by_name(tx: Transaction, name: str) -> tuple[Account, str | None] | None:
         return None
     row = tx.row("SELECT id, name, password_hash FROM accounts WHERE name_key = ?", name_key(name))
     return (Account(row[0], row[1]), row[2]) if row else None
+
+
+def password_hash(tx: Transaction, account: str) -> str | None:
+    row = tx.row("SELECT password_hash FROM accounts WHERE id = ?", account)
+    if row is None:
+        raise _deleted()
+    hashed: str | None = row[0]
+    return hashed
+
+
+def _deleted() -> RequestError:
+    return RequestError(ErrorCode.UNAUTHORIZED, "This account has been deleted.")
 
 
 def set_password(
@@ -119,32 +134,57 @@ def set_password(
 
 
 def revoke_tokens(tx: Transaction, account: str, keep_token: str = "") -> int:
-    note_revocation(tx)
+    note_login_change(tx)
     return tx.change(
         "DELETE FROM tokens WHERE account = ? AND hash <> ?", account, token_hash(keep_token)
     )
 
 
-def note_revocation(tx: Transaction) -> None:
+def revoke_token(tx: Transaction, token: str) -> None:
+    note_login_change(tx)
+    tx.change("DELETE FROM tokens WHERE hash = ?", token_hash(token))
+
+
+def rename(tx: Transaction, account: str, name: str, today: str, seconds_left: int) -> None:
+    """`seconds_left` is what remains of today."""
+    row = tx.row(f"SELECT rename_day, renames FROM accounts WHERE id = ?{tx.for_update}", account)
+    if row is None:
+        raise _deleted()
+    # Of two servers that rename at once, the second must see the name as taken.
+    note_login_change(tx)
+    if (holder := by_name(tx, name)) and holder[0].id != account:
+        raise name_taken(name)
+    renames = row[1] if row[0] == today else 0
+    if renames >= RENAMES_PER_DAY:
+        message = f"An account can be renamed {RENAMES_PER_DAY} times a day (UTC)."
+        raise RequestError(ErrorCode.RATE_LIMITED, message, retry_after=seconds_left)
+    tx.change(
+        "UPDATE accounts SET name = ?, name_key = ?, rename_day = ?, renames = ? WHERE id = ?",
+        *(name, name_key(name), today, renames + 1, account),
+    )
+
+
+def note_login_change(tx: Transaction) -> None:
+    """Have every server look its connections' tokens up again."""
     tx.change("UPDATE store SET revocations = revocations + 1")
 
 
-def revocations(tx: Transaction) -> int:
+def login_changes(tx: Transaction) -> int:
     count: int = tx.rows("SELECT revocations FROM store")[0][0]
     return count
 
 
-def revoked_among(tx: Transaction, tokens: set[str]) -> set[str]:
-    """Those of these tokens that would no longer log in."""
-    by_hash = {token_hash(token): token for token in tokens}
+def of_tokens(tx: Transaction, tokens: set[str]) -> dict[str, Account]:
+    """The account of each of these tokens that would still log in."""
+    by_hash, found = {token_hash(token): token for token in tokens}, {}
     for values, parameters in in_bulk([[each] for each in by_hash]):
-        for (good,) in tx.rows(
-            "SELECT hash FROM tokens JOIN accounts ON id = account"
+        for hashed, account, name in tx.rows(
+            "SELECT hash, id, name FROM tokens JOIN accounts ON id = account"
             f" WHERE banned = 0 AND hash IN (VALUES {values})",
             *parameters,
         ):
-            del by_hash[good]
-    return set(by_hash.values())
+            found[by_hash[hashed]] = Account(account, name)
+    return found
 
 
 def wins(tx: Transaction, account: str) -> set[tuple[str, str]]:

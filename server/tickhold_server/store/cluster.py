@@ -71,6 +71,18 @@ def being_played(tx: Transaction, run_id: str) -> tuple[Run, RunState] | None:
     return (runs.find(tx, run_id), state) if state and state.live else None
 
 
+def played_by(tx: Transaction, accounts: list[str]) -> dict[str, list[str]]:
+    """The runs that each account has open on a living server, the last attached first."""
+    played: dict[str, list[str]] = {}
+    for account, run in tx.rows(
+        f"SELECT account, id FROM runs WHERE account = ANY(?) AND owner IN {LIVING_SERVERS}"
+        " AND owner IS NOT NULL ORDER BY attached_at DESC",
+        accounts,
+    ):
+        played.setdefault(account, []).append(run)
+    return played
+
+
 def live(
     tx: Transaction, today: str, before: str | None, limit: int
 ) -> tuple[Page, dict[str, int]]:

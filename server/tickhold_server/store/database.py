@@ -1,5 +1,6 @@
 """What the store needs of a database engine."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
@@ -62,6 +63,13 @@ class Database(Protocol):
         """Commits, synced to disk, on leaving. A failure of the engine is a `StorageError`."""
 
     def close(self) -> None: ...
+
+
+def read_cursor(form: re.Pattern[str], before: str) -> re.Match[str]:
+    """Where a page of rows begins, as a client has sent it back."""
+    if cursor := form.fullmatch(before):
+        return cursor
+    raise RequestError(ErrorCode.BAD_REQUEST, "`before` must be the `next` of a reply.")
 
 
 def in_bulk(rows: Sequence[Sequence[Any]]) -> Iterator[tuple[str, list[Any]]]:

@@ -1,4 +1,4 @@
-"""What an operator may do to accounts. Running servers notice through `store.revocations`."""
+"""Banning, resetting and deleting accounts. Running servers notice through `store.revocations`."""
 
 from msgspec import Struct
 
@@ -19,6 +19,7 @@ def standings(tx: Transaction) -> list[Standing]:
     rows = tx.rows(
         "SELECT a.name, a.created_at, a.banned, COUNT(r.account),"
         " CAST(COALESCE(SUM(r.save_bytes + r.recording_bytes), 0) AS BIGINT)"
+        " + (SELECT COALESCE(SUM(LENGTH(data)), 0) FROM map_files m WHERE m.account = a.id)"
         " FROM accounts a LEFT JOIN runs r ON r.account = a.id"
         " GROUP BY a.id ORDER BY a.created_at, a.id"
     )
@@ -33,15 +34,15 @@ def reset_password(tx: Transaction, account: str, password_hash: str) -> None:
 def set_banned(tx: Transaction, account: str, banned: bool) -> None:
     """Tokens are kept, since one may be the only way into the account once the ban is lifted."""
     tx.change("UPDATE accounts SET banned = ? WHERE id = ?", int(banned), account)
-    accounts.note_revocation(tx)
+    accounts.note_login_change(tx)
 
 
-def delete_account(tx: Transaction, account: str) -> int:
-    """Remove an account with all that it has, and return how many runs that was."""
+def delete_account(tx: Transaction, account: str) -> list[str]:
+    """Remove an account with all that it has, and return the ids of its runs."""
     # Servers lock runs before accounts, in this order.
     owned = tx.rows(f"SELECT id FROM runs WHERE account = ? ORDER BY id{tx.for_update}", account)
     tx.change("DELETE FROM accounts WHERE id = ?", account)
-    accounts.note_revocation(tx)
+    accounts.note_login_change(tx)
     for (run,) in owned:
         notices.announce(tx, run)
-    return len(owned)
+    return [run for (run,) in owned]

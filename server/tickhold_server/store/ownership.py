@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
-from tickhold_server.store import notices, recordings, runs, scores
+from tickhold_server.store import map_files, notices, recordings, runs, scores
 from tickhold_server.store.database import Transaction
 from tickhold_server.store.progress import Progress, write
 from tickhold_server.store.runs import Run
@@ -30,7 +30,12 @@ class Quota(Struct, frozen=True):
 
 
 def create(
-    tx: Transaction, run: Run, board: scores.Leaderboard | None, first: Progress, quota: Quota
+    tx: Transaction,
+    run: Run,
+    board: scores.Leaderboard | None,
+    first: Progress,
+    quota: Quota,
+    map_text: str | None = None,
 ) -> None:
     """Store a new run, open on the server that it names."""
     now = run.attached_at
@@ -46,11 +51,14 @@ def create(
         scores.add_board(tx, board, now)
     tx.change(
         "INSERT INTO runs (id, account, game, mode, map, map_name, seed, daily, private, board,"
-        " rules_version, owner, attached_at, saved_at)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " rules_version, owner, attached_at, saved_at, options, map_about)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         *(run.id, run.account, run.game, run.mode, run.map, run.map_name, run.seed, run.daily),
         *(run.private, run.board, run.rules_version, run.owner, now, now),
+        *(run.options, run.map_about),
     )
+    if map_text is not None:
+        map_files.keep(tx, run.id, run.account, map_text)
     write(tx, [first], now)
 
 
@@ -67,7 +75,7 @@ def _check_quota(tx: Transaction, account: str, quota: Quota) -> None:
             ErrorCode.LIMIT,
             f"You have {unfinished} unfinished runs, the most allowed. Finish or delete one.",
         )
-    if stored >= quota.bytes:
+    if stored + map_files.bytes_of(tx, account) >= quota.bytes:
         raise RequestError(
             ErrorCode.LIMIT,
             f"Your runs fill the {quota.bytes:,} bytes that an account may store. Delete some.",

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_server.store import notices
-from tickhold_server.store.database import Transaction
+from tickhold_server.store.database import Transaction, read_cursor
 from tickhold_server.store.scores import lock_bests, refresh_best
 
 _ID = re.compile(r"[0-9a-f]{1,32}")
@@ -42,6 +42,8 @@ class Run(Struct, frozen=True):
     attachment_floor: int = 1
     attached_at: int = 0
     saved_at: int = 0
+    options: str | None = None
+    map_about: str = ""
 
 
 _COLUMNS = ", ".join(
@@ -121,9 +123,7 @@ def _page(
     tx: Transaction, where: str, parameters: list[Any], time: str, before: str | None, limit: int
 ) -> Page:
     if before is not None:
-        cursor = _CURSOR.fullmatch(before)
-        if not cursor:
-            raise RequestError(ErrorCode.BAD_REQUEST, "`before` must be the `next` of a reply.")
+        cursor = read_cursor(_CURSOR, before)
         where += f" AND (r.{time}, r.id) < (?, ?)"
         parameters = [*parameters, int(cursor[1]), cursor[2]]
     rows = tx.rows(

@@ -173,13 +173,33 @@ CREATE TABLE legends (
 )
 """
 
+_VERSION_3 = """
+-- The UTC day of the last rename, and how many there were on it.
+ALTER TABLE accounts ADD COLUMN rename_day TEXT NOT NULL DEFAULT '';
+ALTER TABLE accounts ADD COLUMN renames INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX accounts_banned ON accounts (id) WHERE banned = 1;
+
+-- As JSON. NULL in runs from before this version.
+ALTER TABLE runs ADD COLUMN options TEXT;
+-- Empty unless the map is from a file.
+ALTER TABLE runs ADD COLUMN map_about TEXT NOT NULL DEFAULT '';
+
+-- Zstandard over UTF-8.
+CREATE TABLE map_files (
+    run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    account TEXT NOT NULL,
+    data {blob} NOT NULL
+);
+CREATE INDEX map_files_of_account ON map_files (account)
+"""
+
 # The nth script takes a store from version n - 1 to n. A released script never changes.
-MIGRATIONS = [_VERSION_1, _VERSION_2]
+MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3]
 
 # What a copy of a store takes, each table after those that it refers to, and what it leaves.
 LASTING_TABLES = (
     *("store", "accounts", "tokens", "wins", "daily_attempts", "boards"),
-    *("runs", "saves", "tails", "chunks", "unreplayed", "bests", "legends"),
+    *("runs", "saves", "tails", "chunks", "unreplayed", "bests", "legends", "map_files"),
 )
 PASSING_TABLES = ("servers", "audiences")
 

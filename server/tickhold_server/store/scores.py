@@ -1,10 +1,17 @@
-"""Leaderboards. Each player's best is kept ready, so a board costs the same at any size."""
+"""Leaderboards. Each player's best is kept ready, so a page costs the same at any size.
+
+Only a rank is counted, in the index.
+"""
 
 import hashlib
+import re
+from typing import Any
 
 from msgspec import Struct
 
-from tickhold_server.store.database import Row, Transaction
+from tickhold_server.store.database import Row, Transaction, read_cursor
+
+_CURSOR = re.compile(r"(-?[0-9]{1,18})\.([0-9]{1,18})\.([0-9a-f]{1,32})")
 
 
 class Leaderboard(Struct, frozen=True):
@@ -25,12 +32,13 @@ class Leaderboard(Struct, frozen=True):
 
 
 class Score(Struct, frozen=True):
+    rank: int
+    score: int
+    ended_at: int
+    run: str
     account: str
     player: str
-    score: int
     status: str
-    run: str
-    ended_at: int
     private: int
     daily: str | None
     recording_bytes: int
@@ -75,12 +83,54 @@ def refresh_best(tx: Transaction, account: str, board: str) -> None:
     )
 
 
-def top(tx: Transaction, board: str, limit: int) -> list[Score]:
+class Ranking(Struct, frozen=True):
+    """A page of a board."""
+
+    scores: list[Score]
+    next: str | None
+    own: Score | None
+
+
+def ranking(
+    tx: Transaction, board: str, account: str | None, before: str | None, limit: int
+) -> Ranking:
+    where, parameters = "a.banned = 0", []
+    if before is not None:
+        score, ended_at, run = read_cursor(_CURSOR, before).groups()
+        where += " AND b.score <= ? AND (b.score < ? OR (b.ended_at, b.run) > (?, ?))"
+        parameters = [int(score), int(score), int(ended_at), run]
+    found = _ranked(tx, board, where, parameters, limit + 1)
+    page = found[:limit]
+    following = f"{page[-1].score}.{page[-1].ended_at}.{page[-1].run}" if found[limit:] else None
+    own = [score for score in page if score.account == account]
+    if account and not own:
+        own = _ranked(tx, board, "b.account = ?", [account], 1)
+    return Ranking(page, following, own[0] if own else None)
+
+
+def _ranked(tx: Transaction, board: str, where: str, parameters: Any, limit: int) -> list[Score]:
+    """Rows that follow each other on a board."""
     rows = tx.rows(
-        "SELECT b.account, a.name, b.score, r.status, b.run, b.ended_at,"
+        "SELECT b.score, b.ended_at, b.run, b.account, a.name, r.status,"
         " r.private, r.daily, r.recording_bytes"
         " FROM bests b JOIN accounts a ON a.id = b.account JOIN runs r ON r.id = b.run"
-        " WHERE b.board = ? AND a.banned = 0 ORDER BY b.score DESC, b.ended_at LIMIT ?",
-        *(board, limit),
+        f" WHERE b.board = ? AND {where} ORDER BY b.score DESC, b.ended_at, b.run LIMIT ?",
+        *(board, *parameters, limit),
     )
-    return [Score(*row) for row in rows]
+    first = _count_ahead(tx, board, *rows[0][:3]) + 1 if rows else 0
+    return [Score(rank, *row) for rank, row in enumerate(rows, first)]
+
+
+def _count_ahead(tx: Transaction, board: str, score: int, ended_at: int, run: str) -> int:
+    """The banned are few, so they are subtracted: a join would look up every row's account."""
+    higher, earlier = "board = ? AND score > ?", "board = ? AND score = ? AND ended_at < ?"
+    tied = "board = ? AND score = ? AND ended_at = ? AND run < ?"
+    each = [board, score, board, score, ended_at, board, score, ended_at, run]
+    counts = " + ".join(f"(SELECT COUNT(*) FROM bests WHERE {w})" for w in (higher, earlier, tied))
+    banned = tx.rows(
+        "SELECT score, ended_at, run FROM bests"
+        " WHERE account IN (SELECT id FROM accounts WHERE banned = 1) AND board = ?",
+        board,
+    )
+    ahead: int = tx.rows(f"SELECT {counts}", *each)[0][0]
+    return ahead - sum((-row[0], *row[1:]) < (-score, ended_at, run) for row in banned)

@@ -1,10 +1,12 @@
 """Wall time, which dates things and never paces them."""
 
+import math
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
+_DAY_SECONDS = 86_400
 
 
 class Calendar:
@@ -17,6 +19,9 @@ class Calendar:
 
     def today(self) -> str:
         return datetime.fromtimestamp(self._seconds(), UTC).date().isoformat()
+
+    def seconds_to_midnight(self) -> int:
+        return math.ceil(_DAY_SECONDS - self._seconds() % _DAY_SECONDS)
 
 
 def rfc3339(microseconds: int) -> str:

@@ -2,9 +2,10 @@
 
 import logging
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
+from msgspec.structs import replace
 from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.task import deferLater
 
@@ -36,6 +37,7 @@ class Host:
         self.services = services
         # What the store knows this process by, as the owner of runs.
         self.id = secrets.token_hex(8)
+        # In the order in which their players last attached.
         self.worlds: dict[str, World] = {}
         self._locks: dict[str, DeferredLock] = {}
         self._awaiting_close: dict[World, list[Deferred[None]]] = {}
@@ -50,9 +52,9 @@ class Host:
         """Seat a player in a new run, which has warnings. Without an account it is practice."""
         self._check_room()
         try:
-            game, map_name, warnings = await self.services.builder.run(plan.start)
+            game, played, warnings = await self.services.builder.run(plan.start)
             now = self.services.calendar.now()
-            run = plan.new_run(account, map_name, private=private, owner=self.id, now=now)
+            run = plan.new_run(account, played, private=private, owner=self.id, now=now)
             self._check_room()
             world = self._open(run, game, paused=paused)
             await self._store_new(world, plan)
@@ -65,11 +67,14 @@ class Host:
     async def _store_new(self, world: World, plan: Plan) -> None:
         run, persistence, limits = world.run, world.simulation.persistence, self.services.limits
         if persistence is None:
+            world.unstored_map_file = plan.map_file
             return
         quota = Quota(limits.unfinished_runs, limits.account_bytes)
         try:
             first = persistence.first_progress()
-            await self.services.store.write(ownership.create, run, plan.board, first, quota)
+            await self.services.store.write(
+                ownership.create, run, plan.board, first, quota, plan.map_file
+            )
         except Exception:
             world.drop(DetachReason.FAILED)
             raise
@@ -100,6 +105,7 @@ class Host:
                     world, warnings = await self._open_save(claimed)
                     claimed = claimed.run
                 if world and world.state is WorldState.OPEN:
+                    self.worlds[run_id] = self.worlds.pop(run_id)
                     world.seat(player, account.id, claimed.attachment)
                     # This ends a crash's journal, and stores what an earlier connection played.
                     world.simulation.save()
@@ -201,6 +207,12 @@ class Host:
             await self.services.store.write(runs.delete, run_id, account.id)
             if world := self.worlds.get(run_id):
                 world.drop(DetachReason.DELETED)
+
+    def rename_players(self, names: Mapping[str, str]) -> None:
+        """Take the present names of some accounts, by their ids."""
+        for world in self.worlds.values():
+            if (name := names.get(world.run.account, world.run.player)) != world.run.player:
+                world.run = replace(world.run, player=name)
 
     async def all_closed(self) -> None:
         while self.worlds:

@@ -3,15 +3,18 @@
 import hashlib
 import hmac
 import secrets
+from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.requests import New
+from tickhold_protocol.text import printable
 from tickhold_server.config.settings import Limits
 from tickhold_server.games import BadMap, BadOptions, Map, Mode, Options, Setup
 from tickhold_server.games.contract import MapLimits
-from tickhold_server.games.mapfile import titled_map
+from tickhold_server.games.mapfile import MAP_NAME_LENGTH, titled_map
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.runs import Run
 from tickhold_server.store.scores import Leaderboard
@@ -28,12 +31,19 @@ class Plan(Struct, frozen=True):
     daily: str | None
     # None for an unranked run.
     board: Leaderboard | None
+    # As the player gave them.
+    options: dict[str, Any]
 
-    def start(self) -> tuple[LoadedGame, str, list[str]]:
-        """The game, its map's name and its warnings. This is slow, so a thread does it."""
+    @property
+    def map_file(self) -> str | None:
+        """The map's text, if it is the player's own."""
+        return self.setup.map.text if self.setup.map.id == CUSTOM_MAP else None
+
+    def start(self) -> tuple[LoadedGame, Map, list[str]]:
+        """The game, its map with its titles, and its warnings. This is slow: a thread does it."""
         played = self.setup.map
-        if played.id == CUSTOM_MAP and played.text is not None:
-            played = titled_map(CUSTOM_MAP, played.text, "Untitled map")
+        if self.map_file is not None:
+            played = titled_map(CUSTOM_MAP, self.map_file, played.name)
         try:
             runner = GameRunner.start(self.entry.game, self.setup)
         except BadMap as error:
@@ -41,10 +51,10 @@ class Plan(Struct, frozen=True):
         except BadOptions as error:
             raise RequestError(ErrorCode.BAD_REQUEST, str(error)) from error
         view, _ = runner.view({})
-        return LoadedGame(runner, view), played.name, runner.warnings()
+        return LoadedGame(runner, view), played, runner.warnings()
 
     def new_run(
-        self, account: Account | None, map_name: str, *, private: bool, owner: str, now: int
+        self, account: Account | None, played: Map, *, private: bool, owner: str, now: int
     ) -> Run:
         return Run(
             id=secrets.token_hex(8),
@@ -53,7 +63,9 @@ class Plan(Struct, frozen=True):
             game=self.entry.id,
             mode=self.setup.mode,
             map=self.setup.map.id,
-            map_name=map_name,
+            map_name=played.name,
+            map_about=played.about if played.id == CUSTOM_MAP else "",
+            options=msgspec.json.encode(self.options).decode(),
             seed=self.setup.seed,
             daily=self.daily,
             private=int(private or account is None),
@@ -69,6 +81,7 @@ def map_limits(limits: Limits) -> MapLimits:
 
 
 def plan_run(request: New, services: Services) -> Plan:
+    assert request.game is not None, "`again` is spelt out first."
     entry = services.catalogue.entry(request.game)
     mode = entry.mode(request.mode)
     options = GameRunner.read_options(entry.game, request.options or {})
@@ -82,7 +95,8 @@ def plan_run(request: New, services: Services) -> Plan:
     ranked = not own_choice and _is_ordinary(entry, options)
     limits = map_limits(services.limits)
     setup = Setup(seed=seed, mode=mode.id, map=played, options=options, limits=limits)
-    return Plan(entry, mode, setup, daily, entry.board(mode, played, daily) if ranked else None)
+    board = entry.board(mode, played, daily) if ranked else None
+    return Plan(entry, mode, setup, daily, board, request.options or {})
 
 
 def _map(entry: Entry, request: New) -> Map:
@@ -90,7 +104,8 @@ def _map(entry: Entry, request: New) -> Map:
         return entry.map(entry.description.daily_map if request.daily else request.map)
     if not entry.description.map_words:
         raise RequestError(ErrorCode.BAD_REQUEST, f"{entry.description.name} takes no map files.")
-    return Map(CUSTOM_MAP, CUSTOM_MAP, "", request.map_text)
+    name = printable((request.map_name or "").strip(), MAP_NAME_LENGTH) or "Untitled map"
+    return Map(CUSTOM_MAP, name, "", request.map_text)
 
 
 def _daily_seed(secret: str, game: str, day: str) -> str:

@@ -5,17 +5,19 @@ the last, whether it was an action's, and the `patch` message as it was sent.
 """
 
 from collections import deque
+from functools import partial
 from typing import NamedTuple, Self
 
 import msgpack
 
-from tickhold_protocol import View, apply, diff, encode
+from tickhold_protocol import Message, View, apply, diff, encode
 from tickhold_server.store import StorageError, recordings
 from tickhold_server.store.compression import decompress
 from tickhold_server.store.recordings import Chunk
 from tickhold_server.worlds.services import Services
 
 _ACTED, _NOT_ACTED = encode(True), encode(False)
+_LOG_EVENTS, _LOG_CHUNKS = 50, 4
 _DAMAGE = (ValueError, TypeError, KeyError, AttributeError, msgpack.UnpackException)
 
 
@@ -117,6 +119,23 @@ class RecordingReader:
         self.seq += 1
         self.acts += patch.acted
         return patch.payload
+
+
+async def latest_events(services: Services, run_id: str, seq: int) -> list[Message]:
+    """The last events up to `seq`, oldest first. Only a few chunks are searched."""
+    events: list[Message] = []
+    for _ in range(_LOG_CHUNKS):
+        chunk = await services.store.read(recordings.chunk_at, run_id, seq)
+        events[:0] = await services.builder.run(partial(_events_of, chunk))
+        if len(events) >= _LOG_EVENTS or not chunk.first_seq:
+            break
+        seq = chunk.first_seq - 1
+    return events[-_LOG_EVENTS:]
+
+
+def _events_of(chunk: Chunk) -> list[Message]:
+    patches = RecordingReader(chunk, chunk.first_seq).patches
+    return [event for each in patches for event in msgpack.unpackb(each.payload).get("events", ())]
 
 
 def _damaged() -> StorageError:

@@ -140,6 +140,14 @@ class Simulation:
             self.send(patch)
             self.schedule_ticks()
 
+    @property
+    def run_id(self) -> str:
+        return self._run.id
+
+    @property
+    def has_ended(self) -> bool:
+        return self._runner.result is not None
+
     def _check_store(self) -> None:
         if self.persistence and self.persistence.error:
             raise self.persistence.error.again()

@@ -1,5 +1,7 @@
 """Seeing other people's runs, live or recorded."""
 
+from collections.abc import Collection
+
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.store import runs
@@ -25,6 +27,15 @@ class Spectating:
         listed = [run for run in page.runs if run.id in worlds and not worlds[run.id].is_closing]
         return Page(listed, page.next), {run.id: worlds[run.id].audience.count for run in listed}
 
+    async def played_by(self, accounts: Collection[str]) -> dict[str, list[str]]:
+        """The runs that each account is playing, the last attached first."""
+        played: dict[str, list[str]] = {}
+        wanted = set(accounts)
+        for world in reversed(self._host.worlds.values()):
+            if world.run.account in wanted and world.seats.viewers:
+                played.setdefault(world.run.account, []).append(world.run.id)
+        return played
+
     async def watch(self, run_id: str, viewer: Viewer) -> None:
         world, today = self._host.worlds.get(run_id), self._services.calendar.today()
         played = world and world.simulation.persistence and world.seats.viewers
@@ -38,17 +49,25 @@ class Spectating:
         if world and world.seats.of_viewer(viewer):
             raise RequestError(ErrorCode.ILLEGAL_ACTION, "You are playing this run.")
 
+    async def find(self, run_id: str, viewer: Viewer) -> Run:
+        """The viewer's own run, or one to watch or replay, with all that they saw of it."""
+        world = self._host.worlds.get(run_id)
+        is_due = world and (_is_own(viewer, world.run) or world.simulation.has_ended)
+        persistence = world and is_due and world.simulation.persistence
+        if persistence and (stored := persistence.stored()):
+            await stored
+        run = await self._services.store.read(runs.find, run_id)
+        is_put_away = run.status == "playing" and run.owner is None and not _is_own(viewer, run)
+        if is_put_away or not self._may_see(viewer, run):
+            raise no_such_run()
+        return run
+
     async def replay(self, run_id: str, viewer: Viewer, seq: int) -> Replay:
         services = self._services
         # Locked so that the run cannot turn private between the check and the attaching.
         async with self._host.locked(run_id):
-            world = self._host.worlds.get(run_id)
-            persistence = world and _is_own(viewer, world.run) and world.simulation.persistence
-            if persistence and (stored := persistence.stored()):
-                await stored
-            run = await services.store.read(runs.find, run_id)
-            unfinished = run.status == "playing" and not _is_own(viewer, run)
-            if unfinished or not self._may_see(viewer, run):
+            run = await self.find(run_id, viewer)
+            if run.status == "playing" and not _is_own(viewer, run):
                 raise no_such_run()
             if seq > run.seq:
                 raise RequestError(ErrorCode.BAD_REQUEST, f"`from` must be 0 to {run.seq}.")
@@ -72,8 +91,9 @@ class Spectating:
             self.privacy_changed(run_id, private)
 
     def privacy_changed(self, run_id: str, private: bool) -> None:
-        world = self._host.worlds.get(run_id)
-        for audience in self._recording_audiences(run_id) + ([world.audience] if world else []):
+        if world := self._host.worlds.get(run_id):
+            world.set_private(private)
+        for audience in self._recording_audiences(run_id):
             audience.set_private(private, self._services.calendar.today())
 
     def deleted(self, run_id: str) -> None:

@@ -42,5 +42,5 @@ def describe_run(run: Run, legend: Raw) -> Message:
     """The part of a `snapshot` message that is the same for every viewer at every moment."""
     message: Message = {"t": "snapshot", "run": run.id, "game": run.game, "mode": run.mode}
     message |= {"map": run.map, "map_name": run.map_name, "legend": legend}
-    optional = {"player": run.player, "daily": run.daily}
+    optional = {"player": run.player, "daily": run.daily, "map_about": run.map_about}
     return message | {key: value for key, value in optional.items() if value}

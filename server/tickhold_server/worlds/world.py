@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
 
-from tickhold_protocol import Message, RequestError
+from tickhold_protocol import Message, RequestError, encode
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.store.runs import Run
 from tickhold_server.worlds.audience import Audience
@@ -56,6 +56,8 @@ class World:
         self._services = services
         self._on_state_change = on_state_change
         self.run = run
+        # A practice run's, for `again`.
+        self.unstored_map_file: str | None = None
         self.seats = Seats(run)
         self.audience = Audience(run, weakly(self._announce_audience))
         self.simulation = self._new_simulation(game, paused=paused)
@@ -127,6 +129,11 @@ class World:
         if seat and persistence:
             message["attachment"] = str(seat.attachment)
         return message
+
+    def set_private(self, private: bool) -> None:
+        if private != self.audience.private:
+            self.audience.set_private(private, self._services.calendar.today())
+            self.seats.show(encode({"t": "privacy", "private": private}))
 
     def _announce_audience(self) -> None:
         self.simulation.send(self.audience.count_message())

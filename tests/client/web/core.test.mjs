@@ -125,7 +125,7 @@ test("the log is that of the attached run, and its privacy follows the server", 
   assert.deepEqual(client.log, [{ text: "Earlier." }]);
   await client.attach("new", { game: "g" });
   assert.deepEqual(client.log, []);
-  server.push({ t: "audience", count: 0, private: true });
+  server.push({ t: "privacy", private: true });
   assert.equal(client.run.about.private, true);
 });
 

@@ -38,7 +38,7 @@ def test_changing_a_password_needs_the_old_one_and_revokes_other_tokens(rig):
     owner.ok("password", password="two", old="one")
     assert rig.connect().refused("login", token=other_token) == "unauthorized"
     assert rig.again(owner).name == "ada"
-    Deferred.fromCoroutine(rig.server.enforce_revocations())
+    Deferred.fromCoroutine(rig.server.review_logins())
     assert other.until("bye")["code"] == "revoked"
     owner.ok("ping")
 

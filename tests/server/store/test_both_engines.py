@@ -20,8 +20,15 @@ from tickhold_server.store.ownership import Quota
 from tickhold_server.store.progress import Checkpoint
 
 
+def revoked(shelf, tokens):
+    return tokens - shelf.read(accounts.of_tokens, tokens).keys()
+
+
 def best(shelf):
-    return [(row.player, row.score) for row in shelf.read(scores.top, BOARD.id, 10)]
+    return [
+        (row.player, row.score)
+        for row in shelf.read(scores.ranking, BOARD.id, None, None, 10).scores
+    ]
 
 
 class TestTransactions:
@@ -76,7 +83,7 @@ class TestSchema:
 class TestAccounts:
     def test_a_token_logs_in_and_is_not_stored(self, shelf):
         account, token = shelf.register("Ada")
-        assert shelf.read(accounts.by_token, token) == account
+        assert shelf.read(accounts.by_token, token)[0] == account
         assert token not in repr(shelf.contents())
         assert shelf.refusal(accounts.by_token, "\0") == "unauthorized"
 
@@ -84,23 +91,23 @@ class TestAccounts:
         monkeypatch.setattr(accounts, "TOKENS_PER_ACCOUNT", 2)
         account, first = shelf.register("ada")
         later = {shelf.write(accounts.issue_token, account.id, None, shelf.now()) for _ in "ab"}
-        assert shelf.read(accounts.revoked_among, {first, *later}) == {first}
+        assert revoked(shelf, {first, *later}) == {first}
 
     def test_changing_a_password_revokes_the_other_tokens(self, shelf):
         account, kept = shelf.register("ada", "old")
         other = shelf.write(accounts.issue_token, account.id, "old", shelf.now())
         shelf.write(accounts.set_password, account.id, "old", "new", kept)
-        assert shelf.read(accounts.revoked_among, {kept, other}) == {other}
-        assert shelf.read(accounts.revocations) == 1
+        assert revoked(shelf, {kept, other}) == {other}
+        assert shelf.read(accounts.login_changes) == 1
         assert shelf.refusal(accounts.issue_token, account.id, "old", 1) == "unauthorized"
 
     def test_a_ban_hides_scores_until_it_is_lifted(self, shelf):
         account, token = shelf.register("ada")
         shelf.finish(account, 5)
         shelf.write(moderation.set_banned, account.id, True)
-        assert (best(shelf), shelf.read(accounts.revoked_among, {token})) == ([], {token})
+        assert (best(shelf), revoked(shelf, {token})) == ([], {token})
         shelf.write(moderation.set_banned, account.id, False)
-        assert (best(shelf), shelf.read(accounts.by_token, token)) == ([("ada", 5)], account)
+        assert (best(shelf), shelf.read(accounts.by_token, token)[0]) == ([("ada", 5)], account)
 
     def test_deleting_an_account_leaves_nothing_of_it(self, shelf):
         account = shelf.account()
@@ -108,7 +115,7 @@ class TestAccounts:
         shelf.store(news(shelf.start(account, daily="2030-01-01"), 1))
         [standing] = shelf.read(moderation.standings)
         assert (standing.name, standing.runs, type(standing.bytes)) == ("ada", 2, int)
-        assert shelf.write(moderation.delete_account, account.id) == 2
+        assert len(shelf.write(moderation.delete_account, account.id)) == 2
         assert {table for table, rows in shelf.contents().items() if rows} == {"store", "boards"}
 
 

@@ -4,7 +4,7 @@ from tests.server.store.shelf import Shelf, news
 from tests.support.toy_games import Tally
 from tickhold_protocol import encode
 from tickhold_server.config.errors import OperatorError
-from tickhold_server.store import StorageError, cluster, legends, ownership, schema
+from tickhold_server.store import StorageError, cluster, legends, map_files, ownership, schema
 from tickhold_server.store.copying import copy_store
 
 
@@ -21,6 +21,7 @@ def fill(shelf):
     for seq in range(150):
         shelf.store(news(run, seq + 1, from_seq=seq))
     shelf.write(ownership.keep_unreplayed, shelf.read(ownership.load, run.id), "why")
+    shelf.write(map_files.keep, run.id, account.id, "{}")
     shelf.write(legends.keep, {"tally": encode(Tally.description.legend)})
     return run
 

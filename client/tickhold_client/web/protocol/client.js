@@ -234,6 +234,7 @@ export class Client extends EventTarget {
       if (outcome !== "applied") return;
     } else if (push.t === "audience" && this.run) {
       this.run.spectators = push.count;
+    } else if (push.t === "privacy" && this.run) {
       this.run.about.private = push.private;
     } else if (push.t === "detached" && this.run?.about.run === push.run) {
       this.run = null;

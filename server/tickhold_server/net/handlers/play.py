@@ -25,7 +25,7 @@ def abandon(session: Session, request: Abandon) -> Message:
 
 def _playing(session: Session, run_id: str | None) -> tuple[Simulation, Seat]:
     simulation, seat = session.playing()
-    if run_id not in (None, session.attached().run.id):
+    if run_id not in (None, simulation.run_id):
         message = "That was meant for another run than the attached one."
         raise RequestError(ErrorCode.STALE, message, acts=seat.acts)
     return simulation, seat

@@ -1,25 +1,47 @@
 """An account's runs: starting, listing, resuming, deleting and hiding."""
 
-from tickhold_protocol import Message
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from tickhold_protocol import Message, RequestError
 from tickhold_protocol.requests import Delete, New, Privacy, Resume, Runs
 from tickhold_server.net.handlers.games import check_unlocked
 from tickhold_server.net.session import Session
-from tickhold_server.store import runs
+from tickhold_server.store import map_files, runs
 from tickhold_server.store.runs import Page, Run
+from tickhold_server.worlds import again
 from tickhold_server.worlds.calendar import rfc3339
 from tickhold_server.worlds.plan import plan_run
+from tickhold_server.worlds.recording import latest_events
+from tickhold_server.worlds.world import World
 
 MAX_ROWS = 200
 
 
 async def new(session: Session, request: New) -> Message:
     account = None if request.practice else session.logged_in()
+    request, unknowns = await _without_again(session, request)
     plan = plan_run(request, session.services)
     await check_unlocked(session, plan.entry, plan.mode)
     run, warnings = await session.server.host.create(
         plan, account, session, private=request.private, paused=request.paused
     )
-    return {"run": run.id, "warnings": warnings}
+    session.server.following.player_attached(run.account)
+    return {"run": run.id, "warnings": [*unknowns, *warnings]}
+
+
+async def _without_again(session: Session, request: New) -> tuple[New, list[str]]:
+    if request.again is None:
+        return request, []
+    world = session.source
+    if isinstance(world, World) and world.run.id == request.again and not world.run.account:
+        run = replace(world.run, status=world.simulation.stream.view()["status"])
+        map_file = world.unstored_map_file
+    else:
+        run = await session.server.spectating.find(request.again, session)
+        map_file = await session.services.store.read(map_files.find, run.id)
+    return again.spell_out(request, run, map_file, session.services.catalogue.entry(run.game))
 
 
 async def own_runs(session: Session, request: Runs) -> Message:
@@ -60,7 +82,15 @@ def _own_row(run: Run, ranked: bool) -> Message:
 async def resume(session: Session, request: Resume) -> Message:
     account = session.logged_in()
     warnings = await session.server.host.resume(request.run, account, session, request.attachment)
-    return {"warnings": warnings}
+    session.server.following.player_attached(account.id)
+    reply: Message = {"warnings": warnings}
+    if request.log and isinstance(world := session.source, World):
+        reply["log"] = []
+        # The run is resumed by now, and is no worse for a recording that has gone.
+        with suppress(RequestError):
+            seq = world.simulation.stream.seq
+            reply["log"] = await latest_events(session.services, world.run.id, seq)
+    return reply
 
 
 async def delete(session: Session, request: Delete) -> Message:

@@ -1,12 +1,13 @@
 """Other people's play: live runs, replays and leaderboards."""
 
+from contextlib import suppress
 from datetime import date
 
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Live, Replay, Scores, Watch
 from tickhold_server.net.handlers.runs import MAX_ROWS, page_reply, run_row
 from tickhold_server.net.session import Session
-from tickhold_server.store import scores
+from tickhold_server.store import StorageError, accounts, scores
 from tickhold_server.store.scores import Leaderboard, Score
 from tickhold_server.worlds.audience import may_see
 from tickhold_server.worlds.calendar import rfc3339
@@ -24,8 +25,18 @@ async def live(session: Session, request: Live) -> Message:
 
 
 async def watch(session: Session, request: Watch) -> Message:
-    await session.server.spectating.watch(request.run, session)
-    return {}
+    if request.run is not None:
+        await session.server.spectating.watch(request.run, session)
+        return {}
+    found = await session.services.store.read(accounts.by_name, request.player or "")
+    if found is None:
+        raise RequestError(ErrorCode.NOT_FOUND, "There is no such player.")
+    player, _ = found
+    session.follow(player.id)
+    # If the store fails now, the next review finds the run.
+    with suppress(StorageError):
+        await session.server.following.update([player.id])
+    return {"player": player.name}
 
 
 async def replay(session: Session, request: Replay) -> Message:
@@ -41,12 +52,17 @@ async def leaderboard(session: Session, request: Scores) -> Message:
     chosen = request.board or boards[0].id
     if chosen not in [board.id for board in boards]:
         raise RequestError(ErrorCode.NOT_FOUND, "There is no such board.")
-    best = await services.store.read(scores.top, chosen, min(request.limit, MAX_ROWS))
-    return {
-        "scores": [_score_row(session, rank, score) for rank, score in enumerate(best, 1)],
+    account = session.account.id if session.account else None
+    page = await services.store.read(
+        scores.ranking, chosen, account, request.before, min(request.limit, MAX_ROWS)
+    )
+    reply = {
+        "scores": [_score_row(session, score) for score in page.scores],
         "board": chosen,
         "boards": [{"board": board.id, "current": board == current} for board in boards],
     }
+    optional = {"you": page.own and _score_row(session, page.own), "next": page.next}
+    return reply | {key: value for key, value in optional.items() if value}
 
 
 def _day(text: str | None) -> str:
@@ -74,9 +90,9 @@ def _editions(
     return current, [current, *(board for board in older if board != current)]
 
 
-def _score_row(session: Session, rank: int, score: Score) -> Message:
+def _score_row(session: Session, score: Score) -> Message:
     row = {
-        "rank": rank,
+        "rank": score.rank,
         "player": score.player,
         "score": score.score,
         "status": score.status,

@@ -1,5 +1,7 @@
 """Seeing runs that may be open on any server."""
 
+from collections.abc import Collection
+
 from tickhold_server.store import cluster
 from tickhold_server.store.cluster import RunState
 from tickhold_server.store.runs import Page
@@ -33,6 +35,9 @@ class ClusterSpectating(Spectating):
     async def live(self, before: str | None, limit: int) -> tuple[Page, dict[str, int]]:
         services = self._services
         return await services.store.read(cluster.live, services.calendar.today(), before, limit)
+
+    async def played_by(self, accounts: Collection[str]) -> dict[str, list[str]]:
+        return await self._services.store.read(cluster.played_by, list(accounts))
 
     async def watch(self, run_id: str, viewer: Viewer) -> None:
         services = self._services

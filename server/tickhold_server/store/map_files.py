@@ -1,0 +1,23 @@
+"""The map files that runs were started from, kept so that they can be played again."""
+
+from tickhold_server.store.compression import compress, decompress
+from tickhold_server.store.database import StorageError, Transaction
+
+
+def keep(tx: Transaction, run_id: str, account: str, text: str) -> None:
+    tx.change("INSERT INTO map_files VALUES (?, ?, ?)", run_id, account, compress(text.encode()))
+
+
+def find(tx: Transaction, run_id: str) -> str | None:
+    row = tx.row("SELECT data FROM map_files WHERE run = ?", run_id)
+    try:
+        return decompress(row[0]).decode() if row else None
+    except ValueError as error:
+        raise StorageError("this run's map file is damaged", damaged=True) from error
+
+
+def bytes_of(tx: Transaction, account: str) -> int:
+    total: int | None = tx.rows(
+        "SELECT SUM(LENGTH(data)) FROM map_files WHERE account = ?", account
+    )[0][0]
+    return total or 0
