@@ -1,77 +1,101 @@
-/** This browser's account: storing its token, taking one from a link, and signing in. */
+/** Getting into and out of an account, without losing the way into another. */
 /** @import {Client} from "./protocol/client.js" */
+/** @import {Message} from "./protocol/types.js" */
+/** @import {Held} from "./tokens.js" */
 import { Refused } from "./protocol/errors.js";
-import { recall, remember } from "./storage.js";
-import { confirm, openDialog } from "./ui/dialog.js";
-import { field, h } from "./ui/dom.js";
-import { form } from "./ui/form.js";
+import { canRemember } from "./storage.js";
+import { dropToken, heldTokens, keepToken } from "./tokens.js";
+import { confirm } from "./ui/dialog.js";
 import { toast } from "./ui/toast.js";
+
+const GUEST_PREFIX = "guest-";
+// Other tabs can get a lock sooner than they see what its last holder wrote to local storage.
+const LOCK_LINGER_MILLISECONDS = 1000;
 
 /** @param {string} hostname As a URL gives it. */
 export const isLoopback = (hostname) =>
   /^((.+\.)?localhost\.?|127(\.\d+){3}|\[::1\])$/.test(hostname);
 
+/** @param {Client} client */
+export const isGuest = ({ account }) => Boolean(account?.name.startsWith(GUEST_PREFIX));
+
 /**
- * Tokens are kept by store, since different ones may take turns at one address.
  * @param {Client} client
+ * @param {"register" | "login"} t
+ * @param {Message} fields
  */
-const slot = (client) => `account.${client.server.instance}`;
-
-/** @param {Client} client */
-export const keepAccount = (client) => remember(slot(client), client.account);
-
-/** @param {Client} client */
-export function signOut(client) {
-  remember(slot(client), null);
-  // A connection cannot log out, so the page starts a new one.
-  history.replaceState(null, "", "#/");
-  location.reload();
+export async function signIn(client, t, fields) {
+  if (t === "register" && !canRemember()) {
+    const message =
+      "No account was made, since this browser could not keep it: its storage for this site is " +
+      "full or forbidden. Allow site data, or play a practice run.";
+    throw new Refused({ message });
+  }
+  await client.signIn(t, fields);
+  keepToken(client);
 }
 
 /**
- * Logs in with the token that this browser holds, if it is not logged in.
+ * @param {Client} client
+ * @param {"logout" | "unregister"} t
+ * @param {Message} [fields]
+ */
+export async function signOut(client, t, fields) {
+  const token = client.account?.token;
+  await client.signOut(t, fields);
+  if (token) dropToken(client, token);
+}
+
+/**
+ * Logs in with the present token, if the client is not logged in.
  * @param {Client} client
  */
 export async function restoreAccount(client) {
-  const held = recall(slot(client));
-  if (client.account || !held?.token) return;
-  const refusal = await refusalOfToken(client, held.token);
-  // A ban may be lifted, and the token is good again then.
-  if (refusal?.reply.banned) return toast(refusal.message, "bad");
-  if (refusal) {
-    // The name stays, or a guest account would be made unasked and hide this one's runs.
-    remember(slot(client), { name: held.name });
-    toast(`The server no longer accepts this browser as ${held.name}. Sign in again.`, "bad");
-  }
+  const { name, token } = heldTokens(client);
+  if (!client.account && name && token) await returnTo(client, { name, token });
 }
 
 /**
- * Becomes the account that a link hands over. A link must not cost anybody the account that they
- * had, whose token may be the only way into it.
+ * Logs in with a token that this browser holds, or says why that failed.
+ * @param {Client} client
+ * @param {Held} held
+ */
+export async function returnTo(client, { name, token }) {
+  const refusal = await refusalOfToken(client, token);
+  if (!refusal) return keepToken(client);
+  // A ban may be lifted, and the token is good again then.
+  if (refusal.reply.banned) return toast(refusal.message, "bad");
+  // The name stays, or a guest account would be made unasked and hide this one's runs.
+  dropToken(client, token, { name });
+  toast(`The server no longer accepts this browser as ${name}.`, "bad");
+}
+
+/**
+ * Becomes the account that a link hands over. Anybody can send a link, so it asks before it takes
+ * the place of another.
  * @param {Client} client
  * @param {string} token
  */
 export async function adoptAccount(client, token) {
-  const held = recall(slot(client));
+  const present = client.account;
   if (await refusalOfToken(client, token)) return toast("That sign-in link is not valid.", "bad");
   const offered = client.account?.name;
-  if (held?.token && held.name !== offered) {
+  if (present && present.name !== offered) {
     // Until the answer, a lost connection must come back as the account that was here.
-    client.account = held;
-    await refusalOfToken(client, held.token);
+    client.account = present;
+    await refusalOfToken(client, present.token);
     const agreed = await confirm({
       title: `Switch to ${offered}?`,
       text:
-        `This browser is signed in as ${held.name}. Without a password, there is no way back ` +
-        "into that account.",
+        `This browser is signed in as ${present.name}. That account keeps its runs, and you can ` +
+        "go back to it under your name at the top.",
       yes: "Switch",
-      no: `Stay ${held.name}`,
-      danger: true,
+      no: `Stay ${present.name}`,
     });
     if (!agreed) return;
     await client.signIn("login", { token });
   }
-  keepAccount(client);
+  keepToken(client);
   toast(`Signed in as ${offered}.`, "good");
 }
 
@@ -91,67 +115,26 @@ async function refusalOfToken(client, token) {
 }
 
 /**
- * Makes sure of an account, and says whether there is one. On one's own machine, nobody is asked.
+ * Makes a guest account if the server is on this machine and the browser knows of no account.
+ * Tabs take turns, so that they all end up as one guest.
  * @param {Client} client
+ * @returns {Promise<void>}
  */
-export async function requireAccount(client) {
-  // Another tab may have signed in meanwhile.
-  await restoreAccount(client);
-  if (client.account) return true;
-  if (
-    isLoopback(location.hostname) &&
-    client.server.registration !== false &&
-    !recall(slot(client))
-  ) {
+export async function welcomeGuest(client) {
+  if (!isLoopback(location.hostname) || client.server.registration === false) return;
+  const register = async () => {
+    await restoreAccount(client);
+    const { name, others } = heldTokens(client);
+    if (name || others.length) return;
     const [number] = crypto.getRandomValues(new Uint32Array(1));
-    await client.signIn("register", { name: `guest-${number.toString(36)}` });
-    keepAccount(client);
-  } else {
-    await openDialog("Sign in", (answer) => signInForm(client, answer));
-  }
-  return Boolean(client.account);
-}
-
-/** Says whether a password may be sent, asking first if others could read it on its way. */
-export async function maySendPassword() {
-  if (location.protocol === "https:" || isLoopback(location.hostname)) return true;
-  return confirm({
-    title: "Send your password in clear?",
-    text:
-      `The connection to ${location.host} is not encrypted, so anyone on the way can read ` +
-      "it. Never send one that you use elsewhere.",
-    yes: "Send it",
-    danger: true,
-  });
-}
-
-/**
- * @param {Client} client
- * @param {() => void} done
- */
-export function signInForm(client, done) {
-  const open = client.server.registration !== false;
-  const name = h("input", { required: true, autocomplete: "username", autocapitalize: "none" });
-  name.value = recall(slot(client))?.name ?? "";
-  const password = h("input", { type: "password", autocomplete: "current-password" });
-  /** @param {HTMLButtonElement | null} button */
-  const submit = async (button) => {
-    const t = button?.value === "register" ? "register" : "login";
-    if (t === "login" && !password.value) throw new Refused({ message: "Enter your password." });
-    if (password.value && !(await maySendPassword())) return;
-    await client.signIn(t, { name: name.value.trim(), password: password.value || undefined });
-    keepAccount(client);
-    done();
+    await signIn(client, "register", { name: GUEST_PREFIX + number.toString(36) });
   };
-  const hint = open
-    ? "A new account may go without. It then lives in this browser alone."
-    : "This server takes no new accounts.";
-  return form(
-    submit,
-    [field("Name", name), field("Password", password, hint)],
-    [
-      h("button.primary", { value: "login" }, "Log in"),
-      open && h("button", { value: "register" }, "Create account"),
-    ],
-  );
+  return new Promise((resolve, reject) => {
+    const turn = async () => {
+      await register().then(resolve, reject);
+      await new Promise((done) => setTimeout(done, LOCK_LINGER_MILLISECONDS));
+    };
+    // Locks are refused where storage is forbidden, and `register` then says so.
+    navigator.locks.request("tickhold.guest", turn).catch(turn);
+  });
 }

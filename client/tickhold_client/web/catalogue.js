@@ -1,5 +1,16 @@
+/** @import {Client} from "./protocol/client.js" */
 /** @import {Message} from "./protocol/types.js" */
 import { titled } from "./ui/text.js";
+
+/** @param {Client} client */
+export const loadCatalogue = async (client) => new Catalogue((await client.request("games")).games);
+
+/**
+ * A game's daily challenge as it is now. A screen's catalogue may be from before midnight.
+ * @param {Client} client
+ * @param {string} game
+ */
+export const currentDaily = async (client, game) => (await loadCatalogue(client)).find(game)?.daily;
 
 /** The server's games, and the names of their modes and maps. */
 export class Catalogue {

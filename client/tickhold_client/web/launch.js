@@ -1,9 +1,13 @@
 /** Starting runs. */
 /** @import {Client} from "./protocol/client.js" */
 /** @import {Message} from "./protocol/types.js" */
-import { requireAccount } from "./account.js";
+import { currentDaily } from "./catalogue.js";
 import { go, route } from "./routes.js";
-import { confirm } from "./ui/dialog.js";
+import { requireAccount } from "./sign-in.js";
+import { cancelButton, confirm, openDialog } from "./ui/dialog.js";
+import { h, keycap } from "./ui/dom.js";
+
+/** @typedef {"new" | "same"} Seed */
 
 /** @type {{run: string, setup: Message, warnings: string[]} | undefined} */
 let latest;
@@ -22,7 +26,47 @@ export async function launch(client, setup) {
   if (!setup.practice && !(await requireAccount(client))) return;
   const { run, warnings } = await client.attach("new", { ...setup, paused: true });
   latest = { run, setup, warnings: warnings ?? [] };
-  go(route("play", run));
+  go(route("play", run, { practice: setup.practice ? "yes" : undefined }));
+}
+
+/**
+ * Starts a run with the same game, mode, map, options and privacy as one that has ended.
+ * @param {Client} client
+ * @param {Message} run A row of `runs`, or a snapshot's fields.
+ * @param {Seed} seed
+ */
+export function launchAgain(client, run, seed) {
+  const setup = launched(run.run)?.setup;
+  // The server keeps nothing of a practice run, which is still attached here.
+  if (setup?.practice) {
+    const same = client.run?.view.result?.seed;
+    return launch(client, { ...setup, seed: seed === "same" ? same : undefined });
+  }
+  return launch(client, { again: run.run, same_seed: seed === "same", private: run.private });
+}
+
+/**
+ * @param {string} title
+ * @param {string} text
+ * @returns {Promise<Seed | undefined>}
+ */
+export function askForSeed(title, text) {
+  return openDialog(title, (answer) => {
+    /** @type {(seed: Seed, key: string, label: string) => Element} */
+    const button = (seed, key, label) =>
+      h("button", { onclick: () => answer(seed), "data-key": key }, label, keycap(key));
+    return [
+      h("p", {}, text),
+      h("p.muted", {}, "With the same seed, chance falls the same way, so the run is unranked."),
+      h(
+        "div.buttons",
+        {},
+        cancelButton(answer),
+        button("same", "R", "Same seed"),
+        button("new", "r", "New seed"),
+      ),
+    ];
+  });
 }
 
 /**
@@ -30,10 +74,11 @@ export async function launch(client, setup) {
  * @param {Message} game
  */
 export async function launchDaily(client, game) {
+  const { date } = await currentDaily(client, game.id);
   const agreed = await confirm({
     title: `Today's ${game.name}`,
     text:
-      `Everybody gets the same world on ${game.daily.date}, and one attempt. Finish before ` +
+      `Everybody gets the same world on ${date}, and one attempt. Finish before ` +
       "midnight UTC to be ranked. Abandoning or deleting the run gives no second try.",
     yes: "Start",
   });

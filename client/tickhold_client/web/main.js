@@ -1,7 +1,8 @@
 /** Connects, and shows the screen that the address names. */
+/** @import {Catalogue} from "./catalogue.js" */
 /** @import {Route} from "./routes.js" */
 import { adoptAccount, restoreAccount } from "./account.js";
-import { Catalogue } from "./catalogue.js";
+import { loadCatalogue } from "./catalogue.js";
 import { showConnection } from "./connection-notice.js";
 import { Client } from "./protocol/client.js";
 import { ConnectionLost, ignoreFailure } from "./protocol/errors.js";
@@ -16,6 +17,7 @@ import { runsScreen } from "./screens/runs.js";
 import { scoresScreen } from "./screens/scores.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { fill, h } from "./ui/dom.js";
+import { dropSecondClicks } from "./ui/presses.js";
 import { report } from "./ui/toast.js";
 
 /**
@@ -32,8 +34,11 @@ const SCREENS = new Map([
   ["account", accountScreen],
   ["play", runScreen],
   ["watch", runScreen],
+  ["follow", runScreen],
   ["replay", runScreen],
 ]);
+// These show what is the account's own, and hold nothing that showing them afresh would lose.
+const PERSONAL_SCREENS = new Set(["", "runs", "account"]);
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -72,7 +77,7 @@ async function build(route, signal) {
     await restoreAccount(client);
     if (handedToken) await adoptAccount(client, handedToken);
     handedToken = null;
-    const catalogue = new Catalogue((await client.request("games")).games);
+    const catalogue = await loadCatalogue(client);
     if (!signal.aborted) return await screen({ ...route, client, catalogue, signal });
   } catch (/** @type {any} */ error) {
     ignoreFailure(error);
@@ -109,10 +114,13 @@ const showAccount = () => fill(byId("account"), client.account?.name ?? "Sign in
 
 client.addEventListener("account", (/** @type {any} */ { detail: refusal }) => {
   showAccount();
-  if (refusal) report(refusal);
+  if (!refusal) return;
+  report(refusal);
+  if (PERSONAL_SCREENS.has(parseRoute(location.hash).screen)) show();
 });
 client.addEventListener("online", showAccount);
 showConnection(client, byId("connection"));
+dropSecondClicks();
 addEventListener("online", () => client.retry());
 addEventListener("hashchange", show);
 show();

@@ -33,14 +33,21 @@ export function parseRoute(fragment) {
  * @param {string} fragment
  */
 export function go(fragment) {
-  if (location.hash === fragment) dispatchEvent(new HashChangeEvent("hashchange"));
-  else location.hash = fragment;
+  if (location.hash !== fragment) history.pushState(null, "", fragment);
+  // At once, so that no further press reaches the screen that is being left.
+  dispatchEvent(new HashChangeEvent("hashchange"));
 }
+
+/**
+ * Corrects the address of what is on show.
+ * @param {string} fragment
+ */
+export const setAddress = (fragment) => history.replaceState(null, "", fragment);
 
 /** Takes a handed-over token out of the address and the tab's history. */
 export function takeToken() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!location.hash.startsWith("#token=")) return null;
-  history.replaceState(null, "", "#/");
+  setAddress("#/");
   return token;
 }

@@ -1,6 +1,8 @@
 /** What this browser remembers. Where storage is forbidden or full, it lasts until a reload. */
 
 const fallback = new Map();
+// More than an account's name and token take.
+const PROBE = "x".repeat(512);
 
 /**
  * @param {string} name
@@ -21,7 +23,19 @@ export function recall(name) {
 export function remember(name, value) {
   try {
     localStorage.setItem(`tickhold.${name}`, JSON.stringify(value));
+    fallback.delete(name);
   } catch {
     fallback.set(name, value);
+  }
+}
+
+/** Whether something more would outlast a reload. */
+export function canRemember() {
+  try {
+    localStorage.setItem("tickhold.probe", PROBE);
+    localStorage.removeItem("tickhold.probe");
+    return true;
+  } catch {
+    return false;
   }
 }

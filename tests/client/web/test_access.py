@@ -7,6 +7,7 @@ import pytest
 import trustme
 from playwright.sync_api import Error, expect
 
+from tests.client.web.steps import enter
 from tests.support.browser import (
     DESKTOP,
     FAR_HOST,
@@ -39,28 +40,25 @@ def far_server(tmp_path):
         yield server
 
 
-def enter(page, name, password, how="Log in"):
-    page.get_by_role("textbox", name="Name").fill(name)
-    page.get_by_label("Password").fill(password)
-    button(page, how).click()
-
-
 def test_a_guest_sets_a_password_and_needs_it_to_change_it(page, server):
-    def set_password(new, present=""):
+    def change_password(new, present):
         page.get_by_label("New password").fill(new)
         page.get_by_label("Present password").fill(present)
-        button(page, "Set password").click()
+        button(page, "Change password").click()
 
     start_run(page, server, "sweeper")
     name = page.locator("#account").inner_text()
     visit(page, server, "account")
-    set_password("first")
+    expect(page.get_by_text("This account has no password")).to_be_visible()
+    page.get_by_label("New password").fill("first")
+    button(page, "Set password").click()
+    expect(page.get_by_text("This account has a password.")).to_be_visible()
     expect(page.locator(".toast")).to_have_text("Your password is set.")
     with Wire(server) as elsewhere:
         elsewhere.ok("login", name=name, password="first")
-        set_password("second", "wrong")
-        expect(page.locator("form .notice")).to_contain_text("password")
-        set_password("second", "first")
+        change_password("second", "wrong")
+        expect(page.get_by_role("alert").filter(has_text="password")).to_be_visible()
+        change_password("second", "first")
         assert elsewhere.until("bye")["code"] == "revoked"
     page.reload()
     expect(page.locator("#account")).to_have_text(name)
@@ -131,7 +129,6 @@ def test_a_password_for_another_machine_waits_for_a_warning(far_server, page):
     page.get_by_role("link", name="Zoë").click()
     button(page, "Sign out").click()
     page.keyboard.press("y")
-    page.get_by_role("heading", name="Pick a world").wait_for()
     expect(page.locator("#account")).to_have_text("Sign in")
 
 

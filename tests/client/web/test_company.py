@@ -1,9 +1,10 @@
-"""Spectators, replays, leaderboards and the daily challenge."""
+"""Spectators, links, replays and leaderboards."""
 
 from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
-from tests.support.browser import button, drawn_map, press, run_id, settle, start_run, visit
+from tests.client.web.steps import abandon, finish, from_menu, link
+from tests.support.browser import button, drawn_map, press, run_id, start_run, visit
 from tests.support.wire import Wire
 
 CORRIDOR = dungeon("@.......>")
@@ -43,11 +44,22 @@ def test_the_player_sees_the_audience_shares_a_link_and_shuts_it_out(page, serve
         expect(page.locator(".run-header")).to_contain_text("1 watching")
         press(page, "Escape")
         button(page, "Share a link").click()
-        expect(page.get_by_label("Link")).to_have_value(f"{server.http_url}/#/watch/{run_id(page)}")
+        shared = f"{server.http_url}/#/watch/{run_id(page)}?player={wire.snapshot['player']}"
+        expect(page.get_by_label("Link")).to_have_value(shared)
         press(page, "Escape", "Escape")
         button(page, "Make private").click()
         expect(page.locator(".badges")).to_have_text("private")
         assert wire.until("detached")["reason"] == "private"
+    from_menu(page, "Share a link")
+    expect(page.get_by_role("dialog")).to_contain_text("This run is private")
+
+
+def test_the_replay_of_an_unfinished_run_has_no_link(page, server):
+    start_run(page, server, "sweeper")
+    visit(page, server, f"replay/{run_id(page)}")
+    expect(page.locator(".run-header")).to_contain_text("replay of")
+    from_menu(page, "Share a link")
+    expect(page.get_by_role("dialog")).to_contain_text("Only you can replay")
 
 
 def test_a_replay_steps_seeks_plays_and_is_shared_at_a_moment(page, server):
@@ -86,22 +98,24 @@ def test_a_leaderboard_row_leads_to_its_replay(page, server):
     expect(page.locator(".run-header")).to_contain_text(f"replay of {wire.name}")
 
 
-def test_the_daily_has_one_attempt_and_its_own_board(page, server):
-    visit(page, server)
-    card = page.get_by_role("article", name="Sweeper")
-    card.get_by_role("button", name="Daily").click()
-    expect(page.get_by_role("dialog")).to_contain_text("one attempt")
-    button(page, "Start").click()
-    expect(page.locator(".badges")).to_contain_text("daily")
-    settle(page)
-    press(page, "Escape")
-    button(page, "Abandon").click()
-    page.keyboard.press("y")
-    page.get_by_role("link", name="Main menu").click()
-    card.get_by_role("link", name="Daily scores").click()
-    expect(page.locator("tr.mine")).to_contain_text("guest-")
+def test_the_sixtieth_on_a_board_has_a_row_and_a_page(page, server):
+    for _ in range(59):
+        with Wire(server).register() as wire:
+            finish(wire, game="dungeon")
+    start_run(page, server, "dungeon")
+    abandon(page)
+    link(page, "Scores").click()
+    expect(page.locator("tbody tr")).to_have_count(50)
+    expect(page.locator("tr.mine td").first).to_have_text("60")
+    expect(page.locator("tr.mine")).to_be_in_viewport()
+    button(page, "Show more").press("Enter")
+    expect(page.locator("tbody tr").nth(50)).to_be_focused()
+    expect(page.locator("tbody tr")).to_have_count(60)
+    expect(page.locator("tr.mine")).to_have_count(1)
+    expect(button(page, "Show more")).to_have_count(0)
 
 
 def test_a_link_to_no_run_says_so(page, server):
     visit(page, server, "replay/nothing")
     expect(page.get_by_role("heading", name="That cannot be opened")).to_be_visible()
+    expect(page.locator(".notice")).to_contain_text("an unfinished run")

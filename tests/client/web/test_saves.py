@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
+from tests.client.web.steps import hand_over, link
 from tests.support.browser import (
     button,
     drawn_map,
@@ -29,14 +30,6 @@ def page(chromium):
         yield page
 
 
-def hand_over(page, server, wire):
-    page.goto(f"{server.http_url}/#token={wire.token}")
-
-
-def link(page, name):
-    return page.get_by_role("link", name=name).first
-
-
 def test_a_run_saved_over_tcp_continues_in_the_page_and_back(page, server):
     with Wire(server).register() as wire:
         run = wire.ok("new", game="dungeon", map_text=CORRIDOR)["run"]
@@ -56,25 +49,6 @@ def test_a_run_saved_over_tcp_continues_in_the_page_and_back(page, server):
         expect(page.locator(".ending")).to_contain_text("played somewhere else")
         button(page, "Play it here").click()
         assert wire.until("detached")["reason"] == "taken_over"
-
-
-def test_a_link_replaces_another_account_only_if_agreed(page, server):
-    with Wire(server).register() as first, Wire(server).register() as second:
-        hand_over(page, server, first)
-        expect(page.locator("#account")).to_have_text(first.name)
-        page.goto(f"{server.http_url}/#token=wrong")
-        expect(page.locator(".toast")).to_contain_text("not valid")
-        hand_over(page, server, second)
-        expect(page.get_by_role("dialog")).to_contain_text(first.name)
-        assert second.token not in page.url
-        button(page, "Stay").click()
-        page.reload()
-        expect(page.locator("#account")).to_have_text(first.name)
-        hand_over(page, server, second)
-        button(page, "Switch").click()
-        expect(page.locator(".toast")).to_contain_text(second.name)
-        page.reload()
-        expect(page.locator("#account")).to_have_text(second.name)
 
 
 def test_exit_continue_reload_and_delete_need_no_sign_up(page, server):
@@ -104,24 +78,6 @@ def test_continue_finds_its_run_behind_a_full_page_of_finished_ones(page, server
             wire.ok("abandon")
         hand_over(page, server, wire)
         expect(page.locator(".continue")).to_contain_text("Dungeon · Untitled map")
-
-
-def test_retrying_a_run_from_elsewhere_asks_only_for_what_is_not_known(page, server):
-    def retry(**setup):
-        run = wire.ok("new", private=True, **setup)["run"]
-        wire.ok("abandon")
-        visit(page, server, f"play/{run}")
-        page.locator(".ending [data-key=r]").click()
-
-    with Wire(server).register() as wire:
-        hand_over(page, server, wire)
-        expect(page.locator("#account")).to_have_text(wire.name)
-        retry(game="loop", map="millpond", paused=True)
-        expect(page.locator(".ending")).to_have_count(0)
-        expect(page.locator(".where")).to_have_text("Millpond · Standard private")
-        retry(game="sweeper", options={"treasure": "bomb"})
-        expect(page.get_by_role("radio", name="Bomb")).to_be_visible()
-        expect(page.get_by_role("checkbox", name="Private")).to_be_checked()
 
 
 def test_a_move_whose_answer_is_lost_is_made_once(page, server):

@@ -1,11 +1,11 @@
 /** What is shown, beside the final map, when a run has ended or been taken away. */
 /** @import {Message} from "../protocol/types.js" */
 /** @import {Part, Play} from "./play.js" */
-import { launch, launched } from "../launch.js";
+import { launch, launchAgain } from "../launch.js";
 import { go, route } from "../routes.js";
 import { h, keycap, reconcile } from "../ui/dom.js";
+import { singly } from "../ui/presses.js";
 import { shown } from "../ui/text.js";
-import { report } from "../ui/toast.js";
 
 /** @type {Record<string, string>} */
 const WHY_DETACHED = {
@@ -39,19 +39,27 @@ function detachedCard(play, reason) {
     ? "A practice run ends with its connection."
     : "This run is no longer available.";
   const again = play.owned ? "Play it here" : "Try again";
+  const waiting = waitingNote(play);
   return h(
     "section.ending",
     { role: "alert" },
-    h("h2", {}, WHY_DETACHED[reason] ?? otherwise),
+    h("div", {}, h("h2", {}, WHY_DETACHED[reason] ?? otherwise), waiting),
     h(
       "div.buttons",
       {},
       h("a.button.primary", { href: "#/" }, "Main menu"),
       reason !== "deleted" &&
+        !waiting &&
         !play.practice &&
         h("button", { onclick: () => go(location.hash) }, again),
     ),
   );
+}
+
+/** @param {Play} play */
+function waitingNote({ run: { about } }) {
+  const player = h("bdi", {}, about.player);
+  return about.role === "spectator" && h("p", {}, "Waiting for ", player, " to play on…");
 }
 
 /**
@@ -65,9 +73,10 @@ function resultCard(play, result) {
   const buttons = h(
     "div.buttons",
     {},
-    play.owned && nextRunButtons(play),
-    !play.range && !play.practice && h("a.button", { href: route("replay", about.run) }, "Replay"),
+    play.owned && !about.daily && nextRunButtons(play),
     about.ranked && h("a.button", { href: route("scores", about.game, board) }, "Scores"),
+    play.owned && about.daily && h("a.button", { href: route("new", about.game) }, "Ordinary game"),
+    !play.range && !play.practice && h("a.button", { href: route("replay", about.run) }, "Replay"),
     h("a.button", { href: "#/" }, "Main menu"),
   );
   if (play.owned) {
@@ -85,6 +94,10 @@ function resultCard(play, result) {
       h("p", {}, result.summary),
       h("p.final-score", {}, "Score ", h("strong", {}, shown(result.score))),
       result.seed && h("p.seed", {}, "Seed ", h("code", {}, result.seed)),
+      play.owned &&
+        about.daily &&
+        h("p.muted", {}, `That was your one attempt for ${about.daily}.`),
+      waitingNote(play),
     ),
     play.view.breakdown && breakdown(play.view.breakdown),
     buttons,
@@ -112,31 +125,23 @@ function breakdown(parts) {
  * Buttons for the next map after a win, and for the same one again.
  * @param {Play} play
  */
-function nextRunButtons({ client, catalogue, run: { about }, view }) {
-  const game = catalogue.find(about.game);
-  const maps = game?.maps ?? [];
+function nextRunButtons({ client, catalogue, practice, run: { about }, view }) {
+  const maps = catalogue.find(about.game)?.maps ?? [];
   const index = maps.findIndex((/** @type {Message} */ map) => map.id === about.map);
   const next = view.status === "won" && index >= 0 && maps[index + 1];
-  const known = about.daily ? undefined : launched(about.run)?.setup;
-  const kept = { game: about.game, mode: about.mode, private: about.private && !about.daily };
-  /** @type {(key: string, text: string, setup: Message) => Element} */
-  const button = (key, text, setup) =>
-    h(
-      "button",
-      { "data-key": key, onclick: () => launch(client, setup).catch(report) },
-      text,
-      keycap(key),
-    );
+  const start = singly((/** @type {() => Promise<void>} */ launcher) => launcher());
+  /** @type {(key: string, text: string, launcher: () => Promise<void>) => Element} */
+  const button = (key, text, launcher) =>
+    h("button", { "data-key": key, onclick: () => start(launcher) }, text, keycap(key));
+  const { game, mode } = about;
+  const launchNext = () =>
+    launch(client, { game, mode, map: next.id, private: about.private, practice });
   const again = view.status === "won" ? "Play again" : "Retry";
-  // Only the page that started a run knows its seed, its options and its map file.
-  const plain = about.ranked && !about.daily && index >= 0 && !game.ranked_options?.length;
-  const same = known ?? (plain && { ...kept, map: about.map });
-  const query = { mode: about.mode, map: about.map, ...(kept.private && { private: "yes" }) };
-  const form = route("new", about.game, query);
   return [
-    next && button("n", `Next: ${next.name}`, { ...kept, map: next.id, practice: known?.practice }),
-    same
-      ? button("r", about.ranked ? again : `${again}, unranked`, same)
-      : h("a.button", { href: form, "data-key": "r" }, `${again}…`, keycap("r")),
+    next && button("n", `Next: ${next.name}`, launchNext),
+    button("r", again, () => launchAgain(client, about, "new")),
+    button("R", practice ? "Same seed" : "Same seed, unranked", () =>
+      launchAgain(client, about, "same"),
+    ),
   ];
 }

@@ -1,10 +1,12 @@
 /** The run's header, and the menu behind it. */
 /** @import {Part, Play} from "./play.js" */
-import { go, route } from "../routes.js";
-import { choose, confirm, share } from "../ui/dialog.js";
+import { askForSeed, launchAgain } from "../launch.js";
+import { go } from "../routes.js";
+import { choose, confirm } from "../ui/dialog.js";
 import { badge, h, keycap, reconcile } from "../ui/dom.js";
 import { report } from "../ui/toast.js";
 import { showHelp } from "./help.js";
+import { shareRun } from "./share.js";
 
 /** @type {(play: Play) => Part} */
 export function runHeader(play) {
@@ -30,7 +32,7 @@ export function runHeader(play) {
       about.role === "replay" && [`replay of ${name}`, "info"],
       !play.clock.adjustable && !play.range && play.view.clock?.paused && ["paused", "warn"],
       about.daily && [`daily ${about.daily}`],
-      about.ranked === false && ["unranked"],
+      about.ranked === false && [play.practice ? "practice" : "unranked"],
       about.private && ["private"],
       spectators > 0 && [`${spectators} watching`, "good"],
     ];
@@ -46,11 +48,12 @@ export function showMenu(play) {
   const entries = [
     { label: "Exit to main menu", choose: () => exit(play) },
     { label: "Help", choose: () => showHelp(play) },
-    !play.practice && !about.private && { label: "Share a link", choose: () => shareRun(play) },
+    { label: "Share a link", choose: () => shareRun(play) },
     mine && {
       label: about.private ? "Make public" : "Make private",
       choose: () => togglePrivacy(play),
     },
+    play.acting && !about.daily && { label: "Restart", choose: () => restart(play) },
     play.acting && { label: "Abandon this run", choose: () => abandon(play) },
   ];
   return play.clock.stoppedFor(async () => {
@@ -63,37 +66,44 @@ export function showMenu(play) {
 }
 
 /** @param {Play} play */
-function exit({ client }) {
-  // Before the menu closes, or a running world would tick once more.
-  client.leave().catch(report);
+async function exit({ client, practice, acting }) {
+  const question = {
+    title: "End this practice run?",
+    text: "A practice run is not saved, so you cannot come back to it.",
+    yes: "Exit",
+    danger: true,
+  };
+  if (practice && acting && !(await confirm(question))) return;
   go("#/");
 }
 
 /** @param {Play} play */
-function shareRun({ run, range, view }) {
-  const id = run.about.run;
-  if (range) return share("Share this moment", route("replay", id, { at: run.seq }));
-  if (view.status !== "playing") return share("Share the replay", route("replay", id));
-  return share("Let others watch", route("watch", id));
+function togglePrivacy({ client, run: { about } }) {
+  return client.request("privacy", { run: about.run, private: !about.private });
 }
 
 /** @param {Play} play */
-async function togglePrivacy(play) {
-  const { about } = play.run;
-  await play.client.request("privacy", { run: about.run, private: !about.private });
-  about.private = !about.private;
-  play.redraw();
+function costOfEnding({ practice, run }) {
+  if (practice) return "It ends as a loss. Nothing of a practice run is saved.";
+  return (
+    "It ends as a loss, with the score that it has now. " +
+    (run.about.daily ? "The daily has no second attempt. " : "") +
+    "To carry on later, exit to the main menu instead."
+  );
 }
 
 /** @param {Play} play */
-async function abandon({ client, run }) {
-  const agreed = await confirm({
-    title: "Abandon this run?",
-    text:
-      "It ends as a loss, with the score that it has now. To carry on later, exit to the " +
-      "main menu instead.",
-    yes: "Abandon",
-    danger: true,
-  });
-  if (agreed) await client.request("abandon", { run: run.about.run });
+async function restart(play) {
+  const seed = await askForSeed("Restart this run?", costOfEnding(play));
+  if (!seed) return;
+  await play.client.request("abandon", { run: play.run.about.run });
+  await launchAgain(play.client, play.run.about, seed);
+}
+
+/** @param {Play} play */
+async function abandon(play) {
+  const text = costOfEnding(play);
+  if (await confirm({ title: "Abandon this run?", text, yes: "Abandon", danger: true })) {
+    await play.client.request("abandon", { run: play.run.about.run });
+  }
 }

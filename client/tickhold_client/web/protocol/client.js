@@ -1,4 +1,4 @@
-/** @import {Dial, Message} from "./types.js" */
+/** @import {Account, Dial, Message} from "./types.js" */
 import { Connection } from "./connection.js";
 import { ConnectionLost, Refused, ignoreFailure } from "./errors.js";
 import { Mirror } from "./mirror.js";
@@ -24,12 +24,14 @@ export const backOff = (failures) => Math.min(5000, 200 * 2 ** failures) * (1 - 
 export class Client extends EventTarget {
   /** @type {Message} The reply to the latest `hello`. */
   server = {};
-  /** @type {{name: string, token: string} | null} */
+  /** @type {Account | null} */
   account = null;
   /** @type {Mirror | null} */
   run = null;
   /** @type {Message[]} The run's events from before it was attached, oldest first. */
   log = [];
+  /** @type {string | null} The player whose runs are watched as they come. */
+  following = null;
 
   #dial;
   #delay;
@@ -116,10 +118,34 @@ export class Client extends EventTarget {
    * @param {Message} fields
    */
   async signIn(t, fields) {
-    const { name, token } = await this.#send(t, fields);
-    if (t === "login") this.run = null;
-    this.account = { name, token };
-    this.#emit("account");
+    const { name, token, has_password } = await this.#send(t, fields);
+    this.run = this.following = null;
+    this.#setAccount({ name, token, has_password });
+  }
+
+  /**
+   * @param {"logout" | "unregister"} t
+   * @param {Message} [fields]
+   */
+  async signOut(t, fields) {
+    await this.#send(t, fields);
+    this.run = this.following = null;
+    this.#setAccount(null);
+  }
+
+  /** @param {string} wanted */
+  async rename(wanted) {
+    const { name } = await this.#send("rename", { name: wanted });
+    this.#setAccount(this.account && { ...this.account, name });
+  }
+
+  /**
+   * @param {Account | null} account
+   * @param {Refused} [refusal] Why the server no longer takes the last one's token.
+   */
+  #setAccount(account, refusal) {
+    this.account = account;
+    this.#emit("account", refusal);
   }
 
   /**
@@ -128,16 +154,31 @@ export class Client extends EventTarget {
    */
   async attach(t, fields) {
     this.#wantsRun = true;
+    this.following = fields.player ?? null;
     const reply = await this.#send(t, fields);
     this.log = reply.log ?? [];
     return reply;
+  }
+
+  /**
+   * Watches each run that a player goes on to. If the connection is down, the next one does.
+   * @param {string} player
+   */
+  async follow(player) {
+    try {
+      const reply = await this.attach("watch", { player });
+      if (this.following === player) this.following = reply.player;
+    } catch (error) {
+      if (error instanceof Refused && this.following === player) this.following = null;
+      throw error;
+    }
   }
 
   /** Saves and detaches. A lost connection has done both already. */
   async leave() {
     if (!this.#wantsRun) return;
     this.#wantsRun = false;
-    this.run = null;
+    this.run = this.following = null;
     try {
       await this.#connection?.request("leave");
     } catch (error) {
@@ -212,15 +253,22 @@ export class Client extends EventTarget {
     if (this.server.instance !== previous) this.account = null;
     if (this.account) {
       const refusal = await lastingRefusal(connection, "login", { token: this.account.token });
-      if (refusal) {
-        this.account = null;
-        this.#emit("account", refusal);
-      }
+      if (refusal) this.#setAccount(null, refusal);
     }
-    if (this.run) {
+    if (this.run && !this.following) {
       const run = this.run.about.run;
       const refusal = await lastingRefusal(connection, ...reattachment(this.run));
       if (refusal) this.#receive({ t: "detached", run, reason: refusal.code });
+    }
+    if (this.following) {
+      const last = this.run;
+      if (await lastingRefusal(connection, "watch", { player: this.following })) {
+        this.following = null;
+      }
+      // No snapshot came, so the player is not back yet.
+      if (last && this.run === last) {
+        this.#receive({ t: "detached", run: last.about.run, reason: "left" });
+      }
     }
   }
 
@@ -228,6 +276,8 @@ export class Client extends EventTarget {
   #receive(push) {
     if (push.t === "snapshot" && this.#wantsRun) {
       this.run = new Mirror(push);
+      // The player may have been renamed.
+      this.following &&= push.player ?? this.following;
     } else if (push.t === "patch" && this.run) {
       const outcome = this.run.patch(push);
       if (outcome === "gap") this.#connection?.request("sync").catch(ignoreFailure);

@@ -2,6 +2,7 @@
 
 /**
  * @typedef {Record<string, any>} Message
+ * @typedef {{name: string, token: string, has_password: boolean}} Account
  * @typedef {[number, number]} Tile
  * @typedef {{kind: string, x: number, y: number} & Message} Entity
  * @typedef {{kind: string, slot: string, order: number} & Message} Item

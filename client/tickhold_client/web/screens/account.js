@@ -1,52 +1,154 @@
 /** @import {ScreenContext} from "../main.js" */
 /** @import {Client} from "../protocol/client.js" */
-import { maySendPassword, signInForm, signOut } from "../account.js";
-import { go } from "../routes.js";
-import { confirm } from "../ui/dialog.js";
+/** @import {Account} from "../protocol/types.js" */
+/** @import {Child} from "../ui/dom.js" */
+import { isGuest, signOut } from "../account.js";
+import { go, route } from "../routes.js";
+import { goBackButtons, maySendPassword, signInForm } from "../sign-in.js";
+import { keepToken } from "../tokens.js";
+import { cancelButton, confirm, openDialog } from "../ui/dialog.js";
 import { field, h } from "../ui/dom.js";
 import { form } from "../ui/form.js";
+import { singly } from "../ui/presses.js";
 import { toast } from "../ui/toast.js";
+
+const NO_PASSWORD =
+  "This account has no password, so it is lost if this browser's data is cleared. With one, you " +
+  "can log in from any browser or terminal.";
+
+const goHome = () => go("#/");
+const showAgain = () => go(route("account"));
+
+/** @type {(title: string, ...content: Child[]) => HTMLElement} */
+const card = (title, ...content) =>
+  h("section.card", { "aria-label": title }, h("h2", {}, title), ...content);
 
 /** @param {ScreenContext} context */
 export async function accountScreen({ client }) {
-  if (!client.account) {
-    const signIn = signInForm(client, () => go("#/"));
-    return h("section.page.narrow", {}, h("h1", {}, "Sign in"), h("div.card", {}, signIn));
+  // Another client may have changed the name or set a password.
+  if (client.account) await client.signIn("login", { token: client.account.token });
+  const { account } = client;
+  if (!account) {
+    return h(
+      "section.page.narrow",
+      {},
+      h("h1", {}, "Sign in"),
+      h("div.card", {}, signInForm(client, goHome, { register: true })),
+      goBackButtons(client, goHome),
+    );
   }
+  const logIn = async () => {
+    const agreed = await openDialog("Log in to another account", (answer) => [
+      h("p", {}, `${account.name} keeps its runs, and you can go back to it from this page.`),
+      signInForm(client, () => answer(true), { cancel: cancelButton(answer) }),
+    ]);
+    if (agreed) showAgain();
+  };
   return h(
-    "section.page.narrow",
+    "section.page.narrow.account",
     {},
-    h("h1", {}, client.account.name),
-    h("p.lead", {}, "With a password, you can use this account from any browser or terminal."),
-    h("div.card", {}, passwordForm(client)),
-    h("p", {}, h("button", { onclick: () => confirmSignOut(client) }, "Sign out")),
+    h("h1", {}, h("bdi", {}, account.name)),
+    goBackButtons(client, showAgain),
+    card(isGuest(client) ? "Take a name" : "Name", renameForm(client)),
+    card(
+      "Password",
+      h("p.muted", {}, account.has_password ? "This account has a password." : NO_PASSWORD),
+      passwordForm(client, showAgain),
+    ),
+    h(
+      "div.buttons",
+      {},
+      h("button", { onclick: logIn }, "Switch account"),
+      h("button", { onclick: singly(() => confirmSignOut(client, account)) }, "Sign out"),
+      h("button.danger", { onclick: () => confirmDelete(client, account) }, "Delete account"),
+    ),
   );
 }
 
 /** @param {Client} client */
-function passwordForm(client) {
+function renameForm(client) {
+  const name = h("input", { required: true, autocomplete: "off", autocapitalize: "none" });
+  const submit = async () => {
+    await client.rename(name.value.trim());
+    keepToken(client);
+    if (!client.account?.has_password) {
+      await openDialog(`Set a password for ${client.account?.name}?`, (answer) => [
+        h("p", {}, NO_PASSWORD),
+        passwordForm(client, answer, cancelButton(answer, "Not now")),
+      ]);
+    }
+    if (name.isConnected) showAgain();
+  };
+  return form(
+    submit,
+    field("New name", name, "Your runs and scores stay yours, under the new name."),
+    h("button.primary", {}, isGuest(client) ? "Take this name" : "Rename"),
+  );
+}
+
+/**
+ * @param {Client} client
+ * @param {() => void} done
+ * @param {HTMLElement} [cancel]
+ */
+function passwordForm(client, done, cancel) {
+  const change = client.account?.has_password;
   const name = h("input", { hidden: true, autocomplete: "username", value: client.account?.name });
-  const old = h("input", { type: "password", autocomplete: "current-password" });
+  const old = h("input", { type: "password", autocomplete: "current-password", required: true });
   const fresh = h("input", { type: "password", autocomplete: "new-password", required: true });
   const submit = async () => {
     if (!(await maySendPassword())) return;
     await client.request("password", { password: fresh.value, old: old.value || undefined });
-    old.value = fresh.value = "";
-    toast("Your password is set.", "good");
+    toast(`Your password is ${change ? "changed" : "set"}.`, "good");
+    done();
   };
   return form(
     submit,
     [
       name,
-      field("New password", fresh),
-      field("Present password", old, "If you have one. Changing it signs you out elsewhere."),
+      change && field("Present password", old),
+      field("New password", fresh, change ? "Changing it signs you out elsewhere." : undefined),
     ],
-    h("button.primary", {}, "Set password"),
+    [cancel, h("button.primary", {}, change ? "Change password" : "Set password")],
   );
 }
 
-/** @param {Client} client */
-async function confirmSignOut(client) {
-  const text = "Without a password, there is no way back into this account and its runs.";
-  if (await confirm({ title: "Sign out?", text, yes: "Sign out", danger: true })) signOut(client);
+/**
+ * @param {Client} client
+ * @param {Account} account
+ */
+async function confirmSignOut(client, { name, has_password }) {
+  const loss = has_password
+    ? "Your password lets you back in."
+    : `${name} has no password, so you may never get back to its runs and scores. Set one first.`;
+  const agreed = await confirm({
+    title: "Sign out?",
+    text: `${loss} Other tabs are signed out too, and so is a terminal that opened this page.`,
+    yes: has_password ? "Sign out" : "Sign out anyway",
+    danger: !has_password,
+  });
+  if (!agreed) return;
+  await signOut(client, "logout");
+  showAgain();
+}
+
+/**
+ * @param {Client} client
+ * @param {Account} account
+ */
+function confirmDelete(client, { name, has_password }) {
+  const password = h("input", { type: "password", autocomplete: "off", required: true });
+  const submit = async () => {
+    if (has_password && !(await maySendPassword())) return;
+    await signOut(client, "unregister", { password: password.value || undefined });
+    toast(`The account ${name} is deleted.`);
+    showAgain();
+  };
+  return openDialog(`Delete ${name}?`, (answer) => [
+    h("p", {}, "The account goes for good, with all its runs, replays and scores."),
+    form(submit, has_password && field("Password", password), [
+      cancelButton(answer),
+      h("button.danger", {}, "Delete for good"),
+    ]),
+  ]);
 }

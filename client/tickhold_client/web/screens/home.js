@@ -1,47 +1,48 @@
 /** @import {ScreenContext} from "../main.js" */
 /** @import {Message} from "../protocol/types.js" */
+import { isGuest } from "../account.js";
+import { loadCatalogue } from "../catalogue.js";
+import { findRun } from "../find-run.js";
 import { addonFor } from "../games/addons.js";
 import { launchDaily } from "../launch.js";
 import { route } from "../routes.js";
-import { h } from "../ui/dom.js";
+import { h, reconcile } from "../ui/dom.js";
+import { singly } from "../ui/presses.js";
 import { ago } from "../ui/text.js";
-import { report } from "../ui/toast.js";
 import { liveList } from "./live.js";
+import { poll } from "./polling.js";
 
 const LIVE_ROWS = 5;
-// The most that a server gives.
-const SEARCH_ROWS = 200;
+// The server's day counts, not this machine's, and another client may use up the attempt.
+const DAILY_REFRESH_SECONDS = 15;
 const PLAIN_THUMBNAIL = ["...........", ".....@.....", "..........."];
 
 /** @param {ScreenContext} context */
 export async function homeScreen(context) {
   const { client, catalogue } = context;
-  const unfinished = client.account && (await latestUnfinished(client));
+  const unfinished = client.account && (await findRun(client, (run) => run.status === "playing"));
+  const cards = h("div.games");
+  const showGames = (/** @type {{games: Message[]}} */ { games }) =>
+    reconcile(cards, games, (game) => gameCard(context, game));
+  showGames(catalogue);
+  poll(context, DAILY_REFRESH_SECONDS, () => loadCatalogue(client).then(showGames));
   return h(
     "section.page",
     {},
     h("h1", {}, "Pick a world"),
     h("p.lead", {}, "Every move is saved as you make it. Leave whenever you like."),
     unfinished && continueCard(context, unfinished),
-    h(
-      "div.games",
-      {},
-      catalogue.games.map((game) => gameCard(context, game)),
-    ),
+    cards,
+    isGuest(client) &&
+      h(
+        "div.card.prompt",
+        {},
+        h("p.muted", {}, "You are playing as a guest. Your runs and scores stay with you."),
+        h("a.button", { href: route("account") }, "Take a name"),
+      ),
     h("h2", {}, "Playing now"),
     await liveList(context, LIVE_ROWS),
   );
-}
-
-/** @param {ScreenContext["client"]} client */
-async function latestUnfinished(client) {
-  let before;
-  do {
-    const { runs, next } = await client.request("runs", { before, limit: SEARCH_ROWS });
-    const found = runs.find((/** @type {Message} */ run) => run.status === "playing");
-    if (found) return found;
-    before = next;
-  } while (before);
 }
 
 /**
@@ -50,7 +51,7 @@ async function latestUnfinished(client) {
  */
 function continueCard({ catalogue }, run) {
   return h(
-    "div.card.continue",
+    "div.card.prompt.continue",
     {},
     h(
       "div",
@@ -69,7 +70,7 @@ function continueCard({ catalogue }, run) {
 function gameCard({ client }, game) {
   const daily = game.daily?.attempted
     ? h("a.button", { href: route("scores", game.id, { daily: game.daily.date }) }, "Daily scores")
-    : h("button", { onclick: () => launchDaily(client, game).catch(report) }, "Daily");
+    : h("button", { onclick: singly(() => launchDaily(client, game)) }, "Daily");
   return h(
     "article.card.game",
     { "aria-label": game.name },

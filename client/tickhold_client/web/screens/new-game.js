@@ -34,7 +34,7 @@ export async function newGameScreen({ client, catalogue, id, query }) {
     return {
       game: game.id,
       mode: modes.querySelector(":checked")?.value,
-      ...(chosenFile() ? { map_text: "" } : { map: chosenMap() }),
+      ...(chosenFile() ? { map_text: "", map_name: chosenFile().name } : { map: chosenMap() }),
       seed: seed.value.trim() || undefined,
       options: Object.fromEntries(changes.filter(([, value]) => value !== undefined)),
       private: hidden.checked,

@@ -1,8 +1,6 @@
 /** A run on screen: played, watched or replayed. */
 /** @import {ScreenContext} from "../main.js" */
 /** @import {Part} from "../play/play.js" */
-import { requireAccount } from "../account.js";
-import { launched } from "../launch.js";
 import { MapView } from "../play/map-view.js";
 import { actionBar, clockBar, directionPad, seekBar } from "../play/controls.js";
 import { ending } from "../play/ending.js";
@@ -14,14 +12,21 @@ import { Play } from "../play/play.js";
 import { listenToPointer } from "../play/pointer.js";
 import { slotsPanel } from "../play/slots.js";
 import { Refused } from "../protocol/errors.js";
-import { route } from "../routes.js";
+import { go, route } from "../routes.js";
+import { goBackButtons, signInForm } from "../sign-in.js";
 import { tell } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { attach } from "./attach.js";
+import { stayWithPlayer, waitingPage } from "./following.js";
 
 /** @param {ScreenContext} context */
 export async function runScreen(context) {
-  const { warnings = [], first, last } = await attach(context);
-  const { run } = context.client;
+  const reply = await attach(context);
+  if (!reply) return logInPage(context);
+  const { warnings = [], first, last } = reply;
+  const { run, following } = context.client;
+  if (following || run?.about.role === "spectator") stayWithPlayer(context);
+  if (following && !run) return waitingPage(following);
   if (!run) throw new Refused({ message: "This run is no longer available." });
   const play = new Play(context, run, run.about.role === "replay" ? { first, last } : undefined);
   const element = layOut(play);
@@ -40,24 +45,21 @@ export async function runScreen(context) {
 }
 
 /** @param {ScreenContext} context */
-async function attach({ client, screen, id, query }) {
-  if (screen === "replay") {
-    const from = /^\d{1,15}$/.test(query.at) ? Number(query.at) : undefined;
-    return client.attach("replay", { run: id, from });
-  }
-  if (screen === "watch") {
-    return client.attach("watch", { run: id }).catch(async (error) => {
-      if (error.code !== "not_found") throw error;
-      // A link to a live run outlasts the run, and then leads to its replay.
-      const reply = await client.attach("replay", { run: id }).catch(() => Promise.reject(error));
-      history.replaceState(null, "", route("replay", id));
-      return reply;
-    });
-  }
-  const about = client.run?.about;
-  if (about?.run === id && about.role === "player") return { warnings: launched(id)?.warnings };
-  if (!client.account) await requireAccount(client);
-  return client.attach("resume", { run: id, log: true });
+async function logInPage({ client, id, signal }) {
+  if (!signal.aborted) await client.leave();
+  const open = () => go(route("play", id));
+  const why = client.account
+    ? `${client.account.name} has no such run. It is another account's, or it was deleted.`
+    : "Only its own account can play it.";
+  return h(
+    "section.page.narrow",
+    {},
+    h("h1", {}, "Log in to play this run"),
+    h("p.lead", {}, why),
+    h("div.card", {}, signInForm(client, open)),
+    goBackButtons(client, open),
+    h("p", {}, h("a.button", { href: route("watch", id) }, "Watch it instead")),
+  );
 }
 
 /** @param {Play} play */

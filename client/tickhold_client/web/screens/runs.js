@@ -1,10 +1,12 @@
 /** @import {ScreenContext} from "../main.js" */
 /** @import {Message} from "../protocol/types.js" */
+import { askForSeed, launchAgain } from "../launch.js";
 import { route } from "../routes.js";
 import { confirm } from "../ui/dialog.js";
-import { badge, h } from "../ui/dom.js";
+import { badge, fill, h } from "../ui/dom.js";
+import { focusRow, paged } from "../ui/paging.js";
+import { singly } from "../ui/presses.js";
 import { ago, shown } from "../ui/text.js";
-import { report } from "../ui/toast.js";
 
 /** @param {ScreenContext} context */
 export async function runsScreen(context) {
@@ -13,19 +15,12 @@ export async function runsScreen(context) {
     ? "No runs yet."
     : "Start a game or sign in, and your runs are here.";
   const list = h("ul.rows", { "data-empty": empty });
-  const more = h("button", { hidden: true, onclick: () => load().catch(report) }, "Show more");
-  /** @type {string | undefined} */
-  let before;
-
-  async function load() {
-    more.hidden = true;
+  /** @param {string} [before] */
+  const load = async (before) => {
     const { runs, next } = await client.request("runs", { before });
-    list.append(...runs.map((/** @type {Message} */ run) => runRow(context, run)));
-    before = next;
-    more.hidden = !next;
-  }
-
-  if (client.account) await load();
+    return { rows: runs.map((/** @type {Message} */ run) => runRow(context, run)), next };
+  };
+  const more = client.account && paged(list, await load(), load);
   return h("section.page", {}, h("h1", {}, "My runs"), list, more);
 }
 
@@ -34,22 +29,38 @@ export async function runsScreen(context) {
  * @param {Message} run
  * @returns {HTMLElement}
  */
-function runRow(context, run) {
-  const { client, catalogue } = context;
+function runRow({ client, catalogue }, run) {
   const playing = run.status === "playing";
+  const title = catalogue.describe(run);
+
+  function showPrivacy() {
+    privateBadge.hidden = !run.private;
+    fill(privacy, run.private ? "Make public" : "Make private");
+  }
 
   async function togglePrivacy() {
     await client.request("privacy", { run: run.run, private: !run.private });
-    row.replaceWith(runRow(context, { ...run, private: !run.private }));
+    run.private = !run.private;
+    showPrivacy();
+  }
+
+  async function retry() {
+    const seed = await askForSeed("Play this again?", `${title}.`);
+    if (seed) await launchAgain(client, run, seed);
   }
 
   async function remove() {
-    const text = `${catalogue.describe(run)}: ${run.summary}. Its save and its replay go for good.`;
+    const text =
+      `${title}: ${run.summary}. Its save, its replay and its score go for good, from the ` +
+      `leaderboards too.${run.daily ? " That gives no second attempt at the daily." : ""}`;
     if (!(await confirm({ title: "Delete this run?", text, yes: "Delete", danger: true }))) return;
     await client.request("delete", { run: run.run });
+    focusRow(row.nextElementSibling ?? row.previousElementSibling);
     row.remove();
   }
 
+  const privateBadge = badge("private");
+  const privacy = h("button.quiet.privacy", { onclick: singly(togglePrivacy) });
   const score = run.score === undefined ? "" : ` · score ${shown(run.score)}`;
   const row = h(
     "li",
@@ -57,25 +68,23 @@ function runRow(context, run) {
     h(
       "div",
       {},
-      h("strong", {}, catalogue.describe(run)),
+      h("strong", {}, title),
       !playing && badge(run.status, run.status === "won" ? "good" : "bad"),
       run.daily && badge(`daily ${run.daily}`),
       run.ranked === false && badge("unranked"),
-      run.private && badge("private"),
+      privateBadge,
       h("p.muted", {}, `${run.summary}${score} · ${ago(run.saved_at)}`),
     ),
     h(
       "div.buttons",
       {},
       playing && h("a.button.primary", { href: route("play", run.run) }, "Continue"),
+      !playing && !run.daily && h("button", { onclick: singly(retry) }, "Retry"),
       h("a.button", { href: route("replay", run.run) }, "Replay"),
-      h(
-        "button.quiet",
-        { onclick: () => togglePrivacy().catch(report) },
-        run.private ? "Make public" : "Make private",
-      ),
-      h("button.quiet", { onclick: () => remove().catch(report) }, "Delete"),
+      privacy,
+      h("button.quiet", { onclick: singly(remove) }, "Delete"),
     ),
   );
+  showPrivacy();
   return row;
 }

@@ -1,91 +1,90 @@
 /** @import {ScreenContext} from "../main.js" */
+/** @import {Client} from "../protocol/client.js" */
 /** @import {Message} from "../protocol/types.js" */
 import { Refused } from "../protocol/errors.js";
-import { go, route } from "../routes.js";
-import { badge, field, h, table } from "../ui/dom.js";
+import { route, setAddress } from "../routes.js";
+import { badge, fill, h, table } from "../ui/dom.js";
+import { paged } from "../ui/paging.js";
 import { ago, shown } from "../ui/text.js";
+import { report } from "../ui/toast.js";
+import { boardFilters } from "./board-filters.js";
 
 /** @param {ScreenContext} context */
-export async function scoresScreen({ client, catalogue, id, query }) {
+export async function scoresScreen({ client, catalogue, id, query, signal }) {
   const game = id ? catalogue.find(id) : catalogue.games[0];
   if (!game) throw new Refused({ message: "This server has no such game." });
+  const results = h("div.results");
+
+  /** @param {Message} choice */
+  const show = async (choice) => {
+    const wanted = { game: game.id, ...choice };
+    const reply = await client.request("scores", wanted);
+    filters.showBoards(reply);
+    fill(results, leaderboard(client, wanted, reply));
+  };
+  const filters = boardFilters(client, game, query, (choice) => {
+    if (signal.aborted) return;
+    setAddress(route("scores", game.id, choice));
+    show(choice).catch(report);
+  });
   const { daily, mode, map, board } = query;
-  const reply = await client.request("scores", { game: game.id, daily, mode, map, board });
-  const rows = reply.scores.map((/** @type {Message} */ row) =>
-    scoreRow(row, client.account?.name),
-  );
-  const tab = (/** @type {Message} */ { id, name }) =>
-    h("a", { href: route("scores", id), "aria-current": id === game.id && "page" }, name);
+  await show({ daily, mode, map, board });
+
+  const tab = (/** @type {Message} */ each) => {
+    const current = each.id === game.id;
+    const marks = { "aria-current": current && "page", autofocus: each.id === id };
+    return h("a", { href: route("scores", each.id), ...marks }, each.name);
+  };
   return h(
     "section.page",
     {},
     h("h1", {}, "Scores"),
     h("nav.tabs", { "aria-label": "Games" }, catalogue.games.map(tab)),
-    h("div.filters", {}, filters(game, query, reply)),
-    rows.length
-      ? table(["Rank", "Player", "Score", "Ended", "Replay"], h("tbody", {}, rows))
-      : h("p.empty", {}, "No ranked run has ended on this board yet."),
+    filters.element,
+    results,
   );
 }
 
 /**
- * The controls that pick a board. Each change is a new address, so that a board can be shared.
- * @param {Message} game
- * @param {Record<string, string>} query
- * @param {Message} reply
+ * A board, with the person's own row at its foot until a page holds it.
+ * @param {Client} client
+ * @param {Message} wanted The fields of `scores`.
+ * @param {Message} first The reply to them.
  */
-function filters(game, query, { board, boards = [] }) {
-  /** @param {string} name */
-  const changer = (name) => (/** @type {any} */ event) => {
-    const kept = name === "daily" ? {} : { mode: query.mode, map: query.map };
-    go(route("scores", game.id, { ...kept, [name]: event.target.value }));
+function leaderboard(client, wanted, first) {
+  if (!first.scores.length) return h("p.empty", {}, "No ranked run has ended on this board yet.");
+  const { you, board } = first;
+  const body = h("tbody");
+  const foot = h("tfoot", {}, you && scoreRow(you, true));
+  const pageOf = (/** @type {Message} */ { scores, next }) => {
+    const isMine = (/** @type {Message} */ row) => row.player === you?.player;
+    if (scores.some(isMine)) foot.remove();
+    return { rows: scores.map((/** @type {Message} */ row) => scoreRow(row, isMine(row))), next };
   };
-  /** @type {(name: string, choices: Message[], chosen?: string) => Element} */
-  const select = (name, choices, chosen = query[name]) =>
-    h(
-      "select",
-      { onchange: changer(name) },
-      choices.map(({ id, name }) => h("option", { value: id, selected: id === chosen }, name)),
-    );
-  const today = game.daily?.date;
-  const kinds = [
-    { id: "", name: "All time" },
-    { id: query.daily ?? today, name: "Daily challenge" },
-  ];
-  const kind = today && field("Board", select("daily", kinds));
-  if (query.daily) {
-    const day = { type: "date", value: query.daily, max: today, onchange: changer("daily") };
-    return [kind, field("Day (UTC)", h("input", day))];
-  }
-  const versions = boards.map((/** @type {Message} */ { board, current }) => ({
-    id: board,
-    name: current ? "Current" : `Earlier (${board})`,
-  }));
-  return [
-    kind,
-    field("Mode", select("mode", game.modes)),
-    field("Map", select("map", game.maps)),
-    boards.some((/** @type {Message} */ { current }) => !current) &&
-      field("Rules and map version", select("board", versions, board)),
-  ];
+  const element = table(["Rank", "Player", "Score", "Ended", "Replay"], body);
+  element.append(foot);
+  const load = (/** @type {string | undefined} */ before) =>
+    client.request("scores", { ...wanted, board, before }).then(pageOf);
+  return [element, paged(body, pageOf(first), load)];
 }
 
 /**
  * @param {Message} row
- * @param {string | undefined} me
+ * @param {boolean} mine
  */
-function scoreRow(row, me) {
+function scoreRow(row, mine) {
   const replay = row.hidden
     ? h("span.muted", {}, "hidden")
     : h("a", { href: route("replay", row.run) }, "Replay");
   return h(
-    row.player === me ? "tr.mine" : "tr",
+    mine ? "tr.mine" : "tr",
     {},
     h("td", {}, shown(row.rank)),
     h(
       "th",
       { scope: "row" },
       h("bdi", {}, row.player),
+      mine && badge("you", "warn"),
       row.status === "won" && badge("won", "good"),
     ),
     h("td.score", {}, shown(row.score)),

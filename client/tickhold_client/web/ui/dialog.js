@@ -20,10 +20,7 @@ export function openDialog(title, content) {
       {
         "aria-label": title,
         oncancel: () => answer(),
-        onmousedown: (/** @type {MouseEvent} */ event) => {
-          // The second click of a double click is not an answer to what the first one opened.
-          if (event.target === dialog && event.detail === 1) answer();
-        },
+        onmousedown: (/** @type {MouseEvent} */ event) => event.target === dialog && answer(),
         onkeydown: (/** @type {KeyboardEvent} */ event) => handleKey(dialog, event),
       },
       h("div.dialog-body", {}, h("h2", {}, title), content(answer)),
@@ -32,6 +29,15 @@ export function openDialog(title, content) {
     dialog.showModal();
   });
 }
+
+/**
+ * Closes a dialog with no answer, and never submits its form.
+ * @param {() => void} answer
+ * @param {string} [label]
+ * @returns {HTMLElement}
+ */
+export const cancelButton = (answer, label = "Cancel") =>
+  h("button.quiet", { type: "button", onclick: () => answer() }, label);
 
 export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) {

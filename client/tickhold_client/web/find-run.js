@@ -1,0 +1,21 @@
+/** @import {Client} from "./protocol/client.js" */
+/** @import {Message} from "./protocol/types.js" */
+
+// The most that a server gives.
+const PAGE = 200;
+
+/**
+ * The account's last played run that passes a test.
+ * @param {Client} client
+ * @param {(run: Message) => boolean} test
+ * @returns {Promise<Message | undefined>}
+ */
+export async function findRun(client, test) {
+  let before;
+  do {
+    const { runs, next } = await client.request("runs", { before, limit: PAGE });
+    const found = runs.find(test);
+    if (found) return found;
+    before = next;
+  } while (before);
+}

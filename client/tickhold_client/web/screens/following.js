@@ -1,0 +1,42 @@
+/** Staying with a player from one run to the next. */
+/** @import {ScreenContext} from "../main.js" */
+import { ignoreFailure } from "../protocol/errors.js";
+import { go, route, setAddress } from "../routes.js";
+import { h } from "../ui/dom.js";
+
+/**
+ * Follows the watched run's player once that run is lost, and shows each run that then comes.
+ * @param {ScreenContext} context
+ */
+export function stayWithPlayer({ client, signal }) {
+  let onShow = client.run?.about;
+  const lost = () => {
+    const player = client.following ?? onShow?.player;
+    onShow = undefined;
+    if (!player) return;
+    setAddress(route("follow", player));
+    if (!client.following) client.follow(player).catch(ignoreFailure);
+  };
+  const arrived = () => {
+    if (!client.following || client.run?.about.run === onShow?.run) return;
+    setAddress(route("follow", client.following));
+    go(location.hash);
+  };
+  client.addEventListener("detached", lost, { signal });
+  client.addEventListener("snapshot", arrived, { signal });
+}
+
+/** @param {string} player */
+export function waitingPage(player) {
+  return h(
+    "section.page.narrow",
+    {},
+    h("h1", {}, "Waiting for ", h("bdi", {}, player)),
+    h(
+      "p.notice",
+      { role: "status", "data-tone": "info" },
+      "They are in no run that you can see just now. Their next one appears here by itself.",
+    ),
+    h("p", {}, h("a.button", { href: route("live") }, "Watch somebody else")),
+  );
+}

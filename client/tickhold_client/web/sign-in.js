@@ -1,0 +1,85 @@
+/** Asking who somebody is. */
+/** @import {Client} from "./protocol/client.js" */
+import { isLoopback, restoreAccount, returnTo, signIn, welcomeGuest } from "./account.js";
+import { Refused } from "./protocol/errors.js";
+import { heldTokens } from "./tokens.js";
+import { cancelButton, confirm, openDialog } from "./ui/dialog.js";
+import { field, h } from "./ui/dom.js";
+import { form } from "./ui/form.js";
+import { singly } from "./ui/presses.js";
+
+/**
+ * Makes sure of an account, and says whether there is one.
+ * @param {Client} client
+ */
+export async function requireAccount(client) {
+  // Another tab may have signed in meanwhile.
+  await restoreAccount(client);
+  if (!client.account) await welcomeGuest(client);
+  if (!client.account) {
+    await openDialog("Sign in", (answer) => [
+      signInForm(client, answer, { register: true, cancel: cancelButton(answer) }),
+      goBackButtons(client, answer),
+    ]);
+  }
+  return Boolean(client.account);
+}
+
+/** Says whether a password may be sent, asking first if others could read it on its way. */
+export async function maySendPassword() {
+  if (location.protocol === "https:" || isLoopback(location.hostname)) return true;
+  return confirm({
+    title: "Send your password in clear?",
+    text:
+      `The connection to ${location.host} is not encrypted, so anyone on the way can read ` +
+      "it. Never send one that you use elsewhere.",
+    yes: "Send it",
+    danger: true,
+  });
+}
+
+/**
+ * @param {Client} client
+ * @param {() => void} done
+ * @param {{register?: boolean, cancel?: HTMLElement}} [more] `register` if a new account would do.
+ */
+export function signInForm(client, done, { register, cancel } = {}) {
+  const open = client.server.registration !== false;
+  const name = h("input", { required: true, autocomplete: "username", autocapitalize: "none" });
+  if (!client.account) name.value = heldTokens(client).name ?? "";
+  const password = h("input", { type: "password", autocomplete: "current-password" });
+  /** @param {HTMLButtonElement | null} button */
+  const submit = async (button) => {
+    const t = button?.value === "register" ? "register" : "login";
+    if (t === "login" && !password.value) throw new Refused({ message: "Enter your password." });
+    if (password.value && !(await maySendPassword())) return;
+    await signIn(client, t, { name: name.value.trim(), password: password.value || undefined });
+    done();
+  };
+  const hint = open
+    ? "A new account may go without. It then lives in this browser alone."
+    : "This server takes no new accounts.";
+  return form(
+    submit,
+    [field("Name", name), field("Password", password, register ? hint : undefined)],
+    [
+      cancel,
+      h("button.primary", { value: "login" }, "Log in"),
+      register && open && h("button", { value: "register" }, "Create account"),
+    ],
+  );
+}
+
+/**
+ * A button for each account that this browser has left without signing out.
+ * @param {Client} client
+ * @param {() => void} done
+ */
+export function goBackButtons(client, done) {
+  const others = heldTokens(client).others.filter(({ token }) => token !== client.account?.token);
+  const buttons = others.map((held) => {
+    const onclick = singly(() => returnTo(client, held).then(done));
+    return h("button", { onclick }, `Go back to ${held.name}`);
+  });
+  return buttons.length > 0 && h("div.buttons", {}, buttons);
+}

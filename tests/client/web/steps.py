@@ -1,0 +1,45 @@
+"""What a person does in the page's menus."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import button, press
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name).first
+
+
+def signed_in_as(page, name):
+    expect(page.locator("#account")).to_have_text(name)
+
+
+def hand_over(page, server, wire):
+    """Arrive with the wire's token, as from the terminal client."""
+    page.goto(f"{server.http_url}/#token={wire.token}")
+    signed_in_as(page, wire.name)
+    page.get_by_role("heading", name="Pick a world").wait_for()
+
+
+def enter(page, name, password, how="Log in"):
+    form = page.locator("form", has=page.get_by_role("button", name=how))
+    form.get_by_role("textbox", name="Name").fill(name)
+    form.get_by_label("Password").fill(password)
+    button(page, how).click()
+
+
+def from_menu(page, entry):
+    press(page, "Escape")
+    button(page, entry).click()
+
+
+def abandon(page):
+    from_menu(page, "Abandon")
+    page.keyboard.press("y")
+    expect(page.locator(".ending")).to_contain_text("Defeat")
+
+
+def finish(wire, **setup):
+    """Start a run and give it up, and return its id."""
+    run = wire.ok("new", **setup)["run"]
+    wire.ok("abandon")
+    return run
