@@ -5,8 +5,11 @@ from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
 from tests.client.web.steps import finish, from_menu, hand_over, link
-from tests.support.browser import button, open_page, settle, visit
+from tests.support.browser import button, open_page, press, settle, visit
 from tests.support.wire import Wire
+
+DIRECTIONS = {"U": "Up", "D": "Down", "L": "Left", "R": "Right"}
+FIRST_STEPS = "RDDRRRRURDDDRUURRRUR"
 
 
 @pytest.fixture
@@ -30,7 +33,7 @@ def second_click(page, target):
 
 
 def statuses(wire):
-    return [row["status"] for row in wire.ok("runs")["runs"]]
+    return sorted(row["status"] for row in wire.ok("runs")["runs"])
 
 
 def test_a_double_click_or_press_starts_one_run(page, server, wire):
@@ -51,7 +54,22 @@ def test_a_double_click_or_press_starts_one_run(page, server, wire):
         start_again()
         expect(page.locator(".ending")).to_have_count(0)
         settle(page)
-    assert statuses(wire) == ["playing", "lost", "lost"]
+    assert statuses(wire) == ["lost", "lost", "playing"]
+
+
+def test_a_double_click_on_continue_or_next_map_does_nothing_more(page, wire):
+    wire.ok("new", game="dungeon", map="first-steps", seed="1")
+    for letter in FIRST_STEPS[:-1]:
+        wire.act("move", dir=DIRECTIONS[letter].lower())
+    page.reload()
+    link(page, "Continue").dblclick()
+    settle(page)
+    second_click(page, button(page, "Menu"))
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    press(page, f"Arrow{DIRECTIONS[FIRST_STEPS[-1]]}")
+    button(page, "Next").dblclick()
+    expect(page.locator(".run-header")).to_contain_text("Lock and key")
+    assert statuses(wire) == ["playing", "won"]
 
 
 def test_a_second_click_neither_answers_nor_closes_the_dialog_of_the_first(page, server, wire):

@@ -24,7 +24,7 @@ const card = (title, ...content) =>
   h("section.card", { "aria-label": title }, h("h2", {}, title), ...content);
 
 /** @param {ScreenContext} context */
-export async function accountScreen({ client }) {
+export async function accountScreen({ client, signal }) {
   // Another client may have changed the name or set a password.
   if (client.account) await client.signIn("login", { token: client.account.token });
   const { account } = client;
@@ -49,7 +49,7 @@ export async function accountScreen({ client }) {
     {},
     h("h1", {}, h("bdi", {}, account.name)),
     goBackButtons(client, showAgain),
-    card(isGuest(client) ? "Take a name" : "Name", renameForm(client)),
+    card(isGuest(client) ? "Take a name" : "Name", renameForm(client, signal)),
     card(
       "Password",
       h("p.muted", {}, account.has_password ? "This account has a password." : NO_PASSWORD),
@@ -65,8 +65,11 @@ export async function accountScreen({ client }) {
   );
 }
 
-/** @param {Client} client */
-function renameForm(client) {
+/**
+ * @param {Client} client
+ * @param {AbortSignal} signal
+ */
+function renameForm(client, signal) {
   const name = h("input", { required: true, autocomplete: "off", autocapitalize: "none" });
   const submit = async () => {
     await client.rename(name.value.trim());
@@ -77,7 +80,7 @@ function renameForm(client) {
         passwordForm(client, answer, cancelButton(answer, "Not now")),
       ]);
     }
-    if (name.isConnected) showAgain();
+    if (!signal.aborted) showAgain();
   };
   return form(
     submit,

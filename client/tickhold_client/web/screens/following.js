@@ -10,15 +10,18 @@ import { h } from "../ui/dom.js";
  */
 export function stayWithPlayer({ client, signal }) {
   let onShow = client.run?.about;
+  let address = location.hash;
+  // A click on a link changes the address a moment before `signal` aborts.
+  const leaving = () => location.hash !== address;
   const lost = () => {
     const player = client.following ?? onShow?.player;
     onShow = undefined;
-    if (!player) return;
-    setAddress(route("follow", player));
+    if (!player || leaving()) return;
+    setAddress((address = route("follow", player)));
     if (!client.following) client.follow(player).catch(ignoreFailure);
   };
   const arrived = () => {
-    if (!client.following || client.run?.about.run === onShow?.run) return;
+    if (!client.following || client.run?.about.run === onShow?.run || leaving()) return;
     setAddress(route("follow", client.following));
     go(location.hash);
   };
