@@ -51,7 +51,8 @@ class Ground:
     def __init__(self, view: View, legend: Message) -> None:
         entities = view["entities"]
         self.player = tile_of(entities["player"])
-        self._map = view["map"]
+        self._left: int = view["map"]["left"]
+        self._rows: dict[int, str] = {int(y): row for y, row in view["map"]["rows"].items()}
         underfoot = self._character(self.player)
         self._tiles: dict[str, Crossing] = {underfoot: Crossing.FREE} | {
             character: _CROSSINGS.get(look["travel"], Crossing.NEVER)
@@ -59,7 +60,7 @@ class Ground:
             if "travel" in look
         }
         self._things: dict[Tile, Crossing] = {}
-        self._portals: dict[Tile, Tile] = {}
+        portals: dict[Tile, Tile] = {}
         for name, entity in entities.items():
             if name == "player":
                 continue
@@ -67,7 +68,12 @@ class Ground:
             if crossing := _CROSSINGS.get(travel or "", Crossing.NEVER):
                 self._things[tile] = max(crossing, self._things.get(tile, crossing))
             elif travel == "portal" and entity.get("partner") in entities:
-                self._portals[tile] = tile_of(entities[entity["partner"]])
+                portals[tile] = tile_of(entities[entity["partner"]])
+        self._portals = {
+            tile: partner
+            for tile, partner in portals.items()
+            if self.crossing(tile) is not Crossing.NEVER
+        }
 
     def crossing(self, tile: Tile) -> Crossing:
         ground = self._tiles.get(self._character(tile), Crossing.NEVER)
@@ -77,21 +83,20 @@ class Ground:
         """Each step that ends on the map, whatever is there."""
         for direction, (dx, dy) in STEPS.items():
             to = tile[0] + dx, tile[1] + dy
-            # Any longer, and the portals form a ring.
-            for _ in range(len(self._portals) + 1):
-                if to not in self._portals or self.crossing(to) is Crossing.NEVER:
-                    if self._character(to):
-                        yield Step(direction, to)
-                    break
+            # Any more, and the portals form a ring.
+            jumps = len(self._portals)
+            while to in self._portals and jumps:
                 x, y = self._portals[to]
-                to = x + dx, y + dy
+                to, jumps = (x + dx, y + dy), jumps - 1
+            if to not in self._portals and self._character(to):
+                yield Step(direction, to)
 
     def route(self, goals: Container[Tile]) -> list[Step] | None:
         """The best way to any goal. Only its last step can be into a tile that is never crossed."""
         return next(self.routes(goals), None)
 
-    def routes(self, goals: Container[Tile]) -> Iterator[list[Step]]:
-        """The way to each goal: past the fewest tiles to avoid, and then the shortest first."""
+    def routes(self, goals: Container[Tile], *, avoiding: bool = True) -> Iterator[list[Step]]:
+        """The way to each goal: past the fewest tiles to avoid (if `avoiding`), then shortest."""
         came_from: _CameFrom = {self.player: None}
         if self.player in goals:
             yield []
@@ -106,13 +111,13 @@ class Ground:
                 if step.to in goals:
                     yield _trace(came_from, step.to)
                 if (crossing := self.crossing(step.to)) is not Crossing.NEVER:
-                    heappush(queue, (avoided + crossing, length + 1, len(came_from), step.to))
+                    cost = avoided + (crossing if avoiding else 0), length + 1
+                    heappush(queue, (*cost, len(came_from), step.to))
 
     def _character(self, tile: Tile) -> str:
         """Empty beyond the map."""
-        column = tile[0] - self._map["left"]
-        row: str = self._map["rows"].get(str(tile[1]), "")
-        return row[column : column + 1] if column >= 0 else ""
+        column = tile[0] - self._left
+        return self._rows.get(tile[1], "")[column : column + 1] if column >= 0 else ""
 
 
 def _trace(came_from: _CameFrom, tile: Tile) -> list[Step]:

@@ -201,3 +201,34 @@ def test_spectators_are_let_go_when_the_players_server_stays_dead(on, url, tmp_p
         )
     assert detached(spectator) == "left"
     assert live_row(spectator, player.run) is None
+
+
+def test_a_follower_sees_each_run_to_its_end_on_another_server(on):
+    player = playing(on(0), "abacus")
+    spectator = on(1)
+    spectator.ok("watch", player=player.name)
+    assert spectator.snapshot["run"] == player.run
+    player.act("win")
+    second = player.ok("new", game="abacus")["run"]
+    assert (detached(spectator), spectator.view["status"]) == ("left", "won")
+    assert spectator.until("snapshot")["run"] == second
+
+
+def test_a_rename_a_logout_and_a_deletion_reach_the_other_server(on):
+    player = playing(on(0), "abacus")
+    other = on(1, player)
+    name = other.ok("rename", name=f"{player.name}-2")["name"]
+    eventually(lambda: player.ok("sync") and player.snapshot["player"] == name)
+    other.ok("password", password="engine")
+    elsewhere = on(0)
+    elsewhere.ok("login", name=name, password="engine")
+    other.ok("logout")
+    assert player.until("bye")["code"] == "revoked"
+    other.ok("login", name=name, password="engine")
+    other.ok("unregister", password="engine")
+    assert elsewhere.until("bye")["code"] == "revoked"
+
+
+def test_a_map_file_is_played_again_on_another_server(on):
+    player = playing(on(0), map_text="odd tally")
+    assert on(1, player).ok("new", again=player.run)["warnings"] == ["It is odd."]

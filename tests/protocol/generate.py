@@ -1,13 +1,16 @@
 """Writes protocol/schemas and protocol/vectors again: python -m tests.protocol.generate"""
 
 import json
+import re
 import tempfile
 from pathlib import Path
 
 from tests.protocol import vector_tables
+from tests.protocol.extension_vectors import EXTENSIONS
 from tests.protocol.recording import Recorder
 from tests.support.schemas import bundled_games, schemas
 from tests.support.server import ServerProcess
+from tests.support.wire import Wire
 from tickhold_protocol import encode, frame
 from tickhold_server.games import Dice
 
@@ -28,17 +31,30 @@ def files_without_a_server():
     return files
 
 
+def _with_fixed_ids(conversation, server):
+    """The same, with something constant for all that is random or tells the time."""
+    text = json.dumps(conversation).replace(server.http_url, "http://127.0.0.1:8426")
+    for number, run in enumerate(dict.fromkeys(re.findall(r'"run": "(\w{16})"', text))):
+        text = text.replace(run, f"0123456789abcde{15 - number:x}")
+    text = re.sub(r'("(?:instance|token)": )"[^"]*"', r'\1"example"', text)
+    text = re.sub(r'("(?:next|before)": "\d+)\.\d+', r"\1.0", text)
+    return json.loads(re.sub(r'("ended_at": )"[^"]*"', r'\1"2030-01-01T12:00:00.000Z"', text))
+
+
+def extension_file(server, talk):
+    with Recorder(server) as client, Wire(server) as other:
+        talk(client, other)
+    conversation = _with_fixed_ids(client.conversation, server)
+    return _lines({"from": sender, "message": message} for sender, message in conversation)
+
+
 def conversation_file(server, game):
     with Recorder(server) as client:
-        run = client.ok("new", game=game, seed="vector", practice=True, paused=True)["run"]
+        client.ok("new", game=game, seed="vector", practice=True, paused=True)
         client.play(TURNS, Dice.seeded(game))
         client.refused("act", action={"do": "dance"})
-        text = json.dumps(client.conversation)
+        conversation = _with_fixed_ids(client.conversation, server)
         client.ok("sync")
-    fixed = {run: "0123456789abcdef", client.hello["instance"]: "example"}
-    for chance, constant in (fixed | {server.http_url: "http://127.0.0.1:8426"}).items():
-        text = text.replace(chance, constant)
-    conversation = json.loads(text)
     stream = b"".join(frame(encode(each)) for sender, each in conversation if sender == "server")
     messages = [{"from": sender, "message": message} for sender, message in conversation]
     return (
@@ -53,6 +69,8 @@ def main():
     with tempfile.TemporaryDirectory() as data, ServerProcess(data) as server:
         for game in bundled_games():
             files[f"vectors/conversations/{game}.json"] = conversation_file(server, game)
+        for talk in EXTENSIONS:
+            files[f"vectors/extensions/{talk.__name__}.json"] = extension_file(server, talk)
     for name, text in files.items():
         (FOLDER / name).parent.mkdir(exist_ok=True)
         (FOLDER / name).write_text(text + "\n", encoding="utf-8")

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
-from tests.protocol.generate import FOLDER, files_without_a_server
+from tests.protocol.extension_vectors import EXTENSIONS
+from tests.protocol.generate import FOLDER, extension_file, files_without_a_server
 from tests.support.schemas import bundled_games, check_conversation
+from tests.support.server import ServerProcess
 from tickhold_protocol import FrameError, FrameReader, Mirror, apply, decode
 from tickhold_protocol.values import normalise
 
@@ -65,3 +67,11 @@ def test_conversations(game):
             getattr(mirror, message["t"])(message)
     assert mirror.seq > 0
     assert mirror.view == vector["view"]
+
+
+def test_the_extensions_conversations_are_what_the_server_says(tmp_path):
+    with ServerProcess(tmp_path) as server:
+        for talk in EXTENSIONS:
+            vector = load(f"extensions/{talk.__name__}")
+            check_conversation([(each["from"], each["message"]) for each in vector])
+            assert json.loads(extension_file(server, talk)) == vector

@@ -35,6 +35,12 @@ def restored(run):
     return type(run).restore(over_the_wire(run.snapshot()))
 
 
+def offer_rows(run):
+    """As the reply to `actions` has them."""
+    rows = msgspec.to_builtins(run.actions())
+    return [{key: value for key, value in row.items() if value is not None} for row in rows]
+
+
 def complete(offer, dice):
     """An offer's action, with a target if it needs one."""
     if offer.targets is None:

@@ -1,8 +1,13 @@
 """Bots: one module for each game, named after it, that holds a class `Bot`."""
 
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Protocol
 
 from tickhold_protocol import Message, View
+
+# An action; a function that picks one, for which the offers must be fetched; or None to let a tick
+# of a real-time game pass.
+Decision = Message | Callable[[list[Message]], Message] | None
 
 
 class Stuck(Exception):
@@ -10,9 +15,9 @@ class Stuck(Exception):
 
 
 class Player(Protocol):
-    """What a game's `Bot` is. One instance plays one run, and sees only its views."""
+    """What a game's `Bot` is. One instance plays one run, and sees only what a player would."""
 
     def __init__(self, legend: Message) -> None: ...
 
-    def choose(self, view: View) -> dict[str, Any] | None:
-        """The next action, or None to let a tick of a real-time game pass. May raise `Stuck`."""
+    def choose(self, view: View) -> Decision:
+        """May raise `Stuck`."""

@@ -119,6 +119,8 @@ def _take_turns(
             return
         on_turn(view)
         action = bot.choose(view)
+        if callable(action):
+            action = action(client.request("actions")["actions"])
         try:
             _perform(client, action, pace)
             refusals = 0

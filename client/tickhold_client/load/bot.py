@@ -2,6 +2,8 @@
 
 import asyncio
 import random
+from collections.abc import Callable
+from functools import partial
 from time import monotonic
 
 from tickhold_client.bots import Player, Stuck
@@ -132,17 +134,22 @@ class LoadBot:
         # Counting from when the action was due keeps the rate; `max` bounds the catching up.
         self._next_action_at = max(self._next_action_at + self._gap, monotonic())
         if action is ANY_OFFER:
-            self.connection.send({"t": "actions"}, self._offered)
+            action = self._any_offer
+        if callable(action):
+            self.connection.send({"t": "actions"}, partial(self._offered, action))
         else:
             self._act(action)
 
-    def _offered(self, reply: Message) -> None:
+    def _offered(self, pick: Callable[[list[Message]], Message], reply: Message) -> None:
         if self._stopped or not reply.get("actions"):
             self._answered(reply)
-            return
-        offer = self._random.choice(reply["actions"])
+        else:
+            self._act(pick(reply["actions"]))
+
+    def _any_offer(self, offers: list[Message]) -> Message:
+        offer = self._random.choice(offers)
         target = self._random.choice(offer["targets"]) if offer.get("targets") else ()
-        self._act(offer["action"] | dict(zip("xy", target, strict=False)))
+        return {**offer["action"], **dict(zip("xy", target, strict=False))}
 
     def _act(self, action: Message) -> None:
         self._acted_at, self._awaiting_patch = monotonic(), True

@@ -3,7 +3,7 @@ from itertools import product
 import msgspec
 import pytest
 
-from tests.server.games.sweeper.players import play, random_moves, solver_moves
+from tests.server.games.sweeper.players import LEGEND, play, random_moves, solver_moves
 from tests.server.games.sweeper.scenes import Scene, seeds
 from tests.support.games import act, start
 from tickhold_client.bots.sweeper import Bot
@@ -71,4 +71,4 @@ def test_what_the_bot_holds_for_certain_is_true(doom):
 def test_the_bot_lifts_a_flag_that_someone_left_in_its_way():
     scene = Scene("@")
     scene.do("flag", x=0, y=1)
-    assert Bot({}).choose(scene.game.view()) == {"do": "flag", "x": 0, "y": 1}
+    assert Bot(LEGEND).choose(scene.game.view()) == {"do": "flag", "x": 0, "y": 1}

@@ -193,3 +193,41 @@ def test_tls_is_verified(tmp_path, server):
                 connect(address, ca_file=ca_file)
         with pytest.raises(Unreachable, match="use tls://"):
             connect(secure.address, timeout=0.2)
+
+
+def test_the_client_knows_its_account_from_first_to_last(server):
+    with connect(server.address) as client:
+        client.register(fresh_name())
+        name = client.rename(fresh_name())["name"]
+        assert (client.name, client.has_password) == (name, False)
+        client.password("engine")
+        assert client.has_password
+        run = client.new("dungeon", map_text=CORRIDOR, map_name="corridor")["run"]
+        client.privacy(run, True)
+        assert client.snapshot["private"]
+        client.logout()
+        assert (client.name, client.token, client.run) == (None, None, None)
+        client.login(name, "engine")
+        client.new(again=run)
+        assert client.snapshot["map_name"] == "corridor"
+        client.unregister("engine")
+        assert (client.name, client.run) == (None, None)
+
+
+def test_a_follower_stays_with_a_player_across_a_restart_of_the_server(tmp_path):
+    with (
+        ServerProcess(tmp_path) as server,
+        connect(server.address, reconnect=True) as player,
+        connect(server.address, reconnect=True) as follower,
+    ):
+        player.register("ada")
+        follower.watch(player="ADA")
+        assert (follower.following, follower.run) == ("ada", None)
+        player.new("dungeon")
+        follower.wait_until(lambda: follower.run == player.run, PATIENCE)
+        server.kill()
+        server.start()
+        player.act("wait")
+        follower.wait_until(lambda: follower.run and follower.view["tick"] == 1, PATIENCE)
+        follower.leave()
+        assert follower.following is None

@@ -251,3 +251,20 @@ class TestScores:
         shelf.write(runs.delete, shelf.finish(account, 9).id, account.id)
         assert best(shelf) == [("ada", 3)]
         assert shelf.read(accounts.wins, account.id) == {("tally", "easy")}
+
+    def test_pages_and_ranks_hold_among_ties_and_the_banned(self, shelf):
+        players = [shelf.account(f"p{number}") for number in range(9)]
+        for number, account in enumerate(players):
+            shelf.finish(account, number % 2 - 1)
+        # One commit can end several runs.
+        shelf.write(lambda tx: tx.change("UPDATE bests SET ended_at = ended_at % 2"))
+        for account in players[::4]:
+            shelf.write(moderation.set_banned, account.id, True)
+        whole = shelf.read(scores.ranking, BOARD.id, None, None, 10).scores
+        assert [row.rank for row in whole] == [1, 2, 3, 4, 5, 6]
+        before = None
+        for row, other in zip(whole, reversed(whole), strict=True):
+            page = shelf.read(scores.ranking, BOARD.id, other.account, before, 1)
+            assert (page.scores, page.own) == ([row], other)
+            before = page.next
+        assert before is None

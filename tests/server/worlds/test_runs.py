@@ -139,3 +139,36 @@ def test_an_account_has_a_limit_of_bytes(rig):
     assert client.refused("new", game="abacus") == "limit"
     client.ok("delete", run=client.run)
     client.ok("new", game="abacus")
+
+
+def logged(client, run):
+    return [event["text"] for event in client.ok("resume", run=run, log=True)["log"]]
+
+
+def test_a_resumed_run_brings_its_latest_events_if_asked(rig):
+    client = rig.player("abacus")
+    assert logged(client, client.run) == []
+    for amount in range(1, 61):
+        client.act("add", amount=amount)
+        if amount % 25 == 0:
+            client.ok("save")
+    rig.restart()
+    later = rig.again(client)
+    assert logged(later, client.run) == [f"Added {amount}." for amount in range(11, 61)]
+    assert "log" not in later.ok("resume", run=client.run)
+
+
+def test_a_run_without_its_recording_resumes_with_no_log(rig):
+    client = rig.player("abacus")
+    client.act("add", amount=1)
+    client.ok("abandon")
+    client.ok("leave")
+    rig.database.change("DELETE FROM chunks")
+    assert logged(client, client.run) == []
+
+
+def test_the_player_is_told_when_another_connection_hides_the_run(rig):
+    client = rig.player("abacus")
+    for private in (True, True, False):
+        rig.again(client).ok("privacy", run=client.run, private=private)
+    assert client.arrived() == [{"t": "privacy", "private": each} for each in (True, False)]

@@ -135,3 +135,18 @@ def test_a_daily_attempt_that_ends_after_its_day_is_unranked(rig):
     client.act("win")
     assert board(client, daily="2030-01-01") == board(client, daily="2030-01-02") == []
     assert client.ok("runs")["runs"][0]["ranked"] is False
+
+
+def test_the_sixtieth_gets_their_row_and_more_pages(rig):
+    players = [rig.player(name=f"p{number}") for number in range(60)]
+    for number, player in enumerate(players):
+        finish(player, 100 - number // 7)
+    first = players[-1].ok("scores", game="abacus")
+    assert (len(first["scores"]), first["you"]["rank"], first["you"]["player"]) == (50, 60, "p59")
+    second = players[-1].ok("scores", game="abacus", before=first["next"])
+    rows = first["scores"] + second["scores"]
+    assert [(row["rank"], row["player"]) for row in rows] == [(n + 1, f"p{n}") for n in range(60)]
+    assert ("next" in second, second["you"]) == (False, first["you"])
+    assert "you" not in rig.player().ok("scores", game="abacus")
+    assert "you" not in rig.connect().ok("scores", game="abacus")
+    assert rig.connect().refused("scores", game="abacus", before="50") == "bad_request"

@@ -1,11 +1,16 @@
 """The bot's choice of action: anything urgent, or else a careful step toward its objective."""
 
-from tickhold_client.bots import Stuck
-from tickhold_client.bots.dungeon.objectives import WEAPONS, next_route, stuck, wanted
-from tickhold_client.dungeon_map import DungeonMap, Step, Tile, distance, reach_of, tile_of
+from functools import partial
+
+from tickhold_client.bots import Decision, Stuck
+from tickhold_client.bots.dungeon.objectives import next_route, stuck, wanted
+from tickhold_client.bots.dungeon.things import Entity, Things
+from tickhold_client.travel import STEPS, Step, Tile
 from tickhold_protocol import Message, View
 
-_BRIBE_REACH = 2
+_WAIT = {"do": "wait"}
+# With no enemy this near, the offers are not worth a round trip.
+_NEAR = 3
 # Turns without getting nearer, after which it fights what it can afford, and then gives up.
 _FIGHT_AFTER_TURNS = 16
 _GIVE_UP_AFTER_TURNS = 100
@@ -19,25 +24,28 @@ class Bot:
         self._achieved: object = None
         self._idle = 0
 
-    def choose(self, view: View) -> Message:
+    def choose(self, view: View) -> Decision:
         if not view["goal"]:
             raise Stuck("This map has no goal.")
-        dungeon, kinds = DungeonMap(view, self._legend), wanted(view)
+        dungeon, kinds = Things(view, self._legend), wanted(view)
         if not kinds:
             # A goal that is met from the start is noticed after the first action.
-            return {"do": "wait"}
-        if action := _urgent_action(dungeon):
-            return action
+            return _WAIT
+        if (upkeep := _upkeep(dungeon)) and upkeep["do"] == "build":
+            return upkeep
         route = next_route(dungeon, kinds)
         self._note_progress(dungeon, route)
         if self._idle > _GIVE_UP_AFTER_TURNS:
             raise stuck(kinds)
-        step = _careful_step(
-            dungeon, route, bold="enemies" in kinds or self._idle > _FIGHT_AFTER_TURNS
-        )
-        return {"do": "move", "dir": step.direction} if step else {"do": "wait"}
+        planned = upkeep or (_move(route[0].direction) if route else _WAIT)
+        if not (near := _nearby(dungeon, route)):
+            return planned
+        # A hunter does not pass by, so there is nothing to wait for.
+        hunted = any(self._legend["kinds"][each["kind"]].get("hunts") for each in near)
+        bold = hunted or "enemies" in kinds or self._idle > _FIGHT_AFTER_TURNS
+        return partial(_with_care, dungeon, planned, bold=bold)
 
-    def _note_progress(self, dungeon: DungeonMap, route: list[Step]) -> None:
+    def _note_progress(self, dungeon: Things, route: list[Step]) -> None:
         if self._achieved != dungeon.view["items"]:
             self._achieved = dungeon.view["items"]
             self._nearest.clear()
@@ -49,37 +57,39 @@ class Bot:
             self._idle += 1
 
 
-def _urgent_action(dungeon: DungeonMap) -> Message | None:
+def _upkeep(dungeon: Things) -> Message | None:
     bag, stats = dungeon.bag, dungeon.view["stats"]
-    for hunter in dungeon.having("hunts"):
-        if "cost" in hunter and distance(tile_of(hunter), dungeon.player) <= _BRIBE_REACH:
-            funds = "treasure" in bag or "sun_stone" in bag
-            if "sceptre" in bag or (funds and (hunter["kind"] != "assassin" or "one_ring" in bag)):
-                return {"do": "interact", "entity": hunter["id"]}
-    for spawner in dungeon.all("zombie_toast_spawner"):
-        if distance(tile_of(spawner), dungeon.player) == 1 and not bag.keys().isdisjoint(WEAPONS):
-            return {"do": "interact", "entity": spawner["id"]}
     for kind in ("bow", "midnight_armour"):
         if not dungeon.view["recipes"][kind]["missing"]:
             return {"do": "build", "kind": kind}
-    cornered = any(
-        enemy.get("fatal") and dungeon.player in reach_of(enemy) for enemy in dungeon.enemies
-    )
-    if cornered and "invincibility_potion" in bag:
-        return {"do": "use", "item": bag["invincibility_potion"]["id"]}
     if "health_potion" in bag and stats["hp"] <= stats["max_hp"] / 2:
         return {"do": "use", "item": bag["health_potion"]["id"]}
     return None
 
 
-def _careful_step(dungeon: DungeonMap, route: list[Step], *, bold: bool) -> Step | None:
-    """The route's next step if no enemy can be met there; else waiting, or a step aside."""
-    feared = [each for each in dungeon.enemies if each.get("fatal") or (each["cost"] and not bold)]
-    danger = {tile for enemy in feared for tile in reach_of(enemy)}
-    ahead = route[0] if route else None
-    if ahead and ahead.to not in danger:
-        return ahead
-    if dungeon.player not in danger:
-        return None
-    aside = (step for step in dungeon.steps(dungeon.player) if dungeon.is_free(step.to))
-    return next((step for step in aside if step.to not in danger), ahead)
+def _nearby(dungeon: Things, route: list[Step]) -> list[Entity]:
+    """Enemies and spawners around the player, or around where a portal would take him."""
+    tiles = [dungeon.player, *(step.to for step in route[:1])]
+    return [
+        each
+        for each in dungeon.enemies + dungeon.all("zombie_toast_spawner")
+        if any(abs(each["x"] - x) + abs(each["y"] - y) <= _NEAR for x, y in tiles)
+    ]
+
+
+def _with_care(dungeon: Things, planned: Message, offers: list[Message], *, bold: bool) -> Message:
+    """What was planned, if the game sees no risk in it; or else the least risk."""
+
+    def risk(offer: Message) -> int:
+        return 2 if "confirm" in offer else int("warning" in offer and not bold)
+
+    if dealings := [each["action"] for each in offers if each["action"]["do"] == "interact"]:
+        return dict(dealings[0])
+    potion = dungeon.bag.get("invincibility_potion", {}).get("id")
+    ways = [planned, _WAIT, *(_move(way) for way in STEPS), {"do": "use", "item": potion}]
+    ranked = [offer for action in ways for offer in offers if offer["action"] == action]
+    return dict(min(ranked, key=risk)["action"]) if ranked else planned
+
+
+def _move(direction: str) -> Message:
+    return {"do": "move", "dir": direction}

@@ -1,12 +1,12 @@
 """What is known of one floor: the tiles that were seen, and what follows from their numbers."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 
 from tickhold_client.bots.sweeper.odds import Clue, Point, monster_odds
+from tickhold_client.travel import STEPS
 from tickhold_protocol import View
 
 DARK = "?"
-STEPS = {(0, -1): "up", (0, 1): "down", (-1, 0): "left", (1, 0): "right"}
 _AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
 # What a number may really be, under the doom events that distort numbers.
 _DISTORTED = {("blur", "2"): (2, 8), ("haze", "1"): (0, 1)}
@@ -16,7 +16,7 @@ class KnownFloor:
     def __init__(self, view: View, doom: Iterable[str]) -> None:
         width, height = view["map"]["width"], view["map"]["height"]
         self.tiles = {(x, y): DARK for y in range(height) for x in range(width)}
-        self.beside = {tile: self._near(tile, STEPS) for tile in self.tiles}
+        self.beside = {tile: self._near(tile, STEPS.values()) for tile in self.tiles}
         self.around = {tile: self._near(tile, _AROUND) for tile in self.tiles}
         # Every tile, dark or not, whose content is known -> whether it holds a monster.
         self.certain: dict[Point, bool] = {}
@@ -59,18 +59,6 @@ class KnownFloor:
         odds = monster_odds(undecided, clues, unplaced)
         self.certain.update({tile: odds[tile] == 1 for tile in odds if odds[tile] in (0, 1)})
         return {tile: odds[tile] if tile in odds else float(self.certain[tile]) for tile in dark}
-
-    def routes(self, start: Point, passable: Callable[[str], bool]) -> Iterator[list[Point]]:
-        """The shortest way to each tile that can be pressed toward, nearest first."""
-        seen = {start}
-        queue = [[start]]
-        for route in queue:
-            for tile in self.beside[route[-1]]:
-                if tile not in seen:
-                    seen.add(tile)
-                    yield (longer := [*route, tile])
-                    if passable(self.tiles[tile]):
-                        queue.append(longer)
 
     def _near(self, tile: Point, offsets: Iterable[Point]) -> list[Point]:
         others = [(tile[0] + dx, tile[1] + dy) for dx, dy in offsets]

@@ -1,13 +1,13 @@
 """The bot's choices: loot all that is safe, shop, then leave; guess when it is cheap or needed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from tickhold_client.bots import Stuck
-from tickhold_client.bots.sweeper.known_floor import STEPS, KnownFloor
+from tickhold_client.bots.sweeper.known_floor import KnownFloor
 from tickhold_client.bots.sweeper.odds import Point
+from tickhold_client.travel import Ground, Step
 from tickhold_protocol import Message, View
 
 Plan = list[dict[str, Any]]
@@ -34,6 +34,7 @@ _HP_PER_STEP = 1.5
 
 class Bot:
     def __init__(self, legend: Message) -> None:
+        self._legend = legend
         self._floor = 0
         self._plan: Plan = []
 
@@ -43,7 +44,7 @@ class Bot:
                 self._floor = view["stats"]["floor"]
                 self._known = KnownFloor(view, _slot(view, "doom"))
             self._known.read(view)
-            self._plan = _Turn(view, self._known).plan()[::-1]
+            self._plan = _Turn(view, self._known, Ground(view, self._legend)).plan()[::-1]
         return self._plan.pop()
 
 
@@ -56,11 +57,11 @@ def _slot(view: View, slot: str) -> dict[str, Message]:
 class _Turn:
     """One decision. Only a plan's last action can reveal anything, so a plan is never cut short."""
 
-    def __init__(self, view: View, known: KnownFloor) -> None:
+    def __init__(self, view: View, known: KnownFloor, ground: Ground) -> None:
         self.view = view
         self.known = known
         self.stats = view["stats"]
-        self.at = view["entities"]["player"]["x"], view["entities"]["player"]["y"]
+        self.ground = ground
         self.doom = _slot(view, "doom")
         self.treasures = _slot(view, "treasures")
         self.missing_hp = self.stats["max_hp"] - self.stats["hp"]
@@ -77,9 +78,9 @@ class _Turn:
         return self._guess_or_leave(odds)
 
     def _guess_or_leave(self, odds: dict[Point, float]) -> Plan:
-        guesses = [route for route in self._routes() if route[-1] in odds]
-        best = min(guesses, key=lambda route: odds[route[-1]], default=None)
-        risk = odds[best[-1]] if best else 1
+        guesses = list(self._routes(odds))
+        best = min(guesses, key=lambda route: odds[route[-1].to], default=None)
+        risk = odds[best[-1].to] if best else 1
         if not self._worth_it_for_loot(risk) and (plan := self._finish_floor()):
             return plan
         if self.missing_hp > self.stats["max_hp"] / 2 and (plan := self._shop()):
@@ -134,7 +135,7 @@ class _Turn:
         usable = "rope" in self.treasures and self.stats["floor"] < _TOP_FLOOR and not self.sealed
         return [{"do": "rope"}] if usable else []
 
-    def _bomb(self, guess: list[Point] | None) -> Plan:
+    def _bomb(self, guess: list[Step] | None) -> Plan:
         if not guess or not self.treasures.get("bomb", {}).get("ready"):
             return []
         return self._follow(guess[:-1]) or [{"do": "bomb"}]
@@ -149,29 +150,32 @@ class _Turn:
         [(x, y)] = self.known.find(_WAYS_OUT)
         ambush = self._ambush_cost()
 
-        def cost(route: list[Point]) -> float:
-            remaining = abs(route[-1][0] - x) + abs(route[-1][1] - y)
-            return _HP_PER_STEP * (len(route) + 2 * remaining) + 2 * ambush * odds[route[-1]]
+        def cost(route: list[Step]) -> float:
+            end = route[-1].to
+            remaining = abs(end[0] - x) + abs(end[1] - y)
+            return _HP_PER_STEP * (len(route) + 2 * remaining) + 2 * ambush * odds[end]
 
-        guesses = [route for route in self._routes() if odds.get(route[-1], 1) < 1]
+        guesses = self._routes({tile for tile in odds if odds[tile] < 1})
         return self._follow(min(guesses, key=cost, default=None))
 
     def _showing(self, characters: str) -> Callable[[Point], bool]:
         return lambda tile: self.known.tiles[tile] in characters
 
-    def _routes(self) -> Iterator[list[Point]]:
-        return self.known.routes(self.at, lambda shown: shown.isdigit() or shown in _ITEMS)
+    def _routes(self, goals: Container[Point]) -> Iterator[list[Step]]:
+        """The bot is glad of whatever lies on its way."""
+        return filter(None, self.ground.routes(goals, avoiding=False))
 
     def _go_to(self, wanted: Callable[[Point], bool]) -> Plan:
-        route = next((route for route in self._routes() if wanted(route[-1])), None)
+        goals = set(filter(wanted, self.known.tiles))
+        route = next(self._routes(goals), None) if goals else None
         return self._follow(route) if route else []
 
-    def _follow(self, route: list[Point] | None) -> Plan:
+    def _follow(self, route: list[Step] | None) -> Plan:
         if route is None:
             raise Stuck("No dark tile or way out can be reached.")
         plan: Plan = []
-        for (x, y), (to_x, to_y) in pairwise(route):
-            if {"kind": "flag", "x": to_x, "y": to_y} in self.view["entities"].values():
-                plan.append({"do": "flag", "x": to_x, "y": to_y})
-            plan.append({"do": "move", "dir": STEPS[to_x - x, to_y - y]})
+        for direction, (x, y) in route:
+            if {"kind": "flag", "x": x, "y": y} in self.view["entities"].values():
+                plan.append({"do": "flag", "x": x, "y": y})
+            plan.append({"do": "move", "dir": direction})
         return plan

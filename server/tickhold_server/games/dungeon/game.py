@@ -27,6 +27,7 @@ from tickhold_server.games.dungeon.actions import (
     Wait,
 )
 from tickhold_server.games.dungeon.balance import BEST_SCORE
+from tickhold_server.games.dungeon.campaign import CAMPAIGN
 from tickhold_server.games.dungeon.legend import LEGEND
 from tickhold_server.games.dungeon.maze import generate_maze
 from tickhold_server.games.dungeon.new_world import build_world
@@ -36,7 +37,7 @@ from tickhold_server.games.dungeon.reader import read_map
 from tickhold_server.games.dungeon.turn import play_tick
 from tickhold_server.games.dungeon.view import ViewBuilder
 from tickhold_server.games.dungeon.world import World
-from tickhold_server.games.mapfile import bundled_maps, capped
+from tickhold_server.games.mapfile import capped
 
 _MAZE = Map("maze", "The maze", "A new maze for every seed. Find the exit, and mind the spiders.")
 
@@ -56,7 +57,7 @@ class Dungeon(Game):
             Mode("peaceful", "Peaceful", "Enemies do no damage, so only the puzzles remain."),
             Mode("hard", "Hard", "Half the health, more zombies, hydras, and no invincibility."),
         ),
-        maps=(*bundled_maps(__package__), _MAZE),
+        maps=(*CAMPAIGN, _MAZE),
         legend=LEGEND,
         actions=(Move, Wait, Use, Build, Interact, Rewind),
         options=DungeonOptions,

@@ -14,8 +14,9 @@ and breaks any spawner beside him.
 import msgspec
 
 from tests.server.games.dungeon.drawing import DIRECTIONS
+from tests.support.games import offer_rows
 from tickhold_client.bots.dungeon import Bot
-from tickhold_client.dungeon_map import DungeonMap, reach_of, tile_of
+from tickhold_client.travel import Ground, tile_of
 from tickhold_server.games.dungeon import Dungeon
 
 LEGEND = msgspec.to_builtins(Dungeon.description.legend)
@@ -28,7 +29,8 @@ def play_bot(play, limit=3000):
     for _ in range(limit):
         if play.run.result():
             break
-        play.do(**bot.choose(play.view))
+        action = bot.choose(play.view)
+        play.do(**(action(offer_rows(play.run)) if callable(action) else action))
     return play
 
 
@@ -73,7 +75,7 @@ def _pinned_spiders(play):
 
 
 def _walk(play, goals):
-    for step in DungeonMap(play.view, LEGEND).route(goals) or ():
+    for step in Ground(play.view, LEGEND).route(goals) or ():
         _step(play, step.direction[0].upper())
 
 
@@ -94,7 +96,7 @@ def _prepare(play, move):
 
 def _spider_in_the_way(play, move):
     """Whether waiting is safe where the move is not. With an older self about, he hurries."""
-    dungeon = DungeonMap(play.view, LEGEND)
-    danger = {tile for spider in dungeon.all("spider") for tile in reach_of(spider)}
-    ahead = {step.to for step in dungeon.steps(play.at) if step.direction == DIRECTIONS.get(move)}
-    return bool(ahead & danger) and play.at not in danger and not dungeon.all("older_player")
+    danger = {tile for each in play.all("spider") for tile in (tile_of(each), tuple(each["next"]))}
+    steps = Ground(play.view, LEGEND).steps(play.at)
+    ahead = {step.to for step in steps if step.direction == DIRECTIONS.get(move)}
+    return bool(ahead & danger) and play.at not in danger and not play.all("older_player")

@@ -42,9 +42,19 @@ def test_every_drawn_map_has_a_name_a_hint_and_a_solution():
 @pytest.mark.parametrize("name", SOLUTIONS)
 def test_the_solution_wins(name):
     runs = [("standard", seed) for seed in range(SEEDS)] + [("peaceful", 0)]
+    runs += [("hard", 0)] if name != "ghost-walk" else []
     for mode, seed in runs:
         play = Play(start(Dungeon, map=name, mode=mode, seed=str(seed)))
         assert solve(play, SOLUTIONS[name]).won, (mode, seed)
+
+
+def test_the_ghost_walk_hint_holds_in_hard_mode():
+    play = Play(start(Dungeon, map="ghost-walk", mode="hard"))
+    assert "In hard he never does" in play.view["hint"]
+    # A spider drops it one time in ten.
+    play.run.world.give("one_ring")
+    solve(play, "RD use:invisibility_potion DDD RRRRRRRRRRRRRR UU RRR")
+    assert (play.won, len(play.told("bribe"))) == (True, 1)
 
 
 def test_a_maps_hint_is_in_the_view():

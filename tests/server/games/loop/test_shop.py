@@ -69,8 +69,11 @@ def test_buying_into_a_full_bag_warns_and_pushes_out_the_oldest():
     scene = at_castle(gold=10)
     for kind in ["armour", *["stake"] * 15]:
         scene.give(kind)
-    labels = [offer.label for offer in scene.run.actions()]
-    assert "Buy sword for 10 gold (pushes out armour)" in labels
+    questions = {offer.label: offer.confirm for offer in scene.run.actions()}
+    assert questions["Buy sword for 10 gold (pushes out armour)"] == (
+        "The bag is full, so armour would go. Buy sword for 10 gold?"
+    )
+    assert not any(offer.confirm for offer in at_castle(gold=10).run.actions())
     scene.act("buy", kind="sword")
     assert scene.kinds("bag") == ["stake"] * 15 + ["sword"]
     assert (scene.stats["gold"], scene.stats["xp"]) == (4, 2)

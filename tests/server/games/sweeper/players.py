@@ -1,14 +1,18 @@
 """Playing Sweeper runs directly against the game, for tests and benchmarks."""
 
+import msgspec
+
 from tests.support.games import act, start
 from tickhold_client.bots.sweeper import Bot
 from tickhold_server.games import Dice
 from tickhold_server.games.sweeper import Sweeper
 
+LEGEND = msgspec.to_builtins(Sweeper.description.legend)
+
 
 def solver_moves(game):
     """The solver's actions, each asked for once the one before has been applied."""
-    bot = Bot({})
+    bot = Bot(LEGEND)
     while not game.result():
         yield bot.choose({**game.view(), "status": "playing"})
 

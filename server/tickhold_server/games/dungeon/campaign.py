@@ -1,0 +1,23 @@
+"""The bundled maps."""
+
+from msgspec.structs import replace
+
+from tickhold_server.games.mapfile import bundled_maps
+
+# These replace hints that did not hold in hard mode. Editing the files would start new boards.
+_HINTS = {
+    "armoury": (
+        "Block the entrance, then build a bow and break the spawner before tick 20 (15 in hard). "
+        "Armour, midnight armour and a shield add up: inspect the assassin before you open his "
+        "door."
+    ),
+    "ghost-walk": (
+        "Each potion lasts ten ticks. Walk unseen past the zombies, then let the assassin fear "
+        "you. In hard he never does: win the One Ring from a spider, stay unseen in the south "
+        "wall, come out by the treasure and bribe him."
+    ),
+}
+
+CAMPAIGN = [
+    replace(each, about=_HINTS.get(each.id, each.about)) for each in bundled_maps(__package__)
+]

@@ -1,0 +1,47 @@
+"""A short conversation for each extension. `other` is a second connection, and is not recorded."""
+
+from tests.faults import maps
+
+
+def account(client, other):
+    client.ok("register", name="guest-1")
+    client.ok("rename", name="Ada")
+    other.ok("register", name="Bob")
+    client.refused("rename", name="bob")
+    client.ok("password", password="engine")
+    client.ok("logout")
+    client.refused("runs")
+    client.ok("login", name="ada", password="engine")
+    client.refused("unregister")
+    client.ok("unregister", password="engine")
+
+
+def again(client, other):
+    new = {"map_text": maps.dungeon(), "map_name": "corridor", "seed": "vector"}
+    run = client.ok("new", game="dungeon", practice=True, **new)["run"]
+    client.refused("new", again=run, same_seed=True, practice=True)
+    client.ok("abandon")
+    client.ok("new", again=run, same_seed=True, practice=True)
+
+
+def follow(client, other):
+    other.ok("register", name="Grace")
+    client.ok("watch", player="grace")
+    for seed in ("first", "second"):
+        other.ok("new", game="sweeper", seed=seed)
+        other.ok("act", action=other.ok("actions")["actions"][0]["action"])
+    client.ok("ping")
+    client.ok("leave")
+
+
+def scores(client, other):
+    for name in ("Cat", "Dan", "Eve"):
+        other.register(name)
+        other.ok("new", game="dungeon")
+        other.ok("abandon")
+    client.login(other.token)
+    page = client.ok("scores", game="dungeon", limit=2)
+    client.ok("scores", game="dungeon", limit=2, before=page["next"])
+
+
+EXTENSIONS = (account, again, follow, scores)
