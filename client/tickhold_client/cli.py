@@ -59,7 +59,7 @@ def main(ctx: click.Context) -> None:
 @click.argument("player", required=False)
 @pass_target
 def watch(target: Target, player: str | None) -> None:
-    """Watch PLAYER's run, or choose among the runs being played."""
+    """Watch PLAYER from run to run, or choose among the runs being played."""
     from tickhold_client import terminal
 
     sys.exit(terminal.watch(target.server, target.ca_file, player))

@@ -8,15 +8,16 @@ Keys, clicks and `soon` jobs run one at a time, in order, so a handler may await
 cursor, then an action as straight-line code. Spectators and replays use only the drawing hooks.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, Protocol
 
 from rich.text import Text
 
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.parts import Cell, Choice, Cursor, Job, Key, Mark, Press, Section
-from tickhold_client.terminal.scene import Point, Scene
+from tickhold_client.terminal.scene import Point, Scene, step
 from tickhold_client.terminal.styled_text import line, paint, style
+from tickhold_client.travel import STEPS
 from tickhold_protocol import Message
 
 
@@ -41,17 +42,19 @@ class RunContext(Protocol):
         """Whether this is the user's own run, and it has not ended."""
 
     async def act(self, action: Message) -> bool:
-        """Make a move. On return `scene` shows its outcome; a refusal is shown to the user."""
+        """Make a move, after asking its offer's `confirm` and minding a held key.
 
-    async def travel(self, actions: Iterable[Message]) -> bool:
-        """Make moves at a walking pace until a key, a click, a refusal or the run's end.
+        Returns whether it was made. `scene` then shows its outcome; a refusal is shown to the user.
+        """
 
-        Each is taken from `actions` only after the one before has its outcome, so a generator
-        can look at `scene` and stop. Returns whether they ran out uninterrupted.
+    async def travel(self, goal: Point, *, enter: bool = False) -> bool:
+        """Walk onto a tile, or up to one that is never crossed. Returns whether it got there.
+
+        With `enter` the step into such a tile is taken too, whatever its `warning`.
         """
 
     async def offers(self) -> list[Message]:
-        """What is legal now: `{action, label, key?, targets?}`."""
+        """What is legal now: the rows of `actions`."""
 
     async def take_offer(self, offers: Sequence[Message], /) -> bool:
         """Play one of `offers`, asking which and where if there is a choice."""
@@ -81,11 +84,20 @@ class RunContext(Protocol):
     async def point(self, cursor: Cursor) -> Point | None:
         """Put up a cursor until a tile is chosen; None if it is dropped."""
 
+    async def pause_for_dialog(self) -> None:
+        """Stop a real-time game until the handler ends, so that what it reads next stays true."""
+
     async def pause(self, paused: bool = True) -> None:
         """Stop or start a real-time game. Dialogs and cursors stop it by themselves."""
 
     def say(self, message: str | Text) -> None:
         """Show a line above the footer, until the next key."""
+
+    def receipt(self) -> Text:
+        """What the log says of the action just made, for a dialog that covers the log."""
+
+    async def key_is_held(self) -> bool:
+        """Whether the key being handled is a repeat. Finding out can take a tenth of a second."""
 
     def soon(self, job: Job) -> None:
         """Run a job once the handlers before it are done."""
@@ -174,13 +186,33 @@ class GameAddon:
     def keys(self) -> list[Key]:
         """Keys for the player, in footer order. They win over all others.
 
-        The client's own are the directions (arrows, wasd, hjkl), `x`, `q`, `?`, Enter (all
+        The client's own are the directions (arrows, wasd, hjkl), `g`, `x`, `q`, `?`, Enter (all
         offers), Tab, Escape, and in real time Space, `.`, `+` and `-`.
         """
         return []
 
     async def move(self, direction: str) -> None:
-        """A direction key, if there is a `move_label`. The place to ask before a bad step."""
+        """A direction key, if there is a `move_label`, or a click beside the player."""
+        offers = [offer for offer in await self.run.offers() if offer.get("key") == direction]
+        if offers:
+            await self.run.take_offer(offers)
+        else:
+            self.run.say("You cannot go that way.")
+
+    async def go_to(self, point: Point) -> None:
+        """A tile chosen by a click or with `g`. One step is as deliberate as its key."""
+        if way := next((way for way in STEPS if step(point, way, -1) == self.scene.player), None):
+            await self.move(way)
+        else:
+            await self.travel(point)
+
+    async def travel(self, point: Point) -> None:
+        """A chosen tile that is not beside the player."""
+        await self.run.travel(point)
+
+    def destinations(self) -> list[Point] | None:
+        """The tiles that Tab visits after `g`. By default, those with entities."""
+        return None
 
     async def click(self, point: Point, button: int) -> None:
         """A click on a tile that no cursor took. Button 1 is the left, 3 the right."""
@@ -192,6 +224,8 @@ class GameAddon:
         ]
         if aimed:
             await self.run.take_offer(aimed)
+        elif point != self.scene.player and any(offer.get("key") in STEPS for offer in offers):
+            await self.go_to(point)
         else:
             self.run.say(self.describe(point)[0])
 

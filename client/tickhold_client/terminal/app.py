@@ -4,7 +4,7 @@ import asyncio
 import os
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
@@ -29,6 +29,8 @@ from tickhold_client.terminal.ui import Answer, Field, Menu, Paragraphs
 Result = TypeVar("Result")
 
 FRAME_SECONDS = 1 / 30
+# How long Ctrl+Z waits for the server to pause.
+PAUSE_SECONDS = 1
 
 
 class TickholdApp(App[str]):
@@ -37,7 +39,10 @@ class TickholdApp(App[str]):
     TITLE = "Tickhold"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "quit", priority=True),
+        Binding("ctrl+z", "pause_and_suspend", priority=True),
+    ]
 
     def __init__(self, client: AsyncClient, script: Callable[[RunUi], Awaitable[None]]) -> None:
         """`script` shows the menus and runs. The app exits when it returns."""
@@ -61,7 +66,16 @@ class TickholdApp(App[str]):
 
     def on_mount(self) -> None:
         self.client.on_state(self._on_state)
+        self.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
         self.run_worker(self._run_script())
+
+    async def action_pause_and_suspend(self) -> None:
+        """A real-time game would go on without its player."""
+        for screen in self.screen_stack:
+            if isinstance(screen, RunScreen) and screen.run.online:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(screen.run.pause(), PAUSE_SECONDS)
+        self.action_suspend_process()
 
     async def _run_script(self) -> None:
         try:

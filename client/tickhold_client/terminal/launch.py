@@ -1,6 +1,7 @@
 """Connects, runs the app, and turns the way it ended into an exit status."""
 
 import asyncio
+import os
 import signal
 import sys
 import warnings
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from tickhold_client import AsyncClient, ClearTextWarning, State, TickholdError, connect_async
 from tickhold_client import local_server as local
+from tickhold_client.terminal.screens import ascii_output
 from tickhold_protocol.text import printable
 
 CLIENT_NAME = "tickhold-terminal"
@@ -34,6 +36,9 @@ def watch(server: str | None, ca_file: Path | None, player: str | None) -> int:
 def _launch(
     server: str | None, ca_file: Path | None, watching: bool = False, player: str | None = None
 ) -> int:
+    ascii_output.adapt_to_terminal()
+    if sys.stdout.isatty() and os.environ.get("TERM") == "dumb":
+        return _fail("This terminal cannot move its cursor (TERM=dumb), which the client needs.")
     # The account menu asks before it sends a password unencrypted.
     warnings.simplefilter("ignore", ClearTextWarning)
     try:
@@ -55,8 +60,6 @@ async def _main(
         from tickhold_client.terminal.menus import main_menu
         from tickhold_client.terminal.menus import watching as live
 
-        if player and not await live.runs_of(client, player):
-            return _fail(f"Nobody called {player} is playing in public now.")
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             return _fail("This needs a terminal. To play without one, see `tickhold bot`.")
         from tickhold_client.terminal.app import TickholdApp

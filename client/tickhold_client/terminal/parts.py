@@ -12,6 +12,10 @@ from tickhold_client.terminal.scene import Point
 
 Job = Callable[[], Awaitable[object]]
 
+# A terminal reports no release of a key. One that is held repeats after a delay, and then faster
+# than separate presses come. These are the longest that systems use by default.
+REPEAT_DELAY_SECONDS, REPEAT_SECONDS = 0.7, 0.1
+
 
 @dataclass(frozen=True)
 class Key:
@@ -33,11 +37,19 @@ class Key:
 @dataclass(frozen=True)
 class Press:
     key: str
-    # Seconds since the previous press if that was the same key, otherwise infinity. A held key
-    # repeats after up to 0.7 s, and then every 0.03 to 0.1 s.
+    # Seconds since the previous press if that was the same key, otherwise infinity.
     gap: float = float("inf")
     # Whether it was pressed before the outcome of the previous key was known.
     early: bool = False
+
+    @property
+    def held(self) -> bool:
+        return self.gap < REPEAT_SECONDS
+
+    @property
+    def may_be_held(self) -> bool:
+        """The first repeat of a held key looks like a second press."""
+        return self.gap < REPEAT_DELAY_SECONDS
 
 
 @dataclass(frozen=True)

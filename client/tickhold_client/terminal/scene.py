@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 from rich.text import Text
 
 from tickhold_client.terminal.styled_text import line, paint
+from tickhold_client.travel import STEPS, Ground
 from tickhold_protocol import Message, View
 
 Point = tuple[int, int]
 # An entity or an item as the view has it, with its `id` added.
 Thing = dict[str, Any]
-
-STEPS: dict[str, Point] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
 class Look(NamedTuple):
@@ -57,6 +56,10 @@ def step(point: Point, direction: str, distance: int = 1) -> Point:
     return point[0] + dx * distance, point[1] + dy * distance
 
 
+def distance(one: Point, other: Point) -> int:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+
 class Scene:
     """Never changes, so an older one can be kept and compared with the present."""
 
@@ -74,6 +77,11 @@ class Scene:
     def player(self) -> Point | None:
         entity = self.view.get("entities", {}).get("player")
         return (entity["x"], entity["y"]) if entity else None
+
+    @cached_property
+    def ground(self) -> Ground | None:
+        """Where the player can walk, in a game that has one on its map."""
+        return Ground(self.view, self.legend) if self.player else None
 
     @cached_property
     def entities(self) -> list[Thing]:
@@ -114,6 +122,11 @@ class Scene:
 
     def tile_look(self, character: str) -> Look:
         return Look.read(self.legend.get("tiles", {}).get(character, {}), "Ground", character)
+
+    def top_look(self, point: Point) -> Look:
+        """The look of what is drawn on a tile."""
+        entities = self.at(point)
+        return self.entity_look(entities[0]) if entities else self.tile_look(self.tile(point))
 
     @cached_property
     def _by_point(self) -> dict[Point, list[Thing]]:

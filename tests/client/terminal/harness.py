@@ -21,6 +21,7 @@ from tickhold_client import connect_async
 from tickhold_client.terminal.app import TickholdApp
 from tickhold_client.terminal.menus import account, main_menu, play
 from tickhold_client.terminal.menus.context import MenuContext
+from tickhold_client.terminal.run import inputs
 from tickhold_client.terminal.screens.dialogs import ChoiceBox
 from tickhold_client.terminal.screens.menu import MenuScreen
 from tickhold_client.terminal.screens.run import RunScreen
@@ -36,6 +37,16 @@ def async_test(test):
         asyncio.run(test(*args, **kwargs))
 
     return run
+
+
+class KeyClock:
+    """Stands in for the time of key presses, so that no machine's speed makes one look held."""
+
+    now = 0.0
+
+    @classmethod
+    def read(cls):
+        return cls.now
 
 
 class User:
@@ -77,8 +88,17 @@ class User:
     async def press(self, *keys):
         """Press each key once the one before has had all of its effect."""
         for key in keys:
+            KeyClock.now += 1
             await self.pilot.press(key)
             await self.settle()
+
+    async def hold(self, key):
+        """One press and, after a delay, a dozen quick repeats, as a terminal reports a held key."""
+        await self.press(key)
+        for gap in [0.5, *[0.03] * 11]:
+            KeyClock.now += gap
+            self.app.screen.press(key)
+        await self.settle()
 
     async def type(self, text):
         """Replace the text of the focused field, and press Enter."""
@@ -93,18 +113,18 @@ class User:
         selection.index = next(i for i, c in enumerate(selection.choices) if label in str(c.label))
         await self.press("enter")
 
-    async def click(self, point, button=1):
+    async def click(self, point, button=1, times=1):
         """Click a tile of the map."""
         viewport = self.run.viewport
         left, top = viewport.corner
         offset = (point[0] - left) * viewport.tile_width, point[1] - top
-        await self.pilot.click(self.run_screen.map_view, offset, button=button)
+        await self.pilot.click(self.run_screen.map_view, offset, button=button, times=times)
         await self.settle()
 
-    async def click_text(self, text):
+    async def click_text(self, text, times=1):
         await self.sees(text)
         y, row = next((y, row) for y, row in enumerate(self.screen.splitlines()) if text in row)
-        await self.pilot.click(offset=(row.index(text), y))
+        await self.pilot.click(offset=(row.index(text), y), times=times)
         await self.settle()
 
     async def sees(self, text):
@@ -148,6 +168,7 @@ async def terminal(server, script=main_menu.show, size=(80, 24), home=None):
     with (
         tempfile.TemporaryDirectory() as scratch,
         mock.patch.dict(os.environ, TICKHOLD_DATA=str(home or scratch)),
+        mock.patch.object(inputs, "monotonic", KeyClock.read),
     ):
         async with connect_async(address, reconnect=True) as client:
             app = TickholdApp(client, functools.partial(script, client=client))

@@ -1,5 +1,4 @@
 import stat
-from functools import partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -8,7 +7,8 @@ import pytest
 from tests.client.terminal.harness import async_test, playing, terminal
 from tests.client.terminal.worlds import ring
 from tickhold_client import Address, Unauthorized, connect_async, credentials
-from tickhold_client.terminal.menus import listing, watching
+from tickhold_client.terminal.menus import daily, listing, scores
+from tickhold_client.terminal.menus.context import MenuContext
 
 HOSTILE = "[bold red]x[/] \x1b[2J\u202e"
 
@@ -79,6 +79,25 @@ async def test_a_map_file_is_opened_and_its_faults_and_warnings_are_shown_as_tex
         await user.press("y")
         await user.sees("Warnings")
         await user.sees(r"[bold red]x[/] \u001b[2J\u202e")
+        await user.press("escape")
+        await user.sees("Loop · my map")
+
+
+@async_test
+async def test_what_a_map_says_of_itself_is_in_the_log_and_the_help(server):
+    async with playing(server, "loop", map_text=ring(about="Mind the gap.")) as user:
+        await user.sees("Mind the gap.")
+        await user.press("?")
+        assert "This map" in user.screen
+
+
+@async_test
+async def test_continue_comes_back_with_the_log(server):
+    async with playing(server, "loop", map_text=ring(20), seed="1") as user:
+        await user.client.step(1000)
+        await user.sees("Castle, after loop 1")
+        await user.press("escape", "q", "q", "c")
+        await user.sees("Loop 1 is done.")
 
 
 @async_test
@@ -89,7 +108,9 @@ async def test_saved_runs_can_be_hidden_resumed_and_deleted(server):
         await user.sees("private")
         await user.press("enter")
         assert (user.client.run, user.run.private) == (run, True)
-        await user.press("q", "q", "x", "y")
+        await user.press("q", "q", "x")
+        await user.sees("with its replay and its score")
+        await user.press("y")
         await user.sees("You have no runs yet.")
 
 
@@ -120,41 +141,6 @@ async def test_continue_and_the_daily_find_their_runs_behind_any_number_of_other
         await user.sees("Continue  Sweeper")
 
 
-async def abandon(client):
-    await client.abandon()
-
-
-@async_test
-async def test_retrying_a_resumed_run_needs_no_form_if_all_of_its_setup_is_known(server):
-    async with playing(server, "loop", map="millpond", mode="survival", prepare=abandon) as user:
-        await user.press("r")
-        snapshot = user.client.snapshot
-        assert (user.scene.over, snapshot["map"], snapshot["mode"]) == (
-            False,
-            "millpond",
-            "survival",
-        )
-
-
-@pytest.mark.parametrize(
-    ("game", "fields", "rows"),
-    [
-        ("sweeper", {"options": {"treasure": "bomb"}, "private": True}, ["Second Wind", "< Yes >"]),
-        ("dungeon", {"map": "maze", "options": {"width": 7}}, ["< The maze >", "Maze width"]),
-        ("loop", {"map_text": ring(), "mode": "survival"}, ["< Survival >", "Map file"]),
-    ],
-)
-@async_test
-async def test_retrying_a_resumed_run_asks_for_what_is_not_known(server, game, fields, rows):
-    async with playing(server, game, prepare=abandon, **fields) as user:
-        await user.sees("r retry…")
-        await user.press("r")
-        for row in ["need choosing again", *rows]:
-            await user.sees(row)
-        await user.choose("Start")
-        assert user.run.playing
-
-
 @async_test
 async def test_rows_and_key_hints_can_be_clicked(server):
     async with terminal(server) as user:
@@ -162,24 +148,6 @@ async def test_rows_and_key_hints_can_be_clicked(server):
         await user.sees("You have no runs yet.")
         await user.click_text("Esc back")
         await user.sees("New game")
-
-
-@async_test
-async def test_watching_by_name_until_the_run_goes_private(server):
-    async with connect_async(server.address) as player:
-        await player.register("Åsa")
-        await player.new("dungeon")
-        async with terminal(server, partial(watching.show, player="åSA")) as user:
-            await user.sees("Watching Åsa")
-            await user.sees("1 watching")
-            await player.act("wait")
-            await user.until(lambda: user.scene.view == player.view)
-            await player.privacy(player.run, True)
-            await user.sees("has made this run private")
-            await user.press("enter")
-            await user.sees("Being played now")
-            assert "Åsa" not in user.screen
-            assert user.client.name is None
 
 
 @async_test
@@ -230,8 +198,57 @@ async def test_the_daily_has_one_attempt_and_its_own_leaderboard(server):
         await user.client.abandon()
         await user.sees("D E F E A T")
         assert "retry" not in user.screen
+        assert "Seed" not in user.screen
         await user.press("q", "b")
         await user.sees(f"{user.client.name} (you)")
+    async with terminal(server) as other:
+        await other.press("t")
+        await other.choose("Sweeper")
+        await other.press("escape", "b")
+        await other.sees("cannot replay this run: it is secret until midnight UTC")
+
+
+@async_test
+async def test_the_daily_menu_notices_a_new_day(server, monkeypatch):
+    monkeypatch.setattr(daily, "REFRESH_SECONDS", 0.05)
+    load_games = MenuContext.load_games
+
+    async def load_tomorrows_games(context):
+        await load_games(context)
+        for game in context.games.values():
+            game["daily"] |= {"date": "2999-01-01", "attempted": False}
+
+    async with terminal(server) as user:
+        await user.client.new("loop", daily=True)
+        await user.client.abandon()
+        await user.press("t")
+        await user.sees("lost")
+        monkeypatch.setattr(MenuContext, "load_games", load_tomorrows_games)
+        await user.sees("The challenge of 2999-01-01")
+        assert "lost" not in user.screen
+
+
+@async_test
+async def test_a_leaderboard_shows_your_row_and_has_more_pages(server, monkeypatch):
+    monkeypatch.setattr(scores, "PAGE_ROWS", 2)
+    async with terminal(server) as user, connect_async(server.address) as rival:
+        for name in ("r1", "r2", "r3", "r4"):
+            await rival.register(name)
+            await rival.new("loop", map="millpond", paused=True)
+            await rival.abandon()
+        await user.client.new("loop", map="millpond", paused=True)
+        await user.client.abandon()
+        await user.press("b")
+        await user.choose("Loop")
+        while "Millpond" not in user.screen:
+            await user.press("right")
+        for text in ("Your best: rank 5", f"5 {user.client.name} (you)", "2 r2"):
+            await user.sees(text)
+        assert "r3" not in user.screen
+        await user.choose("Show more")
+        await user.choose("Show more")
+        await user.sees("4 r4")
+        assert (user.screen.count("(you)"), "Show more" in user.screen) == (1, False)
 
 
 @pytest.mark.filterwarnings("ignore::tickhold_client.ClearTextWarning")

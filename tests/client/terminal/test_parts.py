@@ -18,6 +18,7 @@ from tickhold_client.terminal.run import display, inputs
 from tickhold_client.terminal.run.pointer import Pointer
 from tickhold_client.terminal.run.viewport import Viewport
 from tickhold_client.terminal.scene import Bounds, Scene
+from tickhold_client.terminal.screens.ascii_output import stand_in
 from tickhold_client.terminal.selection import Selection
 
 
@@ -47,6 +48,10 @@ def test_columns_hold_for_wide_characters():
         5,
         5,
     ]
+
+
+def test_an_ascii_stand_in_is_as_wide_as_its_character():
+    assert [stand_in(each) for each in "é勇\u0301\uff21ж•"] == ["e", "??", "", "A ", "?", "*"]
 
 
 def test_a_bar_is_empty_only_at_zero():

@@ -21,6 +21,7 @@ import pytest
 import trustme
 
 from tests.support.server import ServerProcess
+from tickhold_client import connect
 
 COMMAND = str(Path(sys.executable).with_name("tickhold"))
 PATIENCE = 90
@@ -34,12 +35,11 @@ class Terminal:
         self.output = b""
         self.screen = pyte.Screen(80, 24)
         self._stream = pyte.ByteStream(self.screen)
-        inherited = {
-            k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS", "LINES")
-        }
+        own = ("NO_COLOR", "COLUMNS", "LINES", "LC_ALL", "LC_CTYPE")
+        inherited = {k: v for k, v in os.environ.items() if k not in own}
         self.process = subprocess.Popen(
             [COMMAND, *arguments],
-            env=inherited | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | env,
+            env=inherited | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | env,
             stdin=self.slave,
             stdout=self.slave,
             stderr=self.slave,
@@ -67,10 +67,13 @@ class Terminal:
     def row_of(self, text):
         return next(y for y, row in enumerate(self.screen.display) if text in row)
 
-    def exit_status(self):
-        self.until(lambda: self.process.poll() is not None)
+    def read_all(self):
         while self._read(0):
             pass
+
+    def exit_status(self):
+        self.until(lambda: self.process.poll() is not None)
+        self.read_all()
         return self.process.returncode
 
     def assert_restored(self):
@@ -109,6 +112,7 @@ def test_a_new_user_plays_on_a_local_server_and_sigterm_loses_nothing(home):
         terminal.send("\r\r", then_see="Press Space to start")
         terminal.send("+", then_see="speed 2x")
         assert re.search(rb"\x1b\[[0-9;]*38;5;", terminal.output)
+        assert "█".encode() in terminal.output
         terminal.process.send_signal(signal.SIGTERM)
         assert terminal.exit_status() == 128 + signal.SIGTERM
         terminal.assert_restored()
@@ -166,5 +170,50 @@ def test_an_unusable_data_directory_is_one_line(tmp_path):
     assert "Cannot use the data directory" in fails(TICKHOLD_DATA=str(tmp_path / "file"))
 
 
-def test_watching_somebody_who_is_not_playing_is_one_line(server):
-    assert r"called \x1b[2J is playing" in fails("--server", server.address, "watch", "\x1b[2J")
+def test_watching_nobody_says_so(server):
+    with tickhold("--server", server.address, "watch", "nobody") as terminal:
+        assert terminal.exit_status() == 1
+        assert b"Error: There is no such player." in terminal.output
+
+
+def test_a_dumb_terminal_is_told_so_before_a_server_starts(home):
+    with tickhold(TICKHOLD_DATA=str(home), TERM="dumb") as terminal:
+        assert (terminal.exit_status(), list(home.iterdir())) == (1, [])
+        assert b"TERM=dumb" in terminal.output
+        assert b"\x1b" not in terminal.output
+
+
+@pytest.mark.parametrize("env", [{"LANG": "C"}, {"LC_ALL": "POSIX"}, {"TERM": "vt100"}])
+def test_every_byte_is_ascii_where_the_terminal_shows_no_more(server, tmp_path, env):
+    with connect(server.address) as player:
+        player.register(f"Åsa勇{next(iter(env))}")
+        player.new("sweeper")
+        with tickhold("--server", server.address, TICKHOLD_DATA=str(tmp_path), **env) as terminal:
+            terminal.send("", then_see="^v move")
+            terminal.send("v", then_see="Asa??")
+            terminal.send("\r", then_see="HP ####")
+            terminal.send("?", then_see="+- Sweeper: help -")
+            assert terminal.output.isascii()
+
+
+def test_ctrl_z_pauses_and_suspends_and_the_screen_comes_back_whole(server, tmp_path):
+    with (
+        tickhold("--server", server.address, TICKHOLD_DATA=str(tmp_path)) as terminal,
+        connect(server.address) as spectator,
+    ):
+        terminal.send("", then_see="New game")
+        terminal.send("n", then_see="> Loop")
+        terminal.send("\r\r", then_see="Press Space to start")
+        terminal.send(" ", then_see="Space pause")
+        os.write(terminal.master, b"\x1a")
+        stopped = os.WSTOPPED | os.WNOHANG
+        terminal.until(lambda: os.waitid(os.P_PID, terminal.process.pid, stopped))
+        terminal.read_all()
+        terminal.assert_restored()
+        spectator.watch(spectator.live()["runs"][0]["run"])
+        assert spectator.view["clock"]["paused"]
+        terminal.screen.reset()
+        terminal.process.send_signal(signal.SIGCONT)
+        for text in ("PAUSED", "Goal", "Esc menu"):
+            terminal.send("", then_see=text)
+        terminal.send("+", then_see="speed 2x")

@@ -4,12 +4,15 @@ import pytest
 
 from tests.client.terminal.harness import async_test, playing
 from tests.client.terminal.worlds import held, ring, walk_until
+from tests.server.games.dungeon.drawing import map_text
 from tickhold_client import connect_async
 from tickhold_client.terminal.addon import GameAddon
+from tickhold_client.terminal.run import action_sender
 
 CORRIDOR = """{"width": 4, "height": 2, "goal-condition": {"goal": "exit"}, "entities": [
     {"type": "player", "x": 0, "y": 0}, {"type": "treasure", "x": 1, "y": 0},
     {"type": "exit", "x": 3, "y": 0}]}"""
+STUCK = {"z": ["zombie", {"type": "swamp_tile", "movement_factor": 99}]}
 
 
 @pytest.fixture(autouse=True)
@@ -25,8 +28,8 @@ async def test_all_three_sets_of_keys_move_and_the_end_screen_offers_another_go(
         await user.sees("Treasure")
         await user.press("l")
         await user.sees("V I C T O R Y")
-        await user.sees("r play again (unranked)")
-        await user.press("r")
+        await user.sees("r play again")
+        await user.press("r", "enter")
         assert (user.scene.over, user.scene.player) == (False, (0, 0))
 
 
@@ -94,23 +97,67 @@ async def test_the_log_scrolls_back(server):
 
 
 @async_test
-async def test_travel_stops_at_a_key(server):
+async def test_travel_works_by_click_and_by_cursor_and_stops_at_a_key(server):
+    async with playing(server, "dungeon", map_text=map_text("@.......#")) as user:
+        await user.click((3, 0), times=2)
+        assert user.scene.player == (3, 0)
+        await user.press("g", "left", "left", "left", "enter")
+        assert user.scene.player == (0, 0)
+        user.client.on_push(
+            lambda push: user.scene.player == (2, 0) and user.run.inputs.press("right")
+        )
+        await user.click((7, 0))
+        assert user.scene.player == (2, 0)
+
+
+@pytest.mark.parametrize("way", ["key", "list", "click"])
+@async_test
+async def test_confirm_is_asked_however_an_action_is_chosen(server, way):
+    async with playing(server, "dungeon", map_text=map_text("@z", STUCK), seed="1") as user:
+        for answer, over in (("n", False), ("y", True)):
+            if way == "list":
+                await user.press("enter")
+                await user.choose("Move right")
+            else:
+                await (user.press("right") if way == "key" else user.click((1, 0)))
+            await user.sees("would kill you")
+            await user.press(answer)
+            assert user.scene.over == over
+
+
+@async_test
+async def test_a_held_key_stops_after_a_move_that_went_nowhere(server, monkeypatch):
+    # As in a game that gives no warnings.
+    monkeypatch.setattr(action_sender, "caution", lambda offer: "")
+    async with playing(server, "dungeon", map_text=map_text("@..#")) as user:
+        await user.hold("right")
+        assert (user.scene.player, user.scene.view["tick"]) == ((2, 0), 3)
+        await user.sees("A held key stops here. The last move went")
+
+
+@async_test
+async def test_a_move_costs_one_request_for_offers_which_goes_out_with_it(server, monkeypatch):
     async with playing(server, "dungeon", map_text=CORRIDOR) as user:
+        await user.run.offers()
+        sent, send = [], user.client._send
 
-        def waits():
-            for count in range(100):
-                if count == 2:
-                    user.run.inputs.press("right")
-                yield {"do": "wait"}
+        def note(message):
+            sent.append((message["t"], user.scene.view["tick"]))
+            return send(message)
 
-        results = []
+        monkeypatch.setattr(user.client, "_send", note)
+        await user.press("right", "right")
+        assert sent == [("act", 0), ("actions", 0), ("act", 1), ("actions", 1)]
 
-        async def go():
-            results.append(await user.run.travel(waits()))
 
-        user.run.soon(go)
-        await user.settle()
-        assert (results, user.scene.view["tick"], user.scene.player) == ([False], 3, (0, 0))
+@async_test
+async def test_the_private_badge_follows_a_change_made_elsewhere(server):
+    async with playing(server, "dungeon") as user, connect_async(server.address) as other:
+        await other.login(token=user.client.token)
+        await other.privacy(user.client.run, True)
+        await user.sees("private")
+        await other.privacy(user.client.run, False)
+        await user.until(lambda: "private" not in user.screen)
 
 
 @async_test
@@ -141,6 +188,7 @@ async def test_abandoning_asks_first(server):
 async def test_a_lost_connection_shows_and_the_move_in_flight_happens_once(server):
     async with playing(server, "dungeon", map_text=CORRIDOR) as user:
         await user.press("right")
+        await user.run.offers()
         server.kill()
         user.run.soon(lambda: user.run.act({"do": "move", "dir": "right"}))
         await user.sees("Connection lost")

@@ -10,8 +10,6 @@ class MenuContext:
     def __init__(self, ui: RunUi, client: AsyncClient) -> None:
         self.ui, self.client = ui, client
         self.games: dict[str, Message] = {}
-        # Run id -> the `new` that began it, for playing it again.
-        self.new_requests: dict[str, Message] = {}
         # A row of `runs` with no unfinished run below it, where Continue can stop looking.
         self.all_finished_from: Message | None = None
 

@@ -8,6 +8,8 @@ from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Menu, Paragraphs, confirm
 from tickhold_protocol import Message
 
+# The day ends by the server's clock, so only asking again tells.
+REFRESH_SECONDS = 5.0
 _COLUMNS = Columns(Game=12, Map=30, Attempt=20)
 _RULES = (
     "Each game has one challenge a day, the same for everybody. You have one attempt, and it is "
@@ -23,10 +25,20 @@ async def show(context: MenuContext) -> None:
         choices = [_choice(game, await _attempt(context, game)) for game in games]
         intro: Paragraphs = [_RULES, "", _COLUMNS.heading()]
         keys = {"b": "leaderboard"} if choices else {}
-        menu = Menu("Today's challenge", choices, intro, start=row, verb="play", keys=keys)
+        menu = Menu(
+            "Today's challenge",
+            choices,
+            intro,
+            start=row,
+            verb="play",
+            keys=keys,
+            refresh_seconds=REFRESH_SECONDS,
+        )
         key, value, row = await context.ui.menu(menu)
         if key == "escape":
             return
+        if key == "refresh":
+            continue
         game, attempt = value
         if key == "b":
             await scores.browse(context, scores.Leaderboard(game, days_ago=0))

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from rich.text import Text
-
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.menus.options import Option
 from tickhold_client.terminal.menus.setup import Setup, read_map_file
@@ -36,12 +34,12 @@ class Row:
         return next((i for i, each in enumerate(self.choices) if each.value == self.value), None)
 
 
-async def fill_in(context: MenuContext, setup: Setup, advice: Text | None = None) -> bool:
+async def fill_in(context: MenuContext, setup: Setup) -> bool:
     """Let the user edit `setup`. Returns whether they chose Start."""
     at = 0
     while True:
         choices = [_start(setup), *(_as_choice(row) for row in _rows(context, setup))]
-        title, intro = f"New game · {setup.game['name']}", [advice or setup.game["about"], ""]
+        title, intro = f"New game · {setup.game['name']}", [setup.game["about"], ""]
         menu = Menu(title, choices, intro, start=at, width=WIDTH, sideways="change")
         key, row, at = await context.ui.menu(menu)
         if key == "escape":
@@ -97,7 +95,7 @@ def _rows(context: MenuContext, setup: Setup) -> list[Row]:
         Row("Map", place, "Your own map.", _listed(game["maps"]), set_map),
     ]
     if game.get("map_files"):
-        name = setup.file[0] if setup.file else "Open…"
+        name = setup.file[0] if setup.file else "Open..."
         about = "Play a map from a file on this computer. Such a run is unranked."
         rows.append(Row("Map file", name, about, ask=partial(_ask_file, context, setup)))
     rows += [_option_row(context, setup, option) for option in setup.options]

@@ -13,7 +13,7 @@ from tickhold_protocol import Message
 PAGE_ROWS = 50
 # The most that a server gives.
 SEARCH_ROWS = 200
-MORE = Choice(paint("Show more…", "cyan"), "more")
+MORE = Choice(paint("Show more...", "cyan"), "more")
 
 _STATUS_COLOURS = {"won": "bright_green", "lost": "red", "playing": "bright_yellow"}
 _AGES = (("day", 86_400), ("hour", 3_600), ("min", 60))

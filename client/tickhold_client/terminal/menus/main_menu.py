@@ -27,9 +27,11 @@ from tickhold_protocol import Message
 
 _WIDTH = 52
 _LOGO = (
-    "▀▀█▀▀ ▀█▀ ▄▀▀▀▀ █  ▄▀ █   █ ▄▀▀▀▄ █     █▀▀▀▄",
-    "  █    █  █     █▀▀▄  █▀▀▀█ █   █ █     █   █",
-    "  ▀   ▀▀▀  ▀▀▀▀ ▀   ▀ ▀   ▀  ▀▀▀  ▀▀▀▀▀ ▀▀▀▀ ",
+    "##### ###  #### #  #  #   #  ###  #     #### ",
+    "  #    #  #     # #   #   # #   # #     #   #",
+    "  #    #  #     ##    ##### #   # #     #   #",
+    "  #    #  #     # #   #   # #   # #     #   #",
+    "  #   ###  #### #  #  #   #  ###  ##### #### ",
 )
 # The columns of the logo that spell "Tick".
 _TICK = 22
@@ -41,20 +43,31 @@ async def show(ui: RunUi, client: AsyncClient) -> None:
         return
     await context.load_games()
     row, last_played = 0, None
-    while True:
+    while client.name:
         latest = await saved_runs.latest_unfinished(context)
         choices = _choices(context, latest)
         if (played := latest and (latest["run"], latest["saved_at"])) != last_played:
             row, last_played = 0, played
-        menu = Menu("", choices, banner=_banner(), start=row or not latest, width=_WIDTH, back="")
-        answer = await ui.menu(menu)
-        row = answer.row
-        if answer.key == "escape":
+        menu = Menu(
+            "",
+            choices,
+            banner=_banner(),
+            start=row or not latest,
+            width=_WIDTH,
+            back="",
+            keys={"q": "quit"},
+        )
+        key, go, row = await ui.menu(menu)
+        if key == "escape":
             continue
-        if answer.value is None:
+        if key == "q" and row != len(choices) - 1:
+            # Everywhere else `q` goes back, so one too many must not end the program.
+            row = len(choices) - 1
+            continue
+        if go is None:
             return
         try:
-            await answer.value(context)
+            await go(context)
         except TickholdError as error:
             await context.show_error(error)
 
@@ -65,7 +78,7 @@ def _banner() -> list[Text]:
         line(margin, paint(row[:_TICK], "bright_yellow"), paint(row[_TICK:], "bright_blue"))
         for row in _LOGO
     ]
-    return [Text(), *rows, Text()]
+    return [*rows, Text()]
 
 
 def _choices(context: MenuContext, latest: Message | None) -> list[Choice]:
@@ -77,9 +90,9 @@ def _choices(context: MenuContext, latest: Message | None) -> list[Choice]:
         ("v", "Watch others", watching.choose, "The runs being played on this server now."),
         ("b", "Leaderboards", scores.show, "Each player's best score, and its replay."),
         ("o", "Open in a browser", _browser, "The same account and runs, on a web page."),
-        ("p", "Account and password", account.manage, "A password opens your account elsewhere."),
+        ("p", "Account", account.manage, "Your name and password, and signing out."),
         ("?", "Help", _help, "The keys, and what this is."),
-        ("q", "Quit", None, "Everything is saved."),
+        ("q", "Quit", None, "Everything is saved. Enter or q quits."),
     ]
     rest = [Choice(label, go, about, key) for key, label, go, about in entries]
     if latest is None:
@@ -103,6 +116,7 @@ async def _help(context: MenuContext) -> None:
         key_row("Directions", "Arrows, w a s d or h j k l"),
         key_row("Enter", "Choose; a yellow letter or a click chooses too"),
         key_row("Esc, q", "Back"),
+        key_row("Ctrl+Z", "Go to the shell until fg"),
         key_row("Ctrl+C", "Quit at once"),
     ]
     for game in context.games.values():

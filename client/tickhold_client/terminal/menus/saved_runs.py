@@ -60,7 +60,7 @@ async def _use(context: MenuContext, run: Message, key: str) -> None:
     elif key == "x":
         question = (
             f"Delete this run of {context.game_name(run['game'])} on {map_name(run)} for good, "
-            f"with its replay? ({run['summary']})"
+            f"with its replay and its score? It leaves the leaderboard too. ({run['summary']})"
         )
         if await confirm(context.ui, question, "Delete it", "Keep it"):
             await context.client.delete(run["run"])

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import partial
 
 from rich.text import Text
 
 from tickhold_client.terminal.menus import play
 from tickhold_client.terminal.menus.context import MenuContext
-from tickhold_client.terminal.menus.listing import Columns, ago, status
+from tickhold_client.terminal.menus.listing import MORE, PAGE_ROWS, Columns, ago, status
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.styled_text import line, paint
 from tickhold_client.terminal.ui import Menu
 from tickhold_protocol import Message
 
-_ROWS = 200
 _COLUMNS = Columns(Rank=-4, Player=26, Score=-10, Result=-8, When=-15)
 
 
@@ -60,9 +60,9 @@ async def show(context: MenuContext) -> None:
 
 
 async def browse(context: MenuContext, leaderboard: Leaderboard) -> None:
-    row = 0
+    pages, row = 1, 0
     while True:
-        reply = await context.client.request("scores", **leaderboard.query(), limit=_ROWS)
+        reply = await _read(context, leaderboard, pages)
         versions = [entry["board"] for entry in reply.get("boards", ())]
         others = [version for version in versions if version != reply.get("board")]
         key, score, row = await context.ui.menu(
@@ -70,7 +70,9 @@ async def browse(context: MenuContext, leaderboard: Leaderboard) -> None:
         )
         if key == "escape":
             return
-        if key == "enter":
+        if key == "enter" and score == MORE.value:
+            pages += 1
+        elif key == "enter":
             await play.enter(context, {"t": "replay", "run": score["run"]})
         elif key == "o":
             cycle = [None, *(e["board"] for e in reply["boards"] if not e.get("current"))]
@@ -79,9 +81,27 @@ async def browse(context: MenuContext, leaderboard: Leaderboard) -> None:
                 if leaderboard.version in cycle
                 else []
             )
-            leaderboard, row = replace(leaderboard, version=following[0] if following else None), 0
+            leaderboard = replace(leaderboard, version=following[0] if following else None)
         else:
-            leaderboard, row = leaderboard.after(key), 0
+            # Which day is today may have changed.
+            await context.load_games()
+            game = context.games.get(leaderboard.game["id"], leaderboard.game)
+            leaderboard = replace(leaderboard, game=game).after(key)
+        if key != "enter":
+            pages, row = 1, 0
+
+
+async def _read(context: MenuContext, leaderboard: Leaderboard, pages: int) -> Message:
+    """The reply for the last of `pages` pages, with the scores of them all."""
+    scores: list[Message] = []
+    reply: Message = {}
+    for _ in range(pages):
+        query = {**leaderboard.query(), "before": reply.get("next"), "limit": PAGE_ROWS}
+        reply = await context.client.request("scores", **query)
+        scores += reply["scores"]
+        if "next" not in reply:
+            break
+    return {**reply, "scores": scores}
 
 
 def _menu(
@@ -93,11 +113,16 @@ def _menu(
     keys |= {"o": "older"} if versioned or leaderboard.version else {}
     names = leaderboard.names() + ["earlier map or rules"] * bool(leaderboard.version)
     heading = paint(" · ", "grey").join(paint(name, "bright_white", bold=True) for name in names)
-    scores = reply["scores"]
+    scores, you = reply["scores"], reply.get("you")
+    choice = partial(_choice, own_name=context.client.name, today=leaderboard.days_ago == 0)
+    choices = [*map(choice, scores), *[MORE] * ("next" in reply)]
+    choices += [choice(you)] if you and you not in scores else []
+    standing = f"Your best: rank {you['rank']:,}, with {you['score']:,}" if you else ""
+    columns = _COLUMNS.heading() if scores else "Nobody has a score here yet."
     return Menu(
         "Leaderboards",
-        [_choice(score, context.client.name) for score in scores],
-        [heading, "", _COLUMNS.heading() if scores else "Nobody has a score here yet."],
+        choices,
+        [heading, paint(standing, "bright_yellow"), columns],
         start=row,
         verb="replay",
         sideways="day" if daily else "map" if len(leaderboard.game["maps"]) > 1 else "",
@@ -105,7 +130,7 @@ def _menu(
     )
 
 
-def _choice(score: Message, own_name: str | None) -> Choice:
+def _choice(score: Message, own_name: str | None, today: bool) -> Choice:
     player: str | Text = score["player"]
     if player == own_name:
         player = line(paint(player, "bright_yellow", bold=True), " (you)")
@@ -113,7 +138,6 @@ def _choice(score: Message, own_name: str | None) -> Choice:
         str(score["rank"]), player, f"{score['score']:,}", status(score), ago(score["ended_at"])
     )
     if score.get("hidden"):
-        return Choice(
-            label, score, refusal="This replay is private, gone, or part of today's daily."
-        )
+        why = "it is secret until midnight UTC" if today else "it is private, or gone"
+        return Choice(label, score, refusal=f"You cannot replay this run: {why}.")
     return Choice(label, score, "Enter shows the replay.")

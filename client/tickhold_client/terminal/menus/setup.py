@@ -23,14 +23,6 @@ class Setup:
         self.seed = ""
         self.private = False
 
-    def follow(self, earlier: Message) -> None:
-        """Take an earlier run's mode, map and privacy, as far as the game still offers them."""
-        if any(mode["id"] == earlier["mode"] for mode in self.game["modes"]):
-            self.mode = earlier["mode"]
-        if any(each["id"] == earlier["map"] for each in self.game["maps"]):
-            self.map = earlier["map"]
-        self.private = earlier["private"]
-
     @property
     def options(self) -> list[Option]:
         """Those that apply to the chosen map."""
@@ -38,12 +30,14 @@ class Setup:
         return [each for each in self._all_options if place in each.schema.get("maps", [place])]
 
     def request(self) -> Message:
-        place = {"map_text": self.file[1]} if self.file else {"map": self.map}
+        name, text = self.file or (None, None)
         return {
             "t": "new",
             "game": self.game["id"],
             "mode": self.mode,
-            **place,
+            "map": None if self.file else self.map,
+            "map_name": name,
+            "map_text": text,
             "seed": self.seed or None,
             "options": self._changed() or None,
             "private": self.private,

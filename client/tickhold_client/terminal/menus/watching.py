@@ -1,11 +1,9 @@
 """The runs being played now."""
 
-import unicodedata
-
-from tickhold_client import AsyncClient
+from tickhold_client import AsyncClient, TickholdError
 from tickhold_client.terminal.menus import account, play
 from tickhold_client.terminal.menus.context import MenuContext
-from tickhold_client.terminal.menus.listing import MORE, Columns, every_run, pages, row_of
+from tickhold_client.terminal.menus.listing import MORE, Columns, pages, row_of
 from tickhold_client.terminal.panels import map_name
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.run.controller import RunUi
@@ -16,22 +14,15 @@ REFRESH_SECONDS = 2.0
 _COLUMNS = Columns(Player=24, Game=10, Map=28, Watching=-9)
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
-
-
-async def runs_of(client: AsyncClient, player: str) -> list[Message]:
-    runs = every_run(client, "live")
-    return [run async for run in runs if _folded(run["player"]) == _folded(player)]
-
-
 async def show(ui: RunUi, client: AsyncClient, player: str | None) -> None:
     """`tickhold watch`, which needs no account."""
     context = MenuContext(ui, client)
     await account.use_kept_token(client)
     await context.load_games()
-    if player and (runs := await runs_of(client, player)):
-        await play.enter(context, {"t": "watch", "run": runs[0]["run"]})
+    if player and not play.can_follow(context):
+        raise TickholdError("This server is too old to follow a player. Leave out the name.")
+    if player:
+        await play.follow(context, player, "They are in no run that you can watch.")
     await choose(context, back="quit")
 
 

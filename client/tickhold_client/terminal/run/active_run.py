@@ -1,7 +1,7 @@
 """The state of the run on screen, and what key handlers and add-ons can do with it."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable, Sequence
+from collections.abc import Awaitable, Sequence
 
 from rich.text import Text
 
@@ -10,43 +10,40 @@ from tickhold_client.terminal.games import addon_for
 from tickhold_client.terminal.parts import Choice, Cursor, Job, Press
 from tickhold_client.terminal.preferences import Preferences
 from tickhold_client.terminal.run import offers
+from tickhold_client.terminal.run.action_sender import ActionSender
 from tickhold_client.terminal.run.inputs import Click, Inputs
 from tickhold_client.terminal.run.log import Log
 from tickhold_client.terminal.run.playback import Playback
 from tickhold_client.terminal.run.pointer import Pointer
+from tickhold_client.terminal.run.travel import Travel
 from tickhold_client.terminal.run.viewport import Viewport
 from tickhold_client.terminal.scene import Point, Scene
 from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Paragraphs, Ui, confirm
 from tickhold_protocol import Message
 
-# Fast enough not to wait for, slow enough to follow and to interrupt.
-TRAVEL_STEP_SECONDS = 0.035
-
 
 class ActiveRun:
     """Implements `addon.RunContext`, which documents the methods for add-ons."""
 
-    def __init__(self, ui: Ui, client: AsyncClient, game: Message, request: Message | None) -> None:
-        """`game` is the entry in `games`; `request` is the `new` that began the run, if known."""
+    def __init__(self, ui: Ui, client: AsyncClient, game: Message) -> None:
+        """`game` is the entry in `games`."""
         assert client.snapshot is not None
-        self.ui, self.client, self.game, self.request = ui, client, game, request
+        self.ui, self.client, self.game = ui, client, game
         self.snapshot = client.snapshot
         self.scene = Scene(client.view, client.legend)
-        self.private = bool(self.snapshot.get("private"))
         self.press = Press("")
         self.known_offers: list[Message] = []
         self.message: Text | None = None
         self.pointer: Pointer | None = None
         self.playback: Playback | None = None
         self.inputs = Inputs()
+        self.sender = ActionSender(self, client)
         self.log = Log()
         self.preferences = Preferences()
-        # What comes next: a request to send, `leave` for the menu, `form` for the new-game form,
-        # or the server's `detached` push.
+        # What comes next: a request to send, `leave` for the menu, or the push `detached`.
         self.outcome: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
         self._paused_for_dialog = False
-        self._offers_reply: tuple[Scene, asyncio.Future[Message]] | None = None
         self.addon = addon_for(self.snapshot["game"])(self)
         self.viewport = Viewport(self.addon.tile_width)
 
@@ -57,6 +54,10 @@ class ActiveRun:
     @property
     def own(self) -> bool:
         return bool(self.snapshot["role"] == "player")
+
+    @property
+    def private(self) -> bool:
+        return bool(self.snapshot.get("private"))
 
     @property
     def playing(self) -> bool:
@@ -80,13 +81,12 @@ class ActiveRun:
             self.outcome.set_result(outcome)
 
     async def attempt(self, work: Awaitable[object]) -> bool:
-        """Show a request's failure to the user instead of raising it."""
+        """Show a request's failure to the user instead of raising it. False is a failure too."""
         try:
-            await work
+            return await work is not False
         except TickholdError as error:
             self.say(str(error))
             return False
-        return True
 
     async def set_clock(self, paused: bool | None = None, speed: int | None = None) -> None:
         if self.playback:
@@ -95,7 +95,7 @@ class ActiveRun:
         elif self.playing and self.clock:
             await self.client.clock(paused=paused, speed=speed)
 
-    async def _pause_for_dialog(self) -> None:
+    async def pause_for_dialog(self) -> None:
         """Pause until `end_dialogs`, so that no tick passes between two dialogs of one key."""
         if self.playing and self.clock and not self.clock[0]:
             self._paused_for_dialog = True
@@ -110,23 +110,13 @@ class ActiveRun:
     # What add-ons call
 
     async def act(self, action: Message) -> bool:
-        return await self.attempt(self.client.act(action))
+        return await self.attempt(self.sender.send_unless_held(action))
 
-    async def travel(self, actions: Iterable[Message]) -> bool:
-        for action in actions:
-            accepted, _ = await asyncio.gather(self.act(action), asyncio.sleep(TRAVEL_STEP_SECONDS))
-            if self.inputs or not accepted or not self.playing:
-                self.drop_keys()
-                return False
-        return True
+    async def travel(self, goal: Point, *, enter: bool = False) -> bool:
+        return await self.attempt(Travel(self, self.sender, self.inputs).to(goal, enter))
 
     async def offers(self) -> list[Message]:
-        if not self.playing:
-            self.known_offers = []
-            return []
-        if self._offers_reply is None or self._offers_reply[0] is not self.scene:
-            self._offers_reply = self.scene, self.client.request("actions")
-        self.known_offers = (await self._offers_reply[1])["actions"]
+        self.known_offers = await self.sender.offers()
         return self.known_offers
 
     async def take_offer(self, offered: Sequence[Message], /) -> bool:
@@ -156,13 +146,15 @@ class ActiveRun:
         await self.ui.show(title, paragraphs)
 
     async def _before_dialog(self) -> None:
-        await self._pause_for_dialog()
+        await self.pause_for_dialog()
         self.drop_keys()
+        # What follows is the dialog's answer, and no longer the doing of a key that was held.
+        self.press = Press("")
         self.ui.redraw()
 
     async def point(self, cursor: Cursor) -> Point | None:
         self.ui.close_dialog()
-        await self._pause_for_dialog()
+        await self.pause_for_dialog()
         if cursor.targets is not None and not cursor.targets:
             self.say("There is no tile for that.")
             return None
@@ -214,6 +206,12 @@ class ActiveRun:
     def say(self, message: str | Text) -> None:
         self.message = paint(message, "bright_yellow") if isinstance(message, str) else message
         self.ui.redraw()
+
+    def receipt(self) -> Text:
+        return self.log.headline
+
+    async def key_is_held(self) -> bool:
+        return await self.inputs.is_held(self.press)
 
     def soon(self, job: Job) -> None:
         self.inputs.add_job(job)

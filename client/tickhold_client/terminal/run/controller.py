@@ -62,8 +62,15 @@ class RunController:
 
     def _apply(self, push: Message) -> None:
         run = self._run
+        if run.outcome.done():
+            return
         if push["t"] == "detached" and push["run"] == run.snapshot["run"]:
             run.finish(push)
+        elif push["t"] == "snapshot" and push["run"] != run.snapshot["run"]:
+            # The followed player went on while the connection was lost.
+            run.finish({"t": "detached", "run": run.snapshot["run"]})
+        elif push["t"] == "privacy":
+            run.snapshot = run.client.snapshot or run.snapshot
         elif push["t"] == "snapshot":
             run.snapshot = push
             if run.playback:
@@ -76,8 +83,9 @@ class RunController:
     def _update_scene(self, before: Scene | None, events: Sequence[Message]) -> None:
         run = self._run
         run.scene = Scene(run.client.view, run.client.legend)
+        run.sender.view_changed(by_snapshot=before is None)
         run.addon.changed(before, events)
-        run.log.add(safe(entry) for entry in run.addon.narrate(events))
+        run.log.add([safe(entry) for entry in run.addon.narrate(events)])
         if run.playback and run.playback.at_end:
             run.playback.paused = True
         if run.own and run.scene.over and before and not before.over:
@@ -115,13 +123,14 @@ class RunController:
 
     async def _handle(self, entry: Press | Click | Job) -> None:
         run = self._run
+        run.press = entry if isinstance(entry, Press) else Press("")
         if isinstance(entry, Press):
-            run.press, run.message = entry, None
+            run.message = None
             await controls.handle(run, entry.key)
         elif not isinstance(entry, Click):
             await entry()
         elif run.playing:
-            run.press, run.message = Press(""), None
+            run.message = None
             await run.addon.click(entry.point, entry.button)
         else:
             run.say(run.addon.describe(entry.point)[0])

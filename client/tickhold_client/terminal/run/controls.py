@@ -4,7 +4,7 @@ from functools import partial
 
 from tickhold_client.terminal.keys import ARROWS, DIRECTIONS
 from tickhold_client.terminal.parts import Key
-from tickhold_client.terminal.run import end_screen, offers, pages, run_menu
+from tickhold_client.terminal.run import end_screen, offers, pages, run_menu, travel
 from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.run.playback import Playback
 
@@ -24,7 +24,8 @@ async def handle(run: ActiveRun, key: str) -> None:
         return
     elif (alias := _ALIASES.get(key, direction)) in bound:
         await bound[alias].run()
-    elif direction and not _moves(run):
+    elif direction and not _moves(run) and not (run.own and run.scene.over):
+        # Not on the end screen, where one move too many would hide its keys behind a cursor.
         await run.addon.inspect()
 
 
@@ -43,6 +44,9 @@ def game_keys(run: ActiveRun) -> list[Key]:
 
 def own_keys(run: ActiveRun) -> list[Key]:
     keys = _clock_keys(run) if run.clock and (run.playing or run.playback) else []
+    if _can_travel(run):
+        go = partial(travel.choose_destination, run, run.addon)
+        keys.append(Key("g", "go", go, "Walk to a tile, as a click on it does"))
     if run.playing:
         everything = partial(offers.take_any, run)
         about = "List every action that is possible now"
@@ -71,6 +75,12 @@ def _by_offers(run: ActiveRun) -> bool:
 
 def _moves(run: ActiveRun) -> bool:
     return _by_offers(run) and any(key.shown for key in offers.keys(run))
+
+
+def _can_travel(run: ActiveRun) -> bool:
+    """A game that suggests `g` for an action of its own keeps it, and travels by the mouse."""
+    walks = run.playing and (run.addon.move_label or _moves(run))
+    return bool(walks) and all(offer.get("key") != "g" for offer in run.known_offers)
 
 
 async def _help(run: ActiveRun) -> None:

@@ -96,13 +96,20 @@ def lower(run: ActiveRun, width: int, height: int) -> list[Text]:
     if run.pointer:
         rows = _pointed_at(run, run.pointer, width)
     else:
-        section = None if run.log.back or run.scene.over else run.addon.lower_section(width)
+        section = None if run.log.back else _lower_section(run, width)
         heading = "Log (PgDn for newer)" if run.log.back else "Log"
         rows = stack([section], width, room - _LEAST_LOG) if section else []
         if room - len(rows) > 2 or not rows:
             rows.append(_heading(run, heading, width))
         rows += run.log.lines(width, room - len(rows))
     return [*rows[:room], *[Text()] * (room - len(rows)), *notice]
+
+
+def _lower_section(run: ActiveRun, width: int) -> Section | None:
+    if not run.scene.over:
+        return run.addon.lower_section(width)
+    seed = run.scene.view.get("result", {}).get("seed")
+    return Section("Seed", wrap(seed, width)) if seed else None
 
 
 def _heading(run: ActiveRun, text: str, width: int) -> Text:

@@ -5,7 +5,7 @@ from collections import deque
 from time import monotonic
 from typing import NamedTuple
 
-from tickhold_client.terminal.parts import Job, Press
+from tickhold_client.terminal.parts import REPEAT_SECONDS, Job, Press
 from tickhold_client.terminal.scene import Point
 
 # On a slow connection a held key would go on moving the player long after it is let go.
@@ -50,6 +50,13 @@ class Inputs:
 
     def drop(self) -> None:
         self._waiting.clear()
+
+    async def is_held(self, press: Press) -> bool:
+        """Whether the press being handled is a repeat. A first one is known by the next."""
+        if press.may_be_held and not press.held and not self._waiting:
+            await asyncio.sleep(REPEAT_SECONDS)
+        following = self._waiting[0][1] if self._waiting and press.may_be_held else None
+        return press.held or (isinstance(following, Press) and following.held)
 
     async def next(self) -> Press | Click | Job:
         while not (self._jobs or self._waiting):

@@ -1,7 +1,7 @@
 """What has happened in the run on screen, and how far the user has scrolled back."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import islice
 
 from rich.text import Text
@@ -16,8 +16,11 @@ class Log:
         self._entries: deque[Text] = deque(maxlen=KEPT_ENTRIES)
         # How many of the newest entries are below the view.
         self.back = 0
+        # The first of the entries that came last, which is the cause of the others.
+        self.headline = Text()
 
-    def add(self, entries: Iterable[Text]) -> None:
+    def add(self, entries: Sequence[Text]) -> None:
+        self.headline = entries[0] if entries else Text()
         for entry in entries:
             self._entries.append(entry)
             # Someone who is reading keeps their place.

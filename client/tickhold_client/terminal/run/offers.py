@@ -6,8 +6,9 @@ from functools import partial
 from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.keys import ARROWS
 from tickhold_client.terminal.parts import Choice, Cursor, Key
-from tickhold_client.terminal.scene import STEPS
+from tickhold_client.terminal.run.action_sender import caution
 from tickhold_client.terminal.styled_text import fit, key_name, line, paint
+from tickhold_client.travel import STEPS
 from tickhold_protocol import Message
 
 _LABEL_WIDTH = 24
@@ -29,18 +30,27 @@ async def take(run: RunContext, offers: Sequence[Message]) -> bool:
 
 
 async def take_any(run: RunContext) -> None:
+    await run.pause_for_dialog()
     if offer := await _choose(run, await run.offers()):
         await take(run, [offer])
 
 
 async def take_by_key(run: RunContext, *keys: str) -> bool:
     """Play what is offered under the first of `keys` that has anything. Says whether one had."""
+    bound = await _bound(run, keys)
+    if len(bound) > 1 or any("targets" in offer for offer in bound):
+        # The user chooses among what is on offer once time has stopped.
+        await run.pause_for_dialog()
+        bound = await _bound(run, keys)
+    if bound:
+        await take(run, bound)
+    return bool(bound)
+
+
+async def _bound(run: RunContext, keys: Sequence[str]) -> list[Message]:
     offers = await run.offers()
-    for key in keys:
-        if bound := [offer for offer in offers if offer.get("key") == key]:
-            await take(run, bound)
-            return True
-    return False
+    by_key = ([offer for offer in offers if offer.get("key") == key] for key in keys)
+    return next(filter(None, by_key), [])
 
 
 def keys(run: RunContext) -> list[Key]:
@@ -67,9 +77,10 @@ async def _choose(run: RunContext, offers: Sequence[Message]) -> Message | None:
     if not offers:
         run.say("There is nothing to do just now.")
         return None
-    choices = [
-        Choice(line(offer["label"], paint(f"  {key_name(offer.get('key', ''))}", "grey")), offer)
-        for offer in offers
-    ]
-    choice = await run.choose("Actions", choices)
+    choice = await run.choose("Actions", [_choice(offer) for offer in offers])
     return choice.value if choice else None
+
+
+def _choice(offer: Message) -> Choice:
+    key = paint(f"  {key_name(offer.get('key', ''))}", "grey")
+    return Choice(line(offer["label"], key), offer, caution(offer))

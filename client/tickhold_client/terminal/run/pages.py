@@ -14,6 +14,7 @@ _KEY_WIDTH = 11
 _EVERYWHERE = (
     ("Directions", "Arrows, wasd or hjkl; with Shift, a cursor moves five tiles"),
     ("PgUp PgDn", "Scroll the log"),
+    ("Ctrl+Z", "Pause, and go to the shell until fg"),
     ("Ctrl+C", "Quit at once; the run is saved"),
 )
 
@@ -34,7 +35,8 @@ async def help_page(run: ActiveRun, keys: Sequence[Key]) -> None:
     page: list[str | Text] = [heading("Keys")]
     page += [key_row(*row) for row in (*rows.items(), *_EVERYWHERE)]
     rules = run.scene.legend.get("help") or [run.game.get("about", "")]
-    for title, paragraphs in (("Rules", rules), ("Tips", run.addon.tips())):
+    about = [run.snapshot["map_about"]] if "map_about" in run.snapshot else []
+    for title, paragraphs in (("This map", about), ("Rules", rules), ("Tips", run.addon.tips())):
         if paragraphs:
             spaced = [part for paragraph in paragraphs for part in ("", paragraph)]
             page += ["", heading(title), *spaced[1:]]

@@ -2,7 +2,8 @@
 
 from tickhold_client.terminal.keys import DIRECTIONS
 from tickhold_client.terminal.parts import Cursor, Mark
-from tickhold_client.terminal.scene import STEPS, Point, Scene, step
+from tickhold_client.terminal.scene import Point, Scene, distance, step
+from tickhold_client.travel import STEPS
 
 # How far a direction key takes the cursor with Shift.
 STRIDE = 5
@@ -13,7 +14,7 @@ class Pointer:
         self.cursor = cursor
         self._targets = dict.fromkeys((x, y) for x, y in cursor.targets or ())
         start = cursor.start or scene.player or (scene.bounds.left, scene.bounds.top)
-        self.at = min(self._targets, key=lambda point: _distance(point, start), default=start)
+        self.at = min(self._targets, key=lambda point: distance(point, start), default=start)
         self._home = self.at
         self.by_mouse = False
 
@@ -36,12 +37,12 @@ class Pointer:
         elif unshifted in DIRECTIONS:
             self.move(DIRECTIONS[unshifted], scene, 1 if key == unshifted else STRIDE)
 
-    def move(self, direction: str, scene: Scene, distance: int = 1) -> None:
+    def move(self, direction: str, scene: Scene, tiles: int = 1) -> None:
         self.by_mouse = False
         if self.cursor.targets is None:
-            self.at = scene.bounds.clamp(step(self.at, direction, distance))
+            self.at = scene.bounds.clamp(step(self.at, direction, tiles))
         else:
-            for _ in range(distance):
+            for _ in range(tiles):
                 self.at = self._target_toward(direction)
 
     def cycle(self, scene: Scene, by: int) -> None:
@@ -50,7 +51,7 @@ class Pointer:
         stops = self.cursor.stops
         if stops is None:
             stops = list(self._targets) or [(e["x"], e["y"]) for e in scene.entities]
-        ordered = sorted(set(stops), key=lambda point: (_distance(point, self._home), point))
+        ordered = sorted(set(stops), key=lambda point: (distance(point, self._home), point))
         if self.at in ordered:
             self.at = ordered[(ordered.index(self.at) + by) % len(ordered)]
         elif ordered:
@@ -63,11 +64,7 @@ class Pointer:
             return (point[0] - self.at[0]) * dx + (point[1] - self.at[1]) * dy
 
         def detour(point: Point) -> tuple[int, int]:
-            aside = _distance(point, self.at) - ahead(point)
+            aside = distance(point, self.at) - ahead(point)
             return ahead(point) + 2 * aside, aside
 
         return min((p for p in self._targets if ahead(p) > 0), key=detour, default=self.at)
-
-
-def _distance(a: Point, b: Point) -> int:
-    return abs(a[0] - b[0]) + abs(a[1] - b[1])

@@ -1,6 +1,7 @@
 """The menu of a run in progress."""
 
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.run import again
 from tickhold_client.terminal.run.active_run import ActiveRun
 
 
@@ -17,7 +18,9 @@ async def open_menu(run: ActiveRun) -> None:
                 run.toggle(name)
             case "privacy":
                 await run.client.privacy(run.snapshot["run"], not run.private)
-                run.private = not run.private
+            case "restart":
+                if await _restart(run):
+                    return
             case "abandon":
                 question = "End this run as lost? It keeps its score, but cannot be continued."
                 if await run.confirm(question, "Abandon it", "Keep playing"):
@@ -30,6 +33,17 @@ async def open_menu(run: ActiveRun) -> None:
                 return
 
 
+async def _restart(run: ActiveRun) -> bool:
+    intro = ["This ends the run as lost, keeping its score, and starts one like it."]
+    choices = [Choice("Keep playing", None, key="n"), *again.seed_choices(run)]
+    choice = await run.choose("Restart?", choices, intro=intro)
+    if choice is None or choice.value is None:
+        return False
+    await run.client.abandon(run.snapshot["run"])
+    run.finish(choice.value)
+    return True
+
+
 def _choices(run: ActiveRun) -> list[Choice]:
     def switch(label: str, on: bool, value: object, about: str) -> Choice:
         return Choice(f"[{'x' if on else ' '}] {label}", value, about)
@@ -38,10 +52,12 @@ def _choices(run: ActiveRun) -> list[Choice]:
         switch(label, run.setting(name), ("setting", name), "Kept for your later runs too.")
         for name, (label, _) in run.addon.settings.items()
     ]
+    no_restart = "A daily has one attempt." if run.snapshot.get("daily") else again.why_not(run)
     return [
         Choice("Back to the game", "back", "Time stands still while this menu is open."),
         Choice("Exit to main menu", "leave", "The run is saved. Continue brings it back.", key="q"),
         *settings,
         switch("Private", run.private, "privacy", "Nobody else can watch or replay this run."),
+        Choice("Restart", "restart", "Abandons it for one like it.", refusal=no_restart),
         Choice("Abandon this run", "abandon", "Ends it as lost, keeping its score."),
     ]

@@ -34,6 +34,14 @@ class KeyScreen(Screen[Result]):
         for widget in self.query(Lines):
             widget.redraw()
 
+    def footer(self, draw: Callable[[int, int], Sequence[Text]]) -> "Lines":
+        """The line of keys. It is blank under a dialog, where they do nothing."""
+        return Lines(lambda *size: draw(*size) if self.is_active else [], classes="keys")
+
+    def on_screen_suspend(self) -> None:
+        for footer in self.query(".keys").results(Lines):
+            footer.redraw()
+
     def on_key(self, event: events.Key) -> None:
         event.stop()
         event.prevent_default()
@@ -106,5 +114,6 @@ class Lines(Widget):
 
     def on_click(self, event: events.Click) -> None:
         key = event.style.meta.get("key")
-        if key and isinstance(self.screen, KeyScreen):
+        # The second of a double click would hit whatever the first has put under the pointer.
+        if key and event.chain == 1 and isinstance(self.screen, KeyScreen):
             self.screen.press(key)

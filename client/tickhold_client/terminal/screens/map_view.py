@@ -50,8 +50,9 @@ class MapView(Widget):
     def on_resize(self) -> None:
         self.redraw()
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        if (point := self._tile_under(event)) and self._run.online:
+    def on_click(self, event: events.Click) -> None:
+        # The second of a double click would interrupt the travel that the first began.
+        if event.chain == 1 and (point := self._tile_under(event)) and self._run.online:
             self._run.inputs.click(Click(point, event.button))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:

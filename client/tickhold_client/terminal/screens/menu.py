@@ -30,7 +30,7 @@ class MenuScreen(KeyScreen[None]):
     def compose(self) -> ComposeResult:
         yield Lines(self._title, classes="title")
         yield Lines(self._body, id="body")
-        yield Lines(self._keys, classes="keys")
+        yield self.footer(self._keys)
 
     async def ask(self, menu: Menu) -> Answer:
         self.menu = menu

@@ -40,7 +40,7 @@ class RunScreen(KeyScreen[None]):
                 yield self.map_view
                 yield Lines(partial(display.lower, self.run), id="lower")
             yield self._side
-        yield Lines(partial(display.footer, self.run), classes="keys")
+        yield self.footer(partial(display.footer, self.run))
 
     def redraw(self) -> None:
         self._divide()

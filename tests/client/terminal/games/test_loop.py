@@ -2,6 +2,7 @@ import asyncio
 
 from tests.client.terminal.harness import async_test, playing
 from tests.client.terminal.worlds import held, ring, walk_until
+from tickhold_client.terminal.games.loop import bag, cards
 from tickhold_client.terminal.parts import Mark
 
 
@@ -77,14 +78,70 @@ async def test_the_shop_shows_prices_and_warns_before_pushing_an_item_out(server
         await user.press("enter")
         await user.sees("15g")
         await user.choose("Staff")
-        await user.sees(f"pushes out its oldest item: {user.scene.look(oldest['kind']).name}")
+        await user.sees("The bag is full, so")
         await user.press("enter")
         assert user.scene.stats["gold"] == gold
         await user.press("enter", "y")
         assert oldest not in user.scene.items("bag")
         assert user.scene.items("bag")[-1]["kind"] == "staff"
+        await user.sees("Bought staff for 15 gold.")
         await user.press("right", "enter")
         assert len(user.scene.items("bag")) == 15
+
+
+@async_test
+async def test_one_press_or_click_too_many_sells_nothing_else(server):
+    prepare = walk_until(lambda view: len(held(view, "bag")) == 16, careful=True)
+    async with playing(server, "loop", map_text=ring(), seed="2", prepare=prepare) as user:
+        stack = max(bag.stacks(user.scene), key=len)
+        await user.press("enter")
+        await user.click_text(f"x{len(stack)}", times=2)
+        assert len(user.scene.items("bag")) == 15
+        await user.press(*["enter"] * (len(stack) + 1))
+        assert len(user.scene.items("bag")) == 16 - len(stack)
+        await user.sees("The bag holds no more of these.")
+
+
+@async_test
+async def test_the_keys_of_the_game_are_not_listed_under_the_shop(server):
+    async with playing(server, "loop", seed="1", prepare=walk_until(at_castle)) as user:
+        footer = user.run_screen.query_one(".keys")
+        assert "shop" in footer.render_line(0).text
+        await user.press("enter")
+        assert not (footer.render_line(0).text + footer.render_line(1).text).strip()
+        await user.press("escape")
+        await user.sees("x inspect")
+
+
+@async_test
+async def test_building_starts_on_the_best_tile_and_then_beside_the_last(server):
+    def has_towers(view):
+        return sum(card["kind"] == "tower_card" for card in held(view, "hand")) > 1
+
+    prepare = walk_until(has_towers, careful=True)
+    async with playing(server, "loop", map_text=ring(), seed="2", prepare=prepare) as user:
+        key = next(pile.key for pile in cards.piles(user.scene) if pile.building == "tower")
+        await user.press(key)
+        assert user.run.cursor == (3, 3)
+        await user.click((4, 5))
+        await user.press(key)
+        assert user.run.cursor == (3, 5)
+
+
+@async_test
+async def test_a_card_is_read_from_the_hand_once_time_has_stopped(server):
+    prepare = walk_until(lambda view: held(view, "hand") and at_castle(view))
+    async with playing(server, "loop", map_text=ring(), seed="2", prepare=prepare) as user:
+        await user.client.clock(paused=False)
+        paused, offers = [], user.run.offers
+
+        async def note():
+            paused.append(user.run.clock[0])
+            return await offers()
+
+        user.run.offers = note
+        await user.press(next(pile.key for pile in cards.piles(user.scene) if pile.cards))
+        assert paused == [True]
 
 
 @async_test

@@ -1,20 +1,19 @@
 """Dungeon's keys and clicks, and which drawing goes where."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 
-from tickhold_client.dungeon_map import tile_of
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.addon import GameAddon, RunContext
 from tickhold_client.terminal.games.dungeon import inspection, side
 from tickhold_client.terminal.games.dungeon.appearance import LOGIC_TAGS, Appearance
-from tickhold_client.terminal.games.dungeon.travel import map_of, steps_to
 from tickhold_client.terminal.parts import Cell, Cursor, Key, Mark, Section
-from tickhold_client.terminal.scene import STEPS, Point, step
+from tickhold_client.terminal.scene import Point
 from tickhold_client.terminal.styled_text import paint
+from tickhold_client.travel import tile_of
 from tickhold_protocol import Message
 
 
@@ -39,6 +38,7 @@ _SHORTCUTS = {
     "z": Shortcut("rewind", "Rewind 1 tick", _NO_TURNER),
     "Z": Shortcut("rewind 5", "Rewind 5 ticks", _NO_TURNER),
 }
+_DESTINATIONS = ("exit", "door", "time_travelling_portal")
 _EVENT_COLOURS = {
     "battle": "bright_red",
     "explosion": "bright_red",
@@ -66,7 +66,7 @@ class Addon(GameAddon):
 
     def cell(self, point: Point) -> Cell:
         things = self.scene.at(point)
-        return self.appearance.cell(things) if things else super().cell(point)
+        return self.appearance.cell(things[0]) if things else super().cell(point)
 
     def marks(self) -> Mapping[Point, Mark]:
         if self.scene.over or not self.run.setting("spider_steps"):
@@ -99,10 +99,10 @@ class Addon(GameAddon):
         signs = ", ".join(f"{sign} {name.upper()}" for name, sign in LOGIC_TAGS.items())
         return [
             "Click a tile, or choose it with g, to walk there. The walk pushes nothing, and stops "
-            "when an enemy is near. A step into a fatal fight asks first.",
+            "before a fight or a hunter. Whatever could kill you asks first.",
             "The character after a key or door is its number, and after a portal its pair. After "
             f"a bulb, switch door or bomb it is the logic: {signs}. A live wire is ; and a boulder "
-            "on a switch O_. Inspecting any of them says more, and marks what belongs with it.",
+            "on a switch 0. Inspecting any of them says more, and marks what belongs with it.",
         ]
 
     def keys(self) -> list[Key]:
@@ -118,29 +118,16 @@ class Addon(GameAddon):
         return [
             *keys,
             Key("space", "wait", partial(self.run.act, {"do": "wait"}), "Let a tick pass"),
-            Key("g", "go", self._choose_destination, "Walk to a tile"),
             Key("r", "recipes", self._recipes, "What can be built, and what is missing"),
         ]
 
-    async def move(self, direction: str) -> None:
-        if direction in self.scene.view["fatal_moves"]:
-            self.run.drop_keys()
-            ring = any(item["kind"] == "one_ring" for item in self.scene.items("bag"))
-            outcome = "kill you, and use up the Ring" if ring else "kill you"
-            question = f"That fight would {outcome}. Step into it?"
-            if not await self.run.confirm(question, "Fight", "Stay"):
-                return
-        await self.run.act({"do": "move", "dir": direction})
-
-    async def click(self, point: Point, button: int) -> None:
-        if button != 1 or point == self.scene.player:
-            self.run.say(self.describe(point)[0])
-            return
-        # One step is a deliberate move: it may push a boulder or start a fight.
-        if way := next((way for way in STEPS if step(point, way, -1) == self.scene.player), None):
-            await self.move(way)
-        else:
-            await self.run.travel(steps_to(self.run, point))
+    def destinations(self) -> list[Point]:
+        scene = self.scene
+        return [
+            tile_of(each)
+            for each in scene.entities
+            if each["kind"] in _DESTINATIONS or scene.kind(each["kind"]).get("item")
+        ]
 
     async def inspect(self) -> None:
         await self.run.point(Cursor(prompt="Inspect", marks=self._related))
@@ -158,18 +145,3 @@ class Addon(GameAddon):
     async def _recipes(self) -> None:
         if choice := await self.run.choose("Recipes", side.recipe_choices(self.scene)):
             await self.run.act({"do": "build", "kind": choice.value})
-
-    async def _choose_destination(self) -> None:
-        dungeon = map_of(self.scene)
-
-        @lru_cache(maxsize=1)
-        def route(point: Point) -> dict[Point, Mark]:
-            return {step.to: Mark.AREA for step in dungeon.route({point}) or ()}
-
-        places = dungeon.having("item") + dungeon.all("exit", "door", "time_travelling_portal")
-        stops = [tile_of(place) for place in places]
-        cursor = Cursor(
-            prompt="Walk where?", verb="walk", stops=stops, marks=route, choose_keys=["g"]
-        )
-        if point := await self.run.point(cursor):
-            await self.run.travel(steps_to(self.run, point))

@@ -28,19 +28,11 @@ class Appearance:
 
     def of(self, thing: Thing) -> Look:
         """The legend's look, as changed by the thing's state, key or pair."""
-        entry = self.scene.kind(thing["kind"])
-        for field, change in entry.get("states", {}).items():
-            if thing.get(field):
-                entry = entry | change
-        look = Look.read(entry, thing["kind"], "?")
+        look = self.scene.entity_look(thing)
         return look._replace(colour=self._colour(thing) or look.colour)
 
-    def cell(self, things: list[Thing]) -> Cell:
-        top = things[0]
-        look = self.of(top)
-        tag = self.tag(top)
-        if top["kind"] == "boulder" and any(each["kind"] == "switch" for each in things):
-            look, tag = look._replace(colour="bright_yellow"), "_"
+    def cell(self, thing: Thing) -> Cell:
+        look, tag = self.of(thing), self.tag(thing)
         return Cell(look.glyph, style(look.colour, bold=True), tag or " ", style(look.colour))
 
     def tag(self, thing: Thing) -> str:

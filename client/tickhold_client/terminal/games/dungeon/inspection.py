@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
-from tickhold_client.dungeon_map import distance, tile_of
 from tickhold_client.terminal.games.dungeon.appearance import Appearance
-from tickhold_client.terminal.scene import Point, Scene, Thing
+from tickhold_client.terminal.scene import Point, Scene, Thing, distance
 from tickhold_client.terminal.styled_text import line, paint
+from tickhold_client.travel import tile_of
 
 _LOGIC = {
     "or": "OR: one or more inputs",
@@ -73,6 +73,8 @@ def _notes(appearance: Appearance, thing: Thing) -> list[str]:
         notes.append("open" if thing.get("open") else "shut")
     if kind in ("switch", "wire"):
         notes.append("on" if thing.get("on") else "off")
+    if thing.get("on_switch"):
+        notes.append("on a switch")
     if kind in _DEVICES or thing.get("placed"):
         logic = str(thing.get("logic", "or"))
         notes += [_LOGIC.get(logic, logic), "powered" if thing.get("on") else "not powered"]

@@ -4,13 +4,13 @@ from collections import Counter
 
 from rich.text import Text
 
-from tickhold_client.dungeon_map import distance, tile_of
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.games.dungeon.appearance import Appearance
 from tickhold_client.terminal.games.dungeon.inspection import health, price
 from tickhold_client.terminal.parts import Choice, Section
-from tickhold_client.terminal.scene import Scene, Thing
+from tickhold_client.terminal.scene import Scene, Thing, distance
 from tickhold_client.terminal.styled_text import bar, flow, line, paint, spread, wrap
+from tickhold_client.travel import tile_of
 
 _NEAR = 6
 _ENEMIES_LISTED = 3
@@ -20,7 +20,11 @@ def stats(scene: Scene, width: int) -> Section:
     hp, most = scene.stats["hp"], scene.stats["max_hp"]
     numbers = f"{health(hp)}/{most}".rjust(7)
     gauge = bar(hp, most, max(3, width - len(numbers) - len("Health  ")))
-    figures = [panels.figure("Attack", scene.stats["attack"])] + [
+    figures = [
+        panels.figure("Attack", scene.stats["attack"]),
+        panels.figure("Tick", scene.view["tick"]),
+    ]
+    figures += [
         panels.figure(potion.capitalize(), ticks, "bright_magenta")
         for potion in ("invincible", "invisible")
         if (ticks := scene.stats[potion])

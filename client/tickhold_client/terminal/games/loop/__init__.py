@@ -27,6 +27,7 @@ class Addon(GameAddon):
     def __init__(self, run: RunContext) -> None:
         super().__init__(run)
         self._round = 0
+        self._builder = cards.Builder(run)
         self._road = road.Road(run.scene)
 
     @property
@@ -81,7 +82,7 @@ class Addon(GameAddon):
     def keys(self) -> list[Key]:
         run, scene = self.run, self.scene
         keys = [
-            *cards.keys(run),
+            *self._builder.keys(),
             Key("b", "bag", partial(bag.open_bag, run), "Wear, take off or drink from the bag"),
             Key(
                 "e",

@@ -88,6 +88,7 @@ async def equip_best(run: RunContext) -> None:
 
 
 async def open_bag(run: RunContext) -> None:
+    await run.pause_for_dialog()
     row = 0
     while run.playing and (choices := _choices(run.scene)):
         intro = [line(*(piece for figure in _figures(run.scene) for piece in (figure, "   ")))]

@@ -8,7 +8,7 @@ from rich.text import Text
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.parts import Choice, Cursor, Key, Mark
-from tickhold_client.terminal.scene import Point, Scene, Thing
+from tickhold_client.terminal.scene import Point, Scene, Thing, distance
 from tickhold_client.terminal.styled_text import clickable, line, paint
 
 
@@ -38,62 +38,80 @@ def piles(scene: Scene) -> list[Pile]:
     ]
 
 
-def keys(run: RunContext) -> list[Key]:
-    first, *rest = every = piles(run.scene)
-    holding = bool(run.scene.items("hand"))
-    about = "Build with the card that has this number"
-    return [
-        Key(first.key, "build", partial(_build, run, first), about, holding, f"1-{len(every)}"),
-        *(Key(pile.key, "", partial(_build, run, pile), offered=False) for pile in rest),
-        Key("c", "cards", partial(_choose, run), "Read the cards, and build with one", holding),
-    ]
-
-
 def disc(centre: Point, radius: int, mark: Mark) -> dict[Point, Mark]:
     span = range(-radius, radius + 1) if radius else ()
     offsets = ((dx, dy) for dx in span for dy in span if dx * dx + dy * dy <= radius * radius)
     return {(centre[0] + dx, centre[1] + dy): mark for dx, dy in offsets}
 
 
-async def _choose(run: RunContext) -> None:
-    scene = run.scene
-    choices = [
-        Choice(pile.label(scene), pile, scene.look(pile.cards[0]["kind"]).about, pile.key)
-        for pile in piles(scene)
-        if pile.cards
-    ]
-    if not choices:
-        run.say("You hold no cards. Every kill drops one.")
-    elif choice := await run.choose(panels.slot_title(scene, "hand"), choices):
-        await _build(run, choice.value)
+class Builder:
+    def __init__(self, run: RunContext) -> None:
+        self._run = run
+        self._route = {(x, y) for x, y in run.scene.view["route"]}
+        self._last_site: Point | None = None
 
+    def keys(self) -> list[Key]:
+        first, *rest = every = piles(self._run.scene)
+        holding = bool(self._run.scene.items("hand"))
+        build, about = partial(self._build, first.key), "Build with the card that has this number"
+        return [
+            Key(first.key, "build", build, about, holding, f"1-{len(every)}"),
+            *(Key(pile.key, "", partial(self._build, pile.key), offered=False) for pile in rest),
+            Key("c", "cards", self._choose, "Read the cards, and build with one", holding),
+        ]
 
-async def _build(run: RunContext, pile: Pile) -> None:
-    look = run.scene.look(pile.building)
-    if not pile.cards:
-        run.say(f"You hold no {look.name.lower()} card.")
-        return
-    # The oldest goes first, since it is the next to be pushed out.
-    action = {"do": "place", "item": pile.cards[0]["id"]}
-    offer = next((offer for offer in await run.offers() if offer["action"] == action), None)
-    if offer is None:
-        run.say(f"There is no free tile for a {look.name.lower()}.")
-        return
-    radius = run.scene.kind(pile.building).get("radius", 0)
-    cursor = Cursor(
-        prompt=f"Where does the {look.name.lower()} go?",
-        verb="build here",
-        targets=[(x, y) for x, y in offer["targets"]],
-        marks=lambda point: disc(point, radius, Mark.AREA),
-        describe=lambda point: _describe_site(run.scene, pile, point, radius),
-    )
-    if point := await run.point(cursor):
-        await run.act({**action, "x": point[0], "y": point[1]})
+    async def _choose(self) -> None:
+        run = self._run
+        await run.pause_for_dialog()
+        scene = run.scene
+        choices = [
+            Choice(pile.label(scene), None, scene.look(pile.cards[0]["kind"]).about, pile.key)
+            for pile in piles(scene)
+            if pile.cards
+        ]
+        if not choices:
+            run.say("You hold no cards. Every kill drops one.")
+        elif choice := await run.choose(panels.slot_title(scene, "hand"), choices):
+            await self._build(choice.key)
 
+    async def _build(self, key: str) -> None:
+        run = self._run
+        # The hand is read after the last tick, which may push a card out of it.
+        await run.pause_for_dialog()
+        pile = next(pile for pile in piles(run.scene) if pile.key == key)
+        name = run.scene.look(pile.building).name.lower()
+        if not pile.cards:
+            run.say(f"You hold no {name} card.")
+            return
+        # The oldest goes first, since it is the next to be pushed out.
+        action = {"do": "place", "item": pile.cards[0]["id"]}
+        offer = next((offer for offer in await run.offers() if offer["action"] == action), None)
+        if offer is None:
+            run.say(f"There is no free tile for a {name}.")
+            return
+        radius = run.scene.kind(pile.building).get("radius", 0)
+        sites = [(x, y) for x, y in offer["targets"]]
+        cursor = Cursor(
+            prompt=f"Where does the {name} go?",
+            verb="build here",
+            start=self._last_site or self._first_site(sites, radius),
+            targets=sites,
+            marks=lambda point: disc(point, radius, Mark.AREA),
+            describe=lambda point: self._describe_site(pile, point, radius),
+        )
+        if point := await run.point(cursor):
+            self._last_site = point
+            await run.act({**action, "x": point[0], "y": point[1]})
 
-def _describe_site(scene: Scene, pile: Pile, point: Point, radius: int) -> list[Text]:
-    lines = [panels.explain(scene, {"kind": pile.building})]
-    if radius:
-        covered = disc(point, radius, Mark.AREA).keys() & {(x, y) for x, y in scene.view["route"]}
-        lines.append(paint(f"Path tiles in reach from here: {len(covered)}", "bright_blue"))
-    return lines
+    def _first_site(self, sites: list[Point], radius: int) -> Point:
+        """The one that reaches the most path, and of those the nearest to the map's middle."""
+        left, top, width, height = self._run.scene.bounds
+        middle = left + width // 2, top + height // 2
+        return min(sites, key=lambda site: (-self._reach(site, radius), distance(site, middle)))
+
+    def _reach(self, site: Point, radius: int) -> int:
+        return len(self._route.intersection(disc(site, radius, Mark.AREA)))
+
+    def _describe_site(self, pile: Pile, site: Point, radius: int) -> list[Text]:
+        reach = paint(f"Path tiles in reach from here: {self._reach(site, radius)}", "bright_blue")
+        return [panels.explain(self._run.scene, {"kind": pile.building}), *[reach] * bool(radius)]

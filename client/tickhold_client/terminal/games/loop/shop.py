@@ -8,20 +8,22 @@ from tickhold_client.terminal.games.loop import bag
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.scene import Scene, Thing
 from tickhold_client.terminal.styled_text import line, paint, spread
-from tickhold_protocol import Message
 
 _ROW_WIDTH = 27
-_BUY = "Buy"
+_BUY, _SELL = "Buy", "Sell from the bag"
 
 
 async def visit(run: RunContext) -> None:
-    row = 0
+    row, receipt = 0, Text()
+    # What has been on sale keeps its row, so that one Enter too many sells nothing else.
+    sales: dict[str, Choice] = {}
     while run.playing and run.scene.stats["phase"] == "castle":
         scene = run.scene
-        choices = [_depart(), _equip(scene), *_wares(scene), *_sales(scene)]
+        sales = {name: _sold_out(name) for name in sales} | _sales(scene)
+        choices = [_depart(), _equip(scene), *_wares(scene), *(sales.values() or [_no_sale()])]
         title = f"Castle, after loop {scene.stats['loops']}"
         choice = await run.choose(
-            title, choices, intro=_purse(scene), start=row, columns=True, stay=True
+            title, choices, intro=[_purse(scene), receipt], start=row, columns=True, stay=True
         )
         if choice is None:
             return
@@ -32,8 +34,8 @@ async def visit(run: RunContext) -> None:
         if choice.key == "e":
             await bag.equip_best(run)
             row = 0
-        elif await _is_wanted(run, choice.value) and not await run.act(choice.value):
-            return
+        elif await run.act(choice.value):
+            receipt = run.receipt()
 
 
 async def walk_on(run: RunContext) -> None:
@@ -41,23 +43,14 @@ async def walk_on(run: RunContext) -> None:
         await run.pause(False)
 
 
-async def _is_wanted(run: RunContext, action: Message) -> bool:
-    oldest = bag.next_to_go(run.scene)
-    if action["do"] != "buy" or oldest is None:
-        return True
-    name = bag.name(run.scene, oldest)
-    question = f"The bag is full. Buying pushes out its oldest item: {name}."
-    return await run.confirm(question, "Buy anyway", "Do not buy")
-
-
-def _purse(scene: Scene) -> list[Text]:
+def _purse(scene: Scene) -> Text:
     stats = scene.stats
     figures = [
         panels.figure("Gold", stats["gold"], "bright_yellow"),
         panels.figure("HP", f"{stats['hp']}/{stats['max_hp']}"),
         paint(panels.slot_title(scene, "bag"), "bright_red" if bag.next_to_go(scene) else ""),
     ]
-    return [Text("   ").join(figures)]
+    return Text("   ").join(figures)
 
 
 def _depart() -> Choice:
@@ -95,22 +88,30 @@ def _ware(scene: Scene, ware: Thing) -> Choice:
     return Choice(label, action, bag.about(scene, ware), refusal=refusal, group=_BUY)
 
 
-def _sales(scene: Scene) -> list[Choice]:
-    group, stats = "Sell from the bag", scene.stats
-    choices = [
-        Choice(
+def _sales(scene: Scene) -> dict[str, Choice]:
+    """By the name of what is sold."""
+    stats = scene.stats
+    choices = {
+        bag.name(scene, stack[0]): Choice(
             _priced(bag.label(scene, stack[0], len(stack)), stack[0]["sell"]),
             {"do": "sell", "item": stack[0]["id"]},
             bag.about(scene, stack[0]),
-            group=group,
+            group=_SELL,
         )
         for stack in bag.stacks(scene)
         if "sell" in stack[0]
-    ]
+    }
     if stats["coins"]:
-        label = _priced(paint(f"Doggie's coin x{stats['coins']}"), stats["coin_price"])
-        about = "Its price changes with every visit."
-        choices.append(Choice(label, {"do": "sell_coin"}, about, group=group))
-    # Keeps the highlight in this column, so that one Enter too many buys nothing.
+        name, about = "Doggie's coin", "Its price changes with every visit."
+        label = _priced(paint(f"{name} x{stats['coins']}"), stats["coin_price"])
+        choices[name] = Choice(label, {"do": "sell_coin"}, about, group=_SELL)
+    return choices
+
+
+def _sold_out(name: str) -> Choice:
+    return Choice(f"  {name}", None, refusal="The bag holds no more of these.", group=_SELL)
+
+
+def _no_sale() -> Choice:
     rare = "The castle buys only from the bag, and nothing rare."
-    return choices or [Choice(_priced(paint("Nothing"), 0), None, refusal=rare, group=group)]
+    return Choice(_priced(paint("Nothing"), 0), None, refusal=rare, group=_SELL)

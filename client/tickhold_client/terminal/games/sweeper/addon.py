@@ -8,22 +8,15 @@ from typing import ClassVar
 from rich.text import Text
 
 from tickhold_client.terminal.addon import GameAddon, RunContext
-from tickhold_client.terminal.games.sweeper import display, walking
-from tickhold_client.terminal.games.sweeper.floor import (
-    DARK,
-    MERCHANT,
-    STAIR,
-    ULTIMATE,
-    Floor,
-)
+from tickhold_client.terminal.games.sweeper import display, shop
+from tickhold_client.terminal.games.sweeper.floor import DARK, MERCHANT, STAIR, ULTIMATE, Floor
+from tickhold_client.terminal.games.sweeper.sweep import sweep
 from tickhold_client.terminal.keys import ARROWS, DIRECTIONS
 from tickhold_client.terminal.parts import Cell, Cursor, Job, Key, Mark, Section
 from tickhold_client.terminal.scene import Point, Scene, step
 from tickhold_client.terminal.styled_text import paint
 from tickhold_protocol import Message
 
-# A held key repeats faster than this; separate presses are slower.
-_HELD_GAP_SECONDS = 0.1
 _EVENT_COLOURS = {
     **dict.fromkeys(("ambush", "fight", "exhaustion", "doom", "lost"), "bright_red"),
     **dict.fromkeys(("heal", "grow", "phoenix", "won"), "bright_green"),
@@ -35,7 +28,7 @@ _EVENT_COLOURS = {
 class Addon(GameAddon):
     settings: ClassVar[Mapping[str, tuple[str, bool]]] = {
         "halo": ("Mark the dark tiles around you", True),
-        "finish": ("Travel explores or takes the tile that you chose", False),
+        "finish": ("Travel explores the dark tile that you chose", False),
     }
     uses_offers = False
     move_label = "move"
@@ -81,8 +74,8 @@ class Addon(GameAddon):
             "them. If your flags account for the number, it explores the rest, so flag with care.",
             "Click a tile to travel to it, and right-click to flag it. A right click on a number "
             "sweeps it as Space does.",
-            "Travel stops beside an item or a dark tile; a switch in the menu makes it go on. A "
-            "held key stops there too. Any key interrupts a journey.",
+            "Travel stops beside a dark tile; a switch in the menu makes it go on. A held key "
+            "stops before an item or a risk. Any key interrupts travel.",
         ]
 
     # Playing
@@ -91,6 +84,7 @@ class Addon(GameAddon):
         held = self.floor.treasures
         way_out = partial(self._visit, "way out", STAIR, ULTIMATE)
         merchant = partial(self._visit, "merchant", MERCHANT)
+        bomb, rope = (partial(self.run.act, {"do": action}) for action in ("bomb", "rope"))
         ready = held.get("bomb", {}).get("ready", False)
         return [
             Key("space", "sweep", self._sweep_here, "Flag or explore what your number settles"),
@@ -104,31 +98,40 @@ class Addon(GameAddon):
             *_either_case(
                 Key("m", "merchant", merchant, "Travel to the merchant", self._sees(MERCHANT))
             ),
-            *_either_case(Key("b", "bomb", self._bomb, "Set off the Bomb", ready)),
+            *_either_case(Key("b", "bomb", bomb, "Set off the Bomb", ready)),
             *_either_case(Key("t", "pact", self._pact, "Trade HP for gold", "blood_pact" in held)),
-            *_either_case(Key("r", "rope", self._rope, "Skip this floor", "rope" in held)),
+            *_either_case(Key("r", "rope", rope, "Skip this floor", "rope" in held)),
         ]
 
     async def move(self, direction: str) -> None:
-        tile = step(self.floor.player, direction)
-        if self._key_is_held() and not self._is_harmless(tile):
-            self.run.say("A held key stops here. Press it again to go on.")
-        else:
-            await walking.press_toward(self.run, tile)
+        if self.scene.tile(step(self.floor.player, direction)) != MERCHANT:
+            await self.run.act({"do": "move", "dir": direction})
+        elif not await self.run.key_is_held():
+            await shop.trade(self.run)
+
+    async def travel(self, point: Point) -> None:
+        shown = self.scene.tile(point)
+        enter = shown == DARK and self.run.setting("finish")
+        if await self.run.travel(point, enter=enter) and shown == MERCHANT:
+            await shop.trade(self.run)
 
     async def click(self, point: Point, button: int) -> None:
         if button == 1:
-            await walking.travel(self.run, point, finish=self.run.setting("finish"))
+            await self.go_to(point)
         elif self.scene.tile(point).isdigit():
-            await walking.sweep(self.run, point)
+            await sweep(self.run, point)
         else:
             await self._toggle_flag(point)
+
+    def destinations(self) -> list[Point]:
+        shown = {tile: self.scene.tile(tile) for tile in self.floor.tiles()}
+        return [tile for tile, thing in shown.items() if thing != DARK and not thing.isdigit()]
 
     async def inspect(self) -> None:
         playing = self.run.playing
         keys = [
             Key("f", "flag", self._at_cursor(self._flag)),
-            Key("space", "sweep", self._at_cursor(partial(walking.sweep, self.run))),
+            Key("space", "sweep", self._at_cursor(partial(sweep, self.run))),
         ]
         readings = {tile: self.floor.read(tile) for tile in self.floor.tiles()}
         cursor = Cursor(
@@ -139,7 +142,7 @@ class Addon(GameAddon):
             keys=keys if playing else (),
         )
         if (tile := await self.run.point(cursor)) and self.run.playing:
-            await self.click(tile, 1)
+            await self.go_to(tile)
 
     def _neighbours(self, tile: Point) -> dict[Point, Mark]:
         is_number = self.scene.tile(tile).isdigit()
@@ -165,45 +168,25 @@ class Addon(GameAddon):
     def _sees(self, *characters: str) -> bool:
         return self.floor.find(*characters) is not None
 
-    def _key_is_held(self) -> bool:
-        return self.run.press.gap < _HELD_GAP_SECONDS
-
-    def _is_harmless(self, tile: Point) -> bool:
-        shown = self.scene.tile(tile)
-        safe = shown.isdigit() or (shown == DARK and self.floor.is_beside_a_zero(tile))
-        return safe and not self.floor.paid_moves(1)
-
     async def _flag(self, tile: Point) -> None:
-        if not self._key_is_held():
+        if not await self.run.key_is_held():
             await self._toggle_flag(tile)
 
     async def _toggle_flag(self, tile: Point) -> None:
         await self.run.act({"do": "flag", "x": tile[0], "y": tile[1]})
 
     async def _sweep_here(self) -> None:
-        await walking.sweep(self.run, self.floor.player)
+        await sweep(self.run, self.floor.player)
 
     async def _visit(self, name: str, *characters: str) -> None:
         if tile := self.floor.find(*characters):
-            await walking.travel(self.run, tile)
+            await self.go_to(tile)
         else:
             self.run.say(f"You have not found the {name} yet.")
 
-    async def _bomb(self) -> None:
-        ready = self.floor.treasures.get("bomb", {}).get("ready")
-        loot = self.floor.items_on(self.floor.around(self.floor.player))
-        question = "The Bomb would destroy an item that you have found."
-        if not (ready and loot) or await self.run.confirm(question, "Set it off"):
-            await self.run.act({"do": "bomb"})
-
     async def _pact(self) -> None:
-        if not self._key_is_held():
+        if not await self.run.key_is_held():
             await self.run.act({"do": "pact"})
-
-    async def _rope(self) -> None:
-        question = f"Use up the Rope? {self.scene.look('rope').about}"
-        if "rope" not in self.floor.treasures or await self.run.confirm(question, "Climb"):
-            await self.run.act({"do": "rope"})
 
 
 def _either_case(key: Key) -> list[Key]:

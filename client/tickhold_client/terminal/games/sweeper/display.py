@@ -46,8 +46,9 @@ def _spent(colour: str) -> Style:
 
 
 def sections(floor: Floor, width: int) -> list[Section]:
+    goal = panels.goal(floor.scene, width)
     doom = [_doom(floor.scene, event, width) for event in floor.doom.values()]
-    return [_vitals(floor, width), *doom, _treasures(floor.scene, width)]
+    return [_vitals(floor, width), goal, *doom, _treasures(floor.scene, width)]
 
 
 def _treasures(scene: Scene, width: int) -> Section:

@@ -1,13 +1,11 @@
-"""Reading the floor on screen: flags, what a number says, and the way to a tile."""
+"""Reading the floor on screen: its flags, and what a number says."""
 
-from heapq import heappop, heappush
 from itertools import product
 from typing import NamedTuple
 
-from tickhold_client.terminal.scene import STEPS, Point, Scene, Thing, step
+from tickhold_client.terminal.scene import Point, Scene, Thing
 
 DARK, MONSTER, STAIR, MERCHANT, ULTIMATE = "?", "E", "U", "M", "*"
-ITEMS = frozenset("pPgGtT$")
 # What a number may really be, under the doom events that distort numbers.
 _DISTORTED = {("blur", 2): (2, 8), ("haze", 1): (0, 1)}
 
@@ -55,9 +53,6 @@ class Floor:
         block = product(range(tile[0] - 1, tile[0] + 2), range(tile[1] - 1, tile[1] + 2))
         return [other for other in block if other != tile and self.scene.tile(other)]
 
-    def items_on(self, tiles: list[Point]) -> list[str]:
-        return [shown for shown in map(self.scene.tile, tiles) if shown in ITEMS]
-
     def read(self, tile: Point) -> Reading | None:
         if not self.scene.tile(tile).isdigit():
             return None
@@ -71,31 +66,5 @@ class Floor:
         unmarked = [other for shown, other in near if shown == DARK and other not in self.flags]
         return Reading(fewest, most, marked, unmarked)
 
-    def is_beside_a_zero(self, tile: Point) -> bool:
-        return any(self.scene.tile(other) == "0" for other in self.around(tile))
-
-    def paid_moves(self, moves: int) -> int:
-        """How many of the next moves exhaustion will charge for."""
-        return max(0, moves - self.doom["exhaustion"]["left"]) if "exhaustion" in self.doom else 0
-
-    def route(self, goal: Point) -> list[Point] | None:
-        """The tiles to press toward, ending with `goal`: over the fewest items, then shortest."""
-        seen = {self.player}
-        queue: list[tuple[int, int, Point, list[Point]]] = [(0, 0, self.player, [])]
-        while queue:
-            items, steps, tile, route = heappop(queue)
-            if tile == goal:
-                return route
-            for other in (step(tile, direction) for direction in STEPS):
-                shown = self.scene.tile(other)
-                if other not in seen and (other == goal or shown.isdigit() or shown in ITEMS):
-                    seen.add(other)
-                    heappush(queue, (items + (shown in ITEMS), steps + 1, other, [*route, other]))
-        return None
-
     def _by_kind(self, slot: str) -> dict[str, Thing]:
         return {item["kind"]: item for item in self.scene.items(slot)}
-
-
-def direction_to(here: Point, there: Point) -> str:
-    return next(direction for direction in STEPS if step(here, direction) == there)

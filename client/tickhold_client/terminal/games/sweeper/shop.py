@@ -1,5 +1,7 @@
 """The merchant's dialog."""
 
+from rich.text import Text
+
 from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.games.sweeper.floor import Floor
 from tickhold_client.terminal.parts import Choice
@@ -12,15 +14,17 @@ _ROW_WIDTH = 34
 async def trade(run: RunContext) -> None:
     if not run.scene.items("shop"):
         run.say("The merchant has sold all that he had.")
+    receipt = Text()
     while wares := run.scene.items("shop"):
         stats = run.scene.stats
         purse = f"You have {stats['gold']} gold and {stats['hp']} of {stats['max_hp']} HP."
         # "Leave" comes first, so that a held Enter buys nothing.
         choices = [Choice("Leave", None), *(_row(run.scene, item) for item in wares)]
-        choice = await run.choose("Merchant", choices, intro=[purse])
+        choice = await run.choose("Merchant", choices, intro=[purse, receipt])
         if choice is None or choice.value is None:
             return
-        await _buy(run, choice.value)
+        if await _buy(run, choice.value):
+            receipt = run.receipt()
 
 
 def _row(scene: Scene, item: Thing) -> Choice:
@@ -35,13 +39,13 @@ def _row(scene: Scene, item: Thing) -> Choice:
     return Choice(label, item, look.about, key=str(item["order"] + 1), refusal=refusal)
 
 
-async def _buy(run: RunContext, item: Thing) -> None:
+async def _buy(run: RunContext, item: Thing) -> bool:
     short = item["price"] - run.scene.stats["gold"]
     if short > 0:
         question = f"You are {short} gold short. Pay {short} HP for it by the Blood Pact?"
         if not await run.confirm(question, "Pay in blood"):
-            return
+            return False
     for _ in range(short):
         if not await run.act({"do": "pact"}):
-            return
-    await run.act({"do": "buy", "item": item["id"]})
+            return False
+    return await run.act({"do": "buy", "item": item["id"]})
