@@ -67,7 +67,7 @@ def load(key: str) -> Account | None:
 def store(key: str, account: Account) -> None:
     """Make `account` the one in use. The one before is kept: its token may be its only key."""
     with _editing() as accounts:
-        if before := accounts.get(key):
+        if (before := accounts.get(key)) and before.token != account.token:
             accounts[f"{key}#{before.name}"] = before
         accounts.pop(f"{key}#{account.name}", None)
         accounts[key] = account
@@ -78,10 +78,30 @@ def others(key: str) -> list[Account]:
     return [account for filed, account in _read().items() if filed.startswith(f"{key}#")]
 
 
-def store_first(key: str, account: Account) -> Account:
-    """Keep `account` unless another client has just stored one. Returns the one that is kept."""
+def bot_key(key: str, name: str | None) -> str:
+    return f"{key} bot:{name or ''}"
+
+
+def bots(key: str) -> list[Account]:
+    return [account for filed, account in _read().items() if filed.startswith(bot_key(key, None))]
+
+
+def forget(token: str) -> None:
     with _editing() as accounts:
-        return accounts.setdefault(key, account)
+        for filed in [filed for filed, account in accounts.items() if account.token == token]:
+            del accounts[filed]
+
+
+def check_writable() -> None:
+    """Call this before registering: a name whose token cannot be kept is lost for good."""
+    with _editing():
+        pass
+
+
+def registration_lock() -> Path:
+    """Held from finding no token to storing one, so that clients that start together share it."""
+    check_writable()
+    return data_directory() / "register.lock"
 
 
 def write_private(path: Path, content: bytes) -> None:

@@ -79,9 +79,13 @@ def _is_claimed(data: Path) -> bool:
         return True
 
 
-def _spawn(data: Path) -> subprocess.Popen[bytes]:
+def server_command(data: Path) -> list[str]:
     # -P keeps a stray module in the working directory from being imported.
-    command = [sys.executable, "-P", "-m", "tickhold_server", "--data", str(data)]
+    return [sys.executable, "-P", "-m", "tickhold_server", "--data", str(data)]
+
+
+def _spawn(data: Path) -> subprocess.Popen[bytes]:
+    command = server_command(data)
     command += ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
     command += ["--exit-when-idle", str(IDLE_SECONDS)]
     with (data / LOG_NAME).open("wb") as log:

@@ -30,9 +30,12 @@ def test_changing_accounts_loses_no_token():
     assert (credentials.load("server"), credentials.others("server")) == (ANN, [BOB])
 
 
-def test_of_two_first_accounts_the_earlier_is_kept():
-    assert credentials.store_first("server", ANN) == ANN
-    assert credentials.store_first("server", BOB) == ANN
+def test_a_renamed_account_is_not_kept_twice_and_a_forgotten_one_not_at_all():
+    for account in (BOB, ANN, Account("anna", ANN.token)):
+        credentials.store("server", account)
+    assert (credentials.load("server").name, credentials.others("server")) == ("anna", [BOB])
+    credentials.forget(ANN.token)
+    assert (credentials.load("server"), credentials.others("server")) == (None, [BOB])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """`backup`, `restore`, `move` and `account`, beside real servers."""
 
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -163,3 +164,15 @@ class TestAccount:
 
     def test_an_unknown_name(self, server):
         assert "no account named \\x1b[2J" in complaint("account", "ban", "\x1b[2J", *server.store)
+
+
+def test_a_new_token_opens_an_account_unless_it_is_banned(server):
+    with Wire(server) as wire:
+        name = wire.register().name
+        listed = json.loads(output("account", "list", "--json", *server.store))
+        assert listed["instance"] == wire.hello["instance"]
+        assert {"name": name, "runs": 0, "bytes": 0, "banned": False} in listed["accounts"]
+        token = output("account", "token", name, *server.store).strip()
+        assert (token != wire.token, wire.login(token).name) == (True, name)
+    output("account", "ban", name, *server.store)
+    assert "banned" in complaint("account", "token", name, *server.store)

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable
 
 import click
+from filelock import FileLock
 
 from tickhold_client import credentials
 from tickhold_client.bots.runner import Outcome
@@ -22,11 +23,13 @@ def say(text: str) -> None:
 
 def sign_in(client: Client, name: str | None) -> None:
     """Log in with the token kept for this bot, or else register it and keep its token."""
-    key = f"{credentials.server_key(str(client.address), dict(client.hello))} bot:{name or ''}"
+    key = credentials.bot_key(credentials.server_key(client.address, client.hello), name)
     try:
         if not _log_in(client, credentials.load(key)):
-            opened = _open_account(client, name)
-            credentials.store(key, credentials.Account(opened["name"], opened["token"]))
+            with FileLock(credentials.registration_lock()):
+                if not _log_in(client, credentials.load(key)):
+                    opened = _open_account(client, name)
+                    credentials.store(key, credentials.Account(opened["name"], opened["token"]))
     except credentials.CredentialsError as error:
         raise click.ClickException(str(error)) from error
     say(f"Playing as {client.name}.")

@@ -1,11 +1,13 @@
 """`tickhold-server account`."""
 
+import json
 import secrets
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 import click
 
+from tickhold_protocol import RequestError
 from tickhold_protocol.text import printable
 from tickhold_server.commands.options import existing_database, store_options, with_settings
 from tickhold_server.config.errors import OperatorError
@@ -14,7 +16,7 @@ from tickhold_server.net.passwords import HASHER
 from tickhold_server.store import Transaction, accounts, moderation, schema
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.opening import explained, whereabouts
-from tickhold_server.worlds.calendar import rfc3339
+from tickhold_server.worlds.calendar import Calendar, rfc3339
 
 
 @click.group()
@@ -46,11 +48,19 @@ def _named(tx: Transaction, name: str) -> Account:
 
 
 @account.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with the store's instance.")
 @with_settings
-def list_accounts(settings: Settings) -> None:
+def list_accounts(settings: Settings, as_json: bool) -> None:
     """Show every account, oldest first."""
     with _transaction(settings, write=False) as tx:
-        standings = moderation.standings(tx)
+        standings, instance = moderation.standings(tx), schema.identity(tx).instance
+    if as_json:
+        rows = [
+            {"name": each.name, "runs": each.runs, "bytes": each.bytes, "banned": bool(each.banned)}
+            for each in standings
+        ]
+        click.echo(json.dumps({"instance": instance, "accounts": rows}))
+        return
     row = "{:<24}  {:<10}  {:>6}  {:>12}  {}".format
     click.echo(row("NAME", "CREATED", "RUNS", "BYTES", "STATE"))
     for each in standings:
@@ -68,6 +78,22 @@ def reset_password(settings: Settings, name: str) -> None:
     with _transaction(settings, write=True) as tx:
         moderation.reset_password(tx, _named(tx, name).id, hashed)
     click.echo(password)
+
+
+@account.command()
+@click.argument("name")
+@with_settings
+def token(settings: Settings, name: str) -> None:
+    """Print a new token that logs in to an account."""
+    with _transaction(settings, write=True) as tx:
+        chosen = _named(tx, name).id
+        try:
+            made = accounts.issue_token(
+                tx, chosen, accounts.password_hash(tx, chosen), Calendar().now()
+            )
+        except RequestError as error:
+            raise OperatorError(str(error)) from error
+    click.echo(made)
 
 
 @account.command()

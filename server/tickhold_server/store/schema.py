@@ -245,4 +245,8 @@ def migrate(tx: Transaction) -> Identity:
         )
     if version < len(MIGRATIONS):
         tx.change("UPDATE store SET schema_version = ?", len(MIGRATIONS))
+    return identity(tx)
+
+
+def identity(tx: Transaction) -> Identity:
     return Identity(*tx.rows("SELECT instance, daily_secret FROM store")[0])

@@ -19,7 +19,7 @@ from textual.strip import Strip
 
 from tickhold_client import connect_async
 from tickhold_client.terminal.app import TickholdApp
-from tickhold_client.terminal.menus import account, main_menu, play
+from tickhold_client.terminal.menus import main_menu, play, sign_in
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.run import inputs
 from tickhold_client.terminal.screens.dialogs import ChoiceBox
@@ -188,7 +188,7 @@ async def playing(server, game, size=(80, 24), prepare=None, **fields):
 
     async def script(ui, client):
         context = MenuContext(ui, client)
-        await account.sign_in(context)
+        await sign_in.sign_in(context)
         await context.load_games()
         if prepare:
             await client.new(game, paused=True, **fields)

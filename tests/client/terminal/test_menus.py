@@ -2,11 +2,9 @@ import stat
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import pytest
-
 from tests.client.terminal.harness import async_test, playing, terminal
 from tests.client.terminal.worlds import ring
-from tickhold_client import Address, Unauthorized, connect_async, credentials
+from tickhold_client import connect_async
 from tickhold_client.terminal.menus import daily, listing, scores
 from tickhold_client.terminal.menus.context import MenuContext
 
@@ -249,54 +247,6 @@ async def test_a_leaderboard_shows_your_row_and_has_more_pages(server, monkeypat
         await user.choose("Show more")
         await user.sees("4 r4")
         assert (user.screen.count("(you)"), "Show more" in user.screen) == (1, False)
-
-
-@pytest.mark.filterwarnings("ignore::tickhold_client.ClearTextWarning")
-@async_test
-async def test_elsewhere_one_registers_and_is_warned_before_a_password_goes_in_clear(
-    server, monkeypatch
-):
-    # The loopback server stands in for another machine.
-    monkeypatch.setattr(Address, "in_clear", True)
-    async with terminal(server) as user:
-        await user.choose("Register")
-        for text in ("Cleo", "secret", "secert"):
-            await user.type(text)
-        await user.sees("The two passwords differ.")
-        for text in ("Cleo", "secret", "secret"):
-            await user.type(text)
-        await user.sees("is not encrypted")
-        await user.press("enter")
-        assert user.client.name is None
-        for text in ("Cleo", "secret", "secret"):
-            await user.type(text)
-        await user.press("y")
-        await user.sees("Cleo on 127.0.0.1")
-        assert credentials.load(f"tcp://{server.address}").token == user.client.token
-
-
-@async_test
-async def test_a_password_opens_the_account_on_another_computer(server):
-    async with terminal(server) as user:
-        name = user.client.name
-        with pytest.raises(Unauthorized):
-            await user.client.login(name, "secret")
-        await user.press("p", "enter")
-        await user.type("secret")
-        await user.type("secret")
-        await user.sees("You can now log in")
-    async with terminal(server) as user:
-        picked = user.client.name
-        await user.press("p")
-        await user.choose("Use another account")
-        await user.choose("Log in")
-        await user.type(name)
-        await user.type("secret")
-        await user.sees(f"{name} on this computer")
-        await user.press("p")
-        await user.choose("Use another account")
-        await user.choose(f"Go back to {picked}")
-        assert user.client.name == picked
 
 
 @async_test

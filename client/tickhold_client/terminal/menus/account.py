@@ -1,136 +1,93 @@
-"""Getting into an account, and setting its password."""
+"""Looking after the account in use: its name, its password, and leaving it."""
 
 from contextlib import suppress
-from functools import partial
 
-from tickhold_client import AsyncClient, NameTaken, Refused, Unauthorized, credentials
-from tickhold_client.credentials import Account
+from tickhold_client import Refused, credentials
+from tickhold_client.credentials import CredentialsError
 from tickhold_client.terminal.menus.context import MenuContext
+from tickhold_client.terminal.menus.sign_in import (
+    MISMATCH,
+    ask_for,
+    ask_who,
+    in_data_directory,
+    keep_token,
+    may_send_password,
+)
 from tickhold_client.terminal.parts import Choice
-from tickhold_client.terminal.styled_text import paint
-from tickhold_client.terminal.ui import Field, Menu, Paragraphs, confirm
-
-_MISMATCH = "The two passwords differ."
-
-
-def _key(client: AsyncClient) -> str:
-    return credentials.server_key(client.address, client.hello)
-
-
-async def use_kept_token(client: AsyncClient) -> bool:
-    if account := credentials.load(_key(client)):
-        with suppress(Unauthorized):
-            await client.login(token=account.token)
-            return True
-    return False
-
-
-async def sign_in(context: MenuContext) -> bool:
-    """Use the stored token. Without one, register unasked on a local server, or else ask."""
-    client = context.client
-    if await use_kept_token(client):
-        return True
-    if kept := credentials.load(_key(client)):
-        # A new account, made unasked, would hide the runs of the old one.
-        return await _ask_who(context, [f"The server no longer accepts {kept.name}'s token.", ""])
-    if credentials.is_loopback(client.address) and await _register_quietly(client):
-        return True
-    return await _ask_who(context, [])
-
-
-async def _register_quietly(client: AsyncClient) -> bool:
-    for name in credentials.local_names():
-        try:
-            reply = await client.register(name)
-        except NameTaken:
-            if await use_kept_token(client):
-                return True
-        except Refused:
-            break
-        else:
-            # Two clients that start together end up in one account.
-            kept = credentials.store_first(_key(client), Account(reply["name"], reply["token"]))
-            if kept.token != reply["token"]:
-                await client.login(token=kept.token)
-            return True
-    return False
-
-
-async def _ask_who(context: MenuContext, intro: Paragraphs) -> bool:
-    closed = "" if context.client.hello.get("registration", True) else "Registration is closed."
-    choices = [
-        Choice("Register", _register, "Make an account on this server.", refusal=closed),
-        Choice("Log in", _log_in, "Use an account that has a password."),
-    ]
-    choices += [
-        Choice(f"Go back to {kept.name}", partial(_go_back, kept), "It was used here before.")
-        for kept in credentials.others(_key(context.client))
-    ]
-    back = "back" if context.client.name else "quit"
-    menu = Menu("Account", choices, intro, start=bool(closed or intro), width=56, back=back)
-    while (answer := await context.ui.menu(menu)).key != "escape":
-        if await answer.value(context):
-            return True
-    return False
-
-
-async def _go_back(kept: Account, context: MenuContext) -> bool:
-    if problem := await _enter_account(context, "login", token=kept.token):
-        await context.ui.show("That did not work", [problem])
-    return not problem
-
-
-async def _register(context: MenuContext) -> bool:
-    advice = "Without a password, the account works only from this computer. You can set one later."
-    name, problem = "", ""
-    secrets = [Field("Password (optional)", secret=True), Field("Password again", secret=True)]
-    while values := await _fill_in(
-        context, "Register", [Field("Name", name), *secrets], advice, problem
-    ):
-        name, password, again = values
-        problem = _MISMATCH if password != again else ""
-        if not problem and (not password or await _may_send_password(context)):
-            problem = await _enter_account(
-                context, "register", name=name.strip(), password=password or None
-            )
-            if not problem:
-                return True
-    return False
-
-
-async def _log_in(context: MenuContext) -> bool:
-    name, problem, secret = "", "", Field("Password", secret=True)
-    while values := await _fill_in(context, "Log in", [Field("Name", name), secret], "", problem):
-        name, password = values
-        if await _may_send_password(context):
-            problem = await _enter_account(context, "login", name=name.strip(), password=password)
-            if not problem:
-                return True
-    return False
-
-
-async def _enter_account(context: MenuContext, how: str, **fields: str | None) -> str:
-    """Returns what went wrong, if anything."""
-    try:
-        reply = await context.client.request(how, **fields)
-    except Refused as error:
-        return str(error)
-    credentials.store(_key(context.client), Account(reply["name"], reply["token"]))
-    return ""
+from tickhold_client.terminal.ui import Field, confirm
 
 
 async def manage(context: MenuContext) -> None:
-    choices = [
-        Choice("Set a password", _set_password, "Lets you log in from another computer."),
-        Choice("Change the password", _change_password, "Logs out your other computers."),
-        Choice("Use another account", _switch, "Log in or register under another name."),
+    """Afterwards the client has no `name` if the user left the account and took no other."""
+    client = context.client
+    too_old = "" if "account" in client.hello["features"] else "This server is too old for that."
+    choices = [Choice("Change the name", _rename, "Your runs and scores stay.", refusal=too_old)]
+    # A server without the feature does not say whether there is a password.
+    if client.has_password is not True:
+        about = "There is none yet. One lets you log in from another computer."
+        choices.append(Choice("Set a password", _set_password, about))
+    if client.has_password is not False:
+        about = "Signs out your other computers."
+        choices.append(Choice("Change the password", _change_password, about))
+    choices += [
+        Choice("Use another account", _switch, "You can come back to this one."),
+        Choice("Sign out", _sign_out, "Also where it was opened in a browser.", refusal=too_old),
+        Choice("Delete the account", _delete, "With all its runs and scores.", refusal=too_old),
     ]
-    if choice := await context.ui.choose(f"Account: {context.client.name}", choices):
+    if choice := await context.ui.choose(f"Account: {client.name}", choices):
         await choice.value(context)
 
 
+async def _rename(context: MenuContext) -> None:
+    client, problem = context.client, ""
+    name, advice = client.name or "", "Your runs and scores will show under the new name."
+    while values := await ask_for(context, "New name", [Field("Name", name)], advice, problem):
+        if (name := values[0].strip()) == client.name:
+            return
+        try:
+            await client.rename(name)
+        except Refused as error:
+            problem = str(error)
+        else:
+            with suppress(CredentialsError):
+                keep_token(client)
+            return
+
+
+async def _sign_out(context: MenuContext) -> None:
+    client = context.client
+    name, token = client.name, client.token or ""
+    if not client.has_password:
+        way_back = "only this computer" if await in_data_directory(client) else "nobody"
+        question = f"{name} has no password, so {way_back} will be able to open it again."
+        if not await confirm(context.ui, question, "Sign out", "Stay"):
+            return
+    await client.logout()
+    credentials.forget(token)
+    await ask_who(context, [f"{name} is signed out.", ""])
+
+
+async def _delete(context: MenuContext) -> None:
+    client, problem = context.client, ""
+    name, token = client.name, client.token or ""
+    advice = f"This deletes {name} with every run, replay and score, for good."
+    proof = Field("Password", secret=True) if client.has_password else Field("The account's name")
+    while values := await ask_for(context, "Delete the account", [proof], advice, problem):
+        if not proof.secret and values[0].strip() != name:
+            problem = f"Type {name} to delete it, or press Esc to keep it."
+        elif not proof.secret or await may_send_password(context):
+            try:
+                await client.unregister(values[0] if proof.secret else None)
+            except Refused as error:
+                problem = str(error)
+            else:
+                credentials.forget(token)
+                await ask_who(context, [f"{name} is deleted.", ""])
+                return
+
+
 async def _switch(context: MenuContext) -> None:
-    await _ask_who(context, [f"You can come back to {context.client.name} from here later.", ""])
+    await ask_who(context, [f"You can come back to {context.client.name} from here later.", ""])
 
 
 async def _change_password(context: MenuContext) -> None:
@@ -140,10 +97,10 @@ async def _change_password(context: MenuContext) -> None:
 async def _set_password(context: MenuContext, *old: Field) -> None:
     fields = [*old, Field("New password", secret=True), Field("New password again", secret=True)]
     problem = ""
-    while values := await _fill_in(context, "Password", fields, "", problem):
+    while values := await ask_for(context, "Password", fields, "", problem):
         *present, password, again = values
-        problem = _MISMATCH if password != again else "" if password else "Type a password."
-        if problem or not await _may_send_password(context):
+        problem = MISMATCH if password != again else "" if password else "Type a password."
+        if problem or not await may_send_password(context):
             continue
         try:
             await context.client.password(password, *present)
@@ -154,21 +111,3 @@ async def _set_password(context: MenuContext, *old: Field) -> None:
                 "Password", [f"You can now log in as {context.client.name} with it."]
             )
             return
-
-
-async def _fill_in(
-    context: MenuContext, title: str, fields: list[Field], advice: str, problem: str
-) -> list[str] | None:
-    intro = [paint(problem, "bright_red", bold=True)] if problem else [advice] * bool(advice)
-    return await context.ui.fill_in(title, fields, intro)
-
-
-async def _may_send_password(context: MenuContext) -> bool:
-    address = context.client.address
-    question = (
-        f"The connection to {address.host} is not encrypted, so anyone on the way can read your "
-        "password. If the server offers TLS, connect with tls:// instead."
-    )
-    return not address.in_clear or await confirm(
-        context.ui, question, "Send it anyway", "Do not send"
-    )

@@ -14,6 +14,7 @@ from tickhold_client.terminal.menus import (
     play,
     saved_runs,
     scores,
+    sign_in,
     watching,
 )
 from tickhold_client.terminal.menus.context import MenuContext
@@ -39,7 +40,7 @@ _TICK = 22
 
 async def show(ui: RunUi, client: AsyncClient) -> None:
     context = MenuContext(ui, client)
-    if not await account.sign_in(context):
+    if not await sign_in.sign_in(context):
         return
     await context.load_games()
     row, last_played = 0, None

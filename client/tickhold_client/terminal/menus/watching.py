@@ -1,7 +1,7 @@
 """The runs being played now."""
 
 from tickhold_client import AsyncClient, TickholdError
-from tickhold_client.terminal.menus import account, play
+from tickhold_client.terminal.menus import play, sign_in
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.menus.listing import MORE, Columns, pages, row_of
 from tickhold_client.terminal.panels import map_name
@@ -17,7 +17,7 @@ _COLUMNS = Columns(Player=24, Game=10, Map=28, Watching=-9)
 async def show(ui: RunUi, client: AsyncClient, player: str | None) -> None:
     """`tickhold watch`, which needs no account."""
     context = MenuContext(ui, client)
-    await account.use_kept_token(client)
+    await sign_in.use_kept_token(client)
     await context.load_games()
     if player and not play.can_follow(context):
         raise TickholdError("This server is too old to follow a player. Leave out the name.")

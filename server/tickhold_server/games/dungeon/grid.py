@@ -17,6 +17,19 @@ _OBSTACLES = ("boulder", "zombie_toast_spawner")
 _SOLID_GROUND = bytes(byte != FLOOR for byte in range(256))
 
 
+# Things by tile and id. A tile's entry is replaced and never changed, so copies can share it.
+_Index = dict[Spot, dict[int, Thing]]
+
+
+def _add(index: _Index, thing: Thing) -> None:
+    index[thing.spot] = {**index.get(thing.spot, {}), thing.id: thing}
+
+
+def _drop(index: _Index, thing: Thing) -> None:
+    index[thing.spot] = rest = index[thing.spot].copy()
+    del rest[thing.id]
+
+
 class Grid:
     def __init__(
         self,
@@ -36,9 +49,9 @@ class Grid:
         self.active: set[int] = set()
         self.armed: set[int] = set()
 
-        self._by_spot: dict[Spot, dict[int, Thing]] = {}
+        self._by_spot: _Index = {}
         self.fixtures: dict[str, dict[Spot, Thing]] = {kind: {} for kind in FIXTURES}
-        self.devices: dict[Spot, dict[int, Thing]] = {}
+        self.devices: _Index = {}
         self.counts = Counter[str]()
         self.solid = self.ground.translate(_SOLID_GROUND)
         self.pressed: set[Spot] = set()
@@ -56,9 +69,7 @@ class Grid:
         """One that changes apart from this. Pieces are immutable, so they are shared."""
         other = copy(self)
         vars(other).update((name, copy(value)) for name, value in vars(self).items())
-        other._by_spot = {spot: things.copy() for spot, things in self._by_spot.items()}
         other.fixtures = {kind: things.copy() for kind, things in self.fixtures.items()}
-        other.devices = {spot: things.copy() for spot, things in self.devices.items()}
         return other
 
     def at(self, spot: Spot) -> Collection[Thing]:
@@ -104,20 +115,20 @@ class Grid:
         if thing.id in self.things:
             self.remove(thing.id)
         self.things[thing.id] = thing
-        self._by_spot.setdefault(thing.spot, {})[thing.id] = thing
+        _add(self._by_spot, thing)
         self.counts[thing.kind] += 1
         if thing.kind in self.fixtures:
             self.fixtures[thing.kind][thing.spot] = thing
         if thing.is_device:
-            self.devices.setdefault(thing.spot, {})[thing.id] = thing
+            _add(self.devices, thing)
         self._reindex(thing)
 
     def remove(self, thing_id: int) -> None:
         thing = self.things.pop(thing_id)
-        del self._by_spot[thing.spot][thing_id]
+        _drop(self._by_spot, thing)
         self.counts[thing.kind] -= 1
         if thing.is_device:
-            del self.devices[thing.spot][thing_id]
+            _drop(self.devices, thing)
             self.active.discard(thing_id)
             self.armed.discard(thing_id)
         if thing.kind in self.fixtures:
