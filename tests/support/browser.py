@@ -11,7 +11,8 @@ from tests.support.node import require
 # A name that is not loopback to the page, though Chromium is told to find it there.
 FAR_HOST = "far.test"
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PHONE_SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 
 # Only a guard against a hang.
 _PATIENCE_MS = 30_000
@@ -87,6 +88,17 @@ def start_run(page, server, game, *, seed=None, map_file=None, choose=()):
     settle(page)
 
 
+@contextmanager
+def continued(page, server, wire, run, device=DESKTOP):
+    """A page in a new profile of `page`'s browser, which has taken over a wire's run."""
+    with open_page(page.context.browser, device) as other:
+        other.goto(f"{server.http_url}/#token={wire.token}")
+        expect(other.locator("#account")).to_have_text(wire.name)
+        visit(other, server, f"play/{run}")
+        settle(other)
+        yield other
+
+
 def settle(page):
     """Wait until a run's screen has dealt with all input and drawn it, or asks a question."""
     ready = page.locator(".run[aria-busy=false], dialog").first
@@ -99,6 +111,18 @@ def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
         settle(page)
+
+
+def hold(page, key, repeats):
+    for _ in range(1 + repeats):
+        page.keyboard.down(key)
+        settle(page)
+    page.keyboard.up(key)
+
+
+def click(page, target, **how):
+    target.click(**how)
+    settle(page)
 
 
 def drawn_map(page):

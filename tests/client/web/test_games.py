@@ -5,47 +5,32 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.client.web.maps import dungeon
+from tests.client.web.maps import (
+    LEFT,
+    MARGIN,
+    RIGHT,
+    RING,
+    SWEEPER_SEED,
+    TO_THE_MERCHANT,
+    dungeon,
+    dungeon_cell,
+    start_dungeon,
+)
 from tests.support.browser import (
     PHONE,
     button,
     cell,
+    click,
+    continued,
     drawn_map,
+    hold,
     open_page,
     press,
-    settle,
     start_run,
     stat,
     visit,
 )
-
-UP, DOWN, LEFT, RIGHT = "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"
-# A Dungeon map shows this many tiles around what its file holds.
-MARGIN = 2
-# On this Sweeper floor the seeker starts at (10, 8), with a monster four tiles to the right. Seven
-# tiles up, the stair is on his right and the merchant four tiles to his left.
-SWEEPER_SEED = "1"
-RING = {"x": 0, "y": 0, "path": ["RIGHT"] * 4 + ["DOWN"] * 2 + ["LEFT"] * 4 + ["UP"] * 2}
-
-
-def hold(page, key, repeats):
-    for _ in range(1 + repeats):
-        page.keyboard.down(key)
-        settle(page)
-    page.keyboard.up(key)
-
-
-def start_dungeon(page, server, *rows):
-    start_run(page, server, "dungeon", map_file=dungeon(*rows).encode(), seed="1")
-
-
-def dungeon_cell(page, x, y):
-    return cell(page, x + MARGIN, y + MARGIN)
-
-
-def click(page, target, **how):
-    target.click(**how)
-    settle(page)
+from tests.support.wire import Wire
 
 
 def test_dungeon_is_won_by_keys_and_travel_with_crafting_on_the_way(page, server):
@@ -74,18 +59,46 @@ def test_a_fatal_step_asks_first_and_enter_declines(page, server):
     expect(page.locator(".ending")).to_contain_text("Defeat")
 
 
-def test_a_held_key_walks_to_a_wall_and_spends_no_more_turns_there(page, server):
-    start_dungeon(page, server, "@..#>")
-    hold(page, RIGHT, repeats=6)
-    assert "@#>" in drawn_map(page)
-    expect(page.locator(".run")).to_have_attribute("data-seq", "3")
+def test_dungeon_shows_its_tick_a_pressed_switch_and_what_the_map_file_says(page, server):
+    start_dungeon(page, server, "@O_.>", "O....", about="Push <b>first</b>.")
+    expect(page.locator(".goals")).to_contain_text("Push <b>first</b>.")
+    press(page, RIGHT)
+    expect(stat(page, "Tick")).to_have_text("1")
+    pushed, plain = dungeon_cell(page, 2, 0), dungeon_cell(page, 0, 1)
+    assert (pushed.inner_text(), plain.inner_text()) == ("0", "O")
+    assert pushed.get_attribute("data-colour") != plain.get_attribute("data-colour")
 
 
-def test_travel_stops_short_of_an_enemy(page, server):
-    start_dungeon(page, server, "#########", "#@.....>#", "#########", "######M##", "#########")
-    click(page, dungeon_cell(page, 7, 1))
-    expect(page.locator(".inspector")).to_contain_text("Mercenary nearby")
-    assert "#...@..>#" in drawn_map(page)
+def test_loop_shows_what_the_map_file_says(page, server):
+    text = json.dumps({"path": RING, "about": "Mind the slugs."})
+    start_run(page, server, "loop", map_file=text.encode())
+    expect(page.locator(".goals")).to_contain_text("Mind the slugs.")
+
+
+def test_a_continued_run_shows_its_earlier_log(page, server):
+    start_dungeon(page, server, "@w$>")
+    press(page, RIGHT, RIGHT)
+    lines = page.locator(".log p").all_inner_texts()
+    assert len(lines) == 2
+    page.reload()
+    expect(page.locator(".log p")).to_have_text(lines)
+
+
+def test_the_private_badge_follows_a_change_made_elsewhere(page, server):
+    with Wire(server).register() as wire:
+        run = wire.ok("new", game="sweeper")["run"]
+        with continued(page, server, wire, run) as mine:
+            for private in (True, False):
+                wire.ok("privacy", run=run, private=private)
+                expect(mine.locator(".badges")).to_have_text("private" * private)
+
+
+def test_sweeper_says_its_goal_at_once_and_answers_a_purchase(page, server):
+    start_run(page, server, "sweeper", seed=SWEEPER_SEED, choose=["Blood Pact"])
+    expect(page.locator(".goals")).to_contain_text("Find the stair on each floor")
+    press(page, *TO_THE_MERCHANT, *"t" * 15)
+    click(page, button(page, "Buy Healing"))
+    expect(page.locator(".inspector")).to_contain_text("The merchant heals 12 HP for 15 gold.")
 
 
 def test_a_large_map_scrolls_with_the_player(page, server):
@@ -103,7 +116,7 @@ def test_sweeper_never_turns_an_ambush_into_a_fight_unasked(page, server):
     expect(cell(page, 14, 8)).to_have_text("E")
     expect(page.get_by_role("dialog")).to_be_hidden()
     hold(page, RIGHT, repeats=3)
-    expect(page.get_by_role("dialog")).to_contain_text("Fight the monster?")
+    expect(page.get_by_role("dialog")).to_contain_text("A fight costs")
     press(page, "y")
     expect(cell(page, 14, 8)).to_have_text("@")
 
@@ -122,11 +135,12 @@ def test_sweeper_flags_by_key_cursor_and_mouse(page, server):
 
 def test_sweeper_travels_to_the_stair_and_asks_before_climbing(page, server):
     start_run(page, server, "sweeper", seed=SWEEPER_SEED)
-    press(page, *[UP] * 7, RIGHT, *[LEFT] * 4)
+    press(page, *TO_THE_MERCHANT)
     expect(page.get_by_role("region", name="For sale")).to_contain_text("Healing")
     press(page, ">")
     assert "@U" in drawn_map(page)
-    press(page, RIGHT, "Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("no way back")
+    press(page, "y")
     expect(stat(page, "Floor")).to_have_text("2")
     press(page, "Escape")
     button(page, "Abandon").click()
@@ -145,8 +159,9 @@ def test_a_finger_inspects_first_and_flags_by_a_long_press(chromium, server):
         expect(cell(page, 11, 8)).to_have_text("@")
         button(page, "Move up").tap()
         expect(cell(page, 11, 7)).to_have_text("@")
+        cell(page, 3, 3).scroll_into_view_if_needed()
         box = cell(page, 3, 3).bounding_box()
-        touch = {"type": "touchStart", "touchPoints": [{"x": box["x"] + 5, "y": box["y"] + 5}]}
+        touch = {"type": "touchStart", "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]}
         page.context.new_cdp_session(page).send("Input.dispatchTouchEvent", touch)
         expect(cell(page, 3, 3)).to_have_text("F")
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]

@@ -1,17 +1,15 @@
 /** Add-ons for the bundled games. Every game is fully playable without one. */
 /** @import {Look, Message, Offer, Tile} from "../protocol/types.js" */
 /** @import {Part, Play} from "../play/play.js" */
-/** @import {Ground} from "../play/travel.js" */
 import { dungeon } from "./dungeon.js";
 import { loop } from "./loop.js";
 import { sweeper } from "./sweeper.js";
 
 /**
- * @typedef {{title: string, text: string, yes: string, danger?: boolean}} Question
  * @typedef {object} Shortcut
  * @property {string} about
  * @property {(play: Play) => unknown} press
- * @property {(play: Play) => unknown} [button] Whether it is worth a button just now.
+ * @property {(play: Play) => unknown} [button] Gives it a button, and says if that is enabled.
  */
 
 /**
@@ -27,10 +25,12 @@ import { sweeper } from "./sweeper.js";
  * @property {string[]} [panelActions] The actions that the panel has buttons for.
  * @property {string} [mainAction] The action whose button stands out.
  * @property {string[]} [explainedSlots] Slots whose items are always shown with their effect.
- * @property {(play: Play, action: Message, toward?: Tile) => Question | undefined} [question]
- * @property {(play: Play, goal: Tile) => Ground} [ground] Where travel may go.
- * @property {(play: Play, next: Tile) => string | undefined} [danger] Why travel must stop.
- * @property {(play: Play, toward: Tile) => boolean} [stopsHeldKey]
+ * @property {string[]} [pushesOut] Slots that drop their oldest item to make room.
+ * @property {string[]} [announces] Kinds of event that are also shown under the map.
+ * @property {boolean} [showsTick] Whether the view's `tick` is shown with the stats.
+ * @property {(play: Play) => string | undefined} [advice] Shown with the goal.
+ * @property {(play: Play) => {slots?: string, extras?: string}} [tabs] On a small screen, the
+ *   titles of the tabs for the items and for `panel`.
  * @property {(play: Play, offer: Offer) => string | undefined} [keyFor] For offers without one.
  * @property {(offer: Offer, item: Message) => string | undefined} [verb] On an item's button.
  * @property {string[]} [quietFields] Fields of entities and items that are not worth listing.

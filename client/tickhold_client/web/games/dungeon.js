@@ -1,23 +1,12 @@
-/** Dungeon's add-on: travel that stops near enemies, marks on linked things, and recipes. */
-/** @import {Entity, Legend, Message, Tile, View} from "../protocol/types.js" */
+/** Dungeon's add-on: marks on linked things, and recipes. */
+/** @import {Entity, Message} from "../protocol/types.js" */
 /** @import {Part, Play} from "../play/play.js" */
 /** @import {Addon} from "./addons.js" */
-import { glyph, panel } from "../play/panels.js";
-import { entitiesAt, groundAt, groundLook, kindLook, same, steps, tileOf } from "../play/scene.js";
+import { glyph, group, panel } from "../play/panels.js";
+import { entitiesAt, kindLook, tileOf } from "../play/scene.js";
 import { h, reconcile } from "../ui/dom.js";
 
 const PAIR_COLOURS = ["yellow", "cyan", "magenta", "green", "red", "blue"];
-// Fixtures that do nothing to a player who walks over them.
-const HARMLESS = new Set([
-  "switch",
-  "wire",
-  "swamp_tile",
-  "light_bulb_off",
-  "light_bulb_on",
-  "exit",
-]);
-// Steps within which an enemy could be upon the player before he can react.
-const REACH = { hunter: 3, wanderer: 1 };
 
 const isHostile = (/** @type {Entity} */ entity) => entity.cost !== undefined;
 
@@ -59,33 +48,9 @@ export const dungeon = {
     return { linked: partners.map(tileOf), threat: threats };
   },
 
-  ground({ view, legend }, goal) {
-    /** @param {Entity} entity */
-    const inTheWay = (entity) => {
-      // Only one key can be carried, so which one is for the player to say.
-      const welcome = entity.kind !== "key" || same(tileOf(entity), goal);
-      const wanted = welcome && kindLook(legend, entity.kind).item;
-      return !(HARMLESS.has(entity.kind) || entity.open || entity.ally || wanted);
-    };
-    const blocked = new Set(
-      Object.values(view.entities)
-        .filter(inTheWay)
-        .map((one) => `${tileOf(one)}`),
-    );
-    return (tile) => {
-      const ground = groundAt(view, tile);
-      return ground !== undefined && !groundLook(legend, ground).solid && !blocked.has(`${tile}`);
-    };
-  },
-
-  danger({ view, legend }, next) {
-    const enemy = threatTo(view, legend, next);
-    return enemy && `${kindLook(legend, enemy.kind).name} nearby: go one step at a time.`;
-  },
-
-  stopsHeldKey: ({ view, legend }, toward) => Boolean(threatTo(view, legend, toward)),
-
-  panel: recipes,
+  showsTick: true,
+  panel: (play) => group("div.extras", [recipes(play)]),
+  tabs: () => ({ extras: "Recipes" }),
 };
 
 /**
@@ -98,28 +63,12 @@ function pairColour(name) {
   return `bright_${named ?? PAIR_COLOURS[sum % PAIR_COLOURS.length]}`;
 }
 
-/**
- * An enemy that could hurt the player on a tile.
- * @param {View} view
- * @param {Legend} legend
- * @param {Tile} tile
- */
-function threatTo(view, legend, tile) {
-  return Object.values(view.entities).find((entity) => {
-    if (!(entity.cost > 0)) return false;
-    if (entity.next) return same(entity.next, tile) || same(tileOf(entity), tile);
-    const reach = kindLook(legend, entity.kind).hunts ? REACH.hunter : REACH.wanderer;
-    return steps(tileOf(entity), tile) <= reach;
-  });
-}
-
 /** @type {(play: Play) => Part} */
 function recipes(play) {
   const list = h("ul");
   /** @param {[string, Message]} recipe */
   const build = ([kind, { needs, missing }]) => {
     const look = kindLook(play.legend, kind);
-
     const state = missing.length ? `Missing: ${missing.join("; ")}` : "Ready to build";
     return h(
       "li.item",

@@ -2,10 +2,10 @@
 /** @import {Message, Tile} from "../protocol/types.js" */
 /** @import {Part, Play} from "../play/play.js" */
 /** @import {Addon, Shortcut} from "./addons.js" */
-import { sameAction } from "../play/offers.js";
-import { bar, glyph, isLow, panel } from "../play/panels.js";
-import { entitiesAt, itemsIn, kindLook, square, tileOf } from "../play/scene.js";
-import { offerButton } from "../play/slots.js";
+import { actionButton, offerState } from "../play/buttons.js";
+import { bar, glyph, group, isLow, panel } from "../play/panels.js";
+import { Places } from "../play/places.js";
+import { entitiesAt, kindLook, square, tileOf } from "../play/scene.js";
 import { recall, remember } from "../storage.js";
 import { field, h, reconcile } from "../ui/dom.js";
 
@@ -50,6 +50,8 @@ export const loop = {
   },
   panelActions: ["buy"],
   mainAction: "depart",
+  pushesOut: ["bag", "hand"],
+  announces: ["buy", "sell"],
 
   /** Each kind of card keeps one digit, wherever it is in the hand. */
   keyFor({ view, legend }, { action }) {
@@ -68,28 +70,8 @@ export const loop = {
 
   marks: (play) => ({ near: reach(play), threat: fighters(play).map(tileOf) }),
 
-  question({ view, legend }, action) {
-    const bag = itemsIn(view, "bag");
-    const size = legend.slots.find(({ key }) => key === "bag")?.size;
-    if (action.do !== "buy" || bag.length < size) return undefined;
-    const oldest = kindLook(legend, bag[0][1].kind);
-    return {
-      title: "The bag is full",
-      text: `Buying this pushes out its oldest item: ${oldest.name}.`,
-      yes: "Buy anyway",
-      danger: oldest.rare,
-    };
-  },
-
-  panel(play) {
-    const parts = [battle(play), shop(play), automation(play)];
-    const element = h(
-      "div.extras",
-      {},
-      parts.map((part) => part.element),
-    );
-    return { element, draw: () => parts.forEach((part) => part.draw()) };
-  },
+  panel: (play) => group("div.extras", [automation(play), shop(play), battle(play)]),
+  tabs: (play) => ({ extras: atCastle(play) ? "Shop" : "More" }),
 };
 
 /**
@@ -98,8 +80,9 @@ export const loop = {
  * @returns {Tile[]}
  */
 function reach({ view, legend, cursor }) {
+  // Reading the aim ends one that has lapsed, and the cursor's tile goes with it.
+  const card = cursor.aimed?.item;
   if (!cursor.tile) return [];
-  const card = view.items[cursor.aimed?.action.item];
   const looks = (card ? [card] : entitiesAt(view, cursor.tile)).map(({ kind }) =>
     kindLook(legend, kind),
   );
@@ -139,30 +122,30 @@ function battle(play) {
 function shop(play) {
   const list = h("ul");
   const element = panel("shop", "Castle shop", list);
-  /** @param {Message} ware */
-  const build = ({ kind, price, left, offer }) => {
-    const look = kindLook(play.legend, kind);
-    const text = left === 0 ? "sold out" : `${price} gold`;
-    return h(
-      "li.item",
-      { title: look.about },
-      glyph(look),
-      h("span.name", {}, look.name, h("small.about", {}, look.about)),
-      offer ? offerButton(play, offer, text) : h("button", { disabled: true }, text),
-    );
-  };
+  const places = new Places(list, () => {
+    const [name, buy] = [h("span.what"), actionButton(play)];
+    const describe = (/** @type {Message} */ look) =>
+      h(
+        "span.named",
+        { title: look.about },
+        glyph(look),
+        h("span.name", {}, look.name, h("small.about", {}, look.about)),
+      );
+    /** @param {Message} ware */
+    const update = ({ kind, price, left }) => {
+      reconcile(name, [kindLook(play.legend, kind)], describe);
+      const text = left === 0 ? "sold out" : `${price} gold`;
+      const offer = play.offers.standing({ action: { do: "buy", kind }, label: "" });
+      buy.update(offer ? offerState(play, offer, text) : { text });
+    };
+    return { element: h("li.item", {}, name, buy.element), update };
+  });
   const draw = () => {
     element.hidden = !atCastle(play) || play.view.status !== "playing";
     if (element.hidden) return;
-    const wares = Object.entries(play.view.shop ?? {}).map(([kind, ware]) => {
-      const wanted = { action: { do: "buy", kind }, label: "" };
-      return { kind, ...ware, offer: play.offers.all.find((offer) => sameAction(offer, wanted)) };
-    });
-    reconcile(
-      list,
-      wares.sort((one, other) => one.order - other.order),
-      build,
-    );
+    const wares = Object.entries(play.view.shop ?? {});
+    wares.sort(([, one], [, other]) => one.order - other.order);
+    places.show(new Map(wares.map(([kind, ware]) => [kind, { kind, ...ware }])));
   };
   return { element, draw };
 }
@@ -176,7 +159,7 @@ function automation(play) {
     return box;
   };
   const [pauseWhenLow, skipCastle] = [checkbox("loop.wary"), checkbox("loop.hurried")];
-  const departure = () => play.offers.all.find(({ action }) => action.do === "depart");
+  const departure = { action: { do: "depart" }, label: "Leave the castle" };
   let before = play.view.stats;
   play.on("patch", () => {
     if (!play.acting) return;
@@ -184,7 +167,7 @@ function automation(play) {
     const sank = isLow(now.hp, now.max_hp) && !isLow(before.hp, before.max_hp);
     if (pauseWhenLow.checked && sank) play.clock.set({ paused: true });
     if (skipCastle.checked && atCastle(play) && before.phase !== "castle") {
-      play.input.enqueue(() => departure() && play.client.act({ do: "depart" }));
+      play.input.enqueue(() => play.input.send(departure));
     }
     before = now;
   });

@@ -1,8 +1,8 @@
-/** Sweeper's add-on: a number's neighbours, quick flags, safe travel, and confirmations. */
+/** Sweeper's add-on: a number's neighbours, quick flags, and travel to the stair. */
 /** @import {Tile, View} from "../protocol/types.js" */
 /** @import {Play} from "../play/play.js" */
 /** @import {Addon, Shortcut} from "./addons.js" */
-import { beside, groundAt, playerTile, square } from "../play/scene.js";
+import { beside, groundAt, itemsIn, playerTile, square } from "../play/scene.js";
 
 const isNumber = (/** @type {View} */ view, /** @type {Tile} */ tile) =>
   /\d/.test(groundAt(view, tile) ?? "");
@@ -20,7 +20,7 @@ function goingTo(chars, name) {
   /** @param {Play} play */
   const press = (play) => {
     const tile = find(play.view);
-    return tile ? play.input.travel(tile) : play.say(`You have not found the ${name} yet.`);
+    return tile ? play.walker.travel(tile) : play.say(`You have not found the ${name} yet.`);
   };
   return { about: `Go to the ${name}`, press, button: ({ view }) => find(view) };
 }
@@ -45,6 +45,9 @@ export const sweeper = {
   keys: { ">": goingTo("U*", "stair"), m: goingTo("M", "merchant") },
   ignoresCase: true,
   explainedSlots: ["doom", "shop", "treasures"],
+  announces: ["buy"],
+  advice: ({ legend }) => legend.help?.[0],
+  tabs: ({ view }) => ({ slots: itemsIn(view, "shop").length ? "For sale" : "Items" }),
 
   shiftedMove: {
     about: "Flag the tile beside you",
@@ -55,31 +58,5 @@ export const sweeper = {
     if (view.result) return { near: [] };
     const centre = cursor.tile && isNumber(view, cursor.tile) ? cursor.tile : playerTile(view);
     return { near: square(centre, 1) };
-  },
-
-  ground:
-    ({ view }) =>
-    (tile) =>
-      isNumber(view, tile),
-  stopsHeldKey: ({ view }, toward) => !isNumber(view, toward),
-
-  danger({ view }) {
-    const spent = view.items.exhaustion?.left === 0;
-    return spent ? "Each step now costs HP, so take them one at a time." : undefined;
-  },
-
-  question({ view }, action, toward) {
-    const ahead = toward && groundAt(view, toward);
-    if (ahead === "E") {
-      const { hp, dice } = view.stats;
-      // Half a roll of ten-sided dice.
-      const [least, most] = [Math.max(1, Math.floor(dice / 2)), dice * 5];
-      const text = `It will cost ${least} to ${most} HP, and you have ${hp}.`;
-      return { title: "Fight the monster?", text, yes: "Fight", danger: most >= hp };
-    }
-    if (ahead === "U" || action.do === "rope") {
-      return { title: "Climb to the next floor?", text: "There is no way back.", yes: "Climb" };
-    }
-    return undefined;
   },
 };

@@ -1,53 +1,54 @@
 /** The buttons under the map. */
-/** @import {Offer} from "../protocol/types.js" */
+/** @import {ButtonState} from "./buttons.js" */
 /** @import {Part, Play} from "./play.js" */
-import { h, keycap, reconcile } from "../ui/dom.js";
+import { h, keycap, setText } from "../ui/dom.js";
 import { shown } from "../ui/text.js";
+import { actionButton, offerState } from "./buttons.js";
 import { SPEEDS } from "./clock.js";
 import { isMove } from "./offers.js";
-import { brief, offerButton } from "./slots.js";
+import { group } from "./panels.js";
+import { Places } from "./places.js";
+import { sheetTabs } from "./sheets.js";
 
 const ARROWS = { up: "↑", left: "←", down: "↓", right: "→" };
+// As many as the smallest screen shows at once.
+const ACTION_PLACES = 6;
+
+/** @type {(play: Play) => Part} */
+export const actionBar = (play) => group("div.action-bar", [actions(play), sheetTabs(play)]);
 
 /** @type {(play: Play) => Part} Every offer that is neither a move nor shown elsewhere. */
-export function actionBar(play) {
+function actions(play) {
   const element = h("div.actions", { role: "group", "aria-label": "Actions" });
-  /** @param {Offer} offer */
-  const belongs = (offer) =>
-    !isMove(offer) &&
-    !play.legend.slots.some(({ key }) => key === play.view.items?.[offer.action.item]?.slot) &&
-    !play.addon.panelActions?.includes(offer.action.do);
+  const places = new Places(element, () => actionButton(play), ACTION_PLACES);
   const draw = () => {
-    const offers = play.offers.all.filter(belongs).map(brief);
-    const shortcuts = Object.entries(play.addon.keys ?? {})
-      .filter(([, { button }]) => play.acting && button?.(play))
-      .map(([key]) => key);
-    reconcile(element, [...offers, ...shortcuts], (row) =>
-      typeof row === "string" ? shortcutButton(play, row) : offerButton(play, row),
-    );
+    const { acting, addon, legend, offers } = play;
+    /** @type {Map<string, ButtonState>} */
+    const states = new Map();
+    for (const [key, { about, press, button }] of Object.entries(addon.keys ?? {})) {
+      if (!button) continue;
+      states.set(key, { text: about, key, press: button(play) ? () => press(play) : undefined });
+    }
+    for (const offer of offers.all) {
+      const onItem = legend.slots.some(({ key }) => key === offer.item?.slot);
+      if (isMove(offer) || onItem || addon.panelActions?.includes(offer.action.do)) continue;
+      states.set(JSON.stringify(offer.action), offerState(play, offer));
+    }
+    element.hidden = !acting;
+    places.show(acting ? states : new Map());
   };
   return { element, draw };
-}
-
-/**
- * @param {Play} play
- * @param {string} key
- */
-function shortcutButton(play, key) {
-  const shortcut = play.addon.keys?.[key];
-  const onclick = () => play.input.enqueue(() => shortcut?.press(play));
-  return h("button", { onclick }, shortcut?.about, keycap(key));
 }
 
 /** @type {(play: Play) => Part} */
 export function directionPad(play) {
   const buttons = Object.entries(ARROWS).map(([direction, arrow]) => {
     const press = () =>
-      play.cursor.steered ? play.cursor.nudge(direction) : play.input.move(direction);
+      play.cursor.steered ? play.cursor.nudge(direction) : play.walker.move(direction);
     const onclick = () => play.input.enqueue(press);
     return h(`button.${direction}`, { onclick, "aria-label": `Move ${direction}` }, arrow);
   });
-  const element = h("div.pad", { hidden: true }, buttons);
+  const element = h("div.pad", { hidden: true, "data-repeats": true }, buttons);
   const draw = () => {
     // Once shown it stays, so that a player who is boxed in does not see the page jump.
     element.hidden = !play.acting || (element.hidden && !play.offers.all.some(isMove));
@@ -69,7 +70,7 @@ export function clockBar(play) {
   );
   const element = h(
     "div.clock",
-    { role: "group", "aria-label": "Clock" },
+    { role: "group", "aria-label": "Clock", "data-repeats": true },
     toggle,
     play.range && h("button", { onclick: () => clock.skip(-1) }, "Back", keycap(",")),
     h("button", { onclick: () => clock.step() }, "Step", keycap(".")),
@@ -78,8 +79,7 @@ export function clockBar(play) {
   const draw = () => {
     element.hidden = !clock.adjustable;
     const { paused, speed } = clock.state ?? {};
-    const text = paused ? "Play" : "Pause";
-    if (label.textContent !== text) label.textContent = text;
+    setText(label, paused ? "Play" : "Pause");
     toggle.classList.toggle("primary", Boolean(paused));
     speeds.forEach((button, i) => button.setAttribute("aria-pressed", SPEEDS[i] === speed));
   };

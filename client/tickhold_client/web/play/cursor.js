@@ -1,7 +1,7 @@
 /** @import {Offer, Tile} from "../protocol/types.js" */
 /** @import {Play} from "./play.js" */
-import { isMove, reaches, sameAction } from "./offers.js";
-import { beside, groundAt, playerTile, steps } from "./scene.js";
+import { isMove, reaches } from "./offers.js";
+import { DIRECTIONS, beside, groundAt, playerTile, same, steps } from "./scene.js";
 
 /** What the player is pointing at, and why. */
 export class Cursor {
@@ -24,10 +24,8 @@ export class Cursor {
 
   /** The offer being aimed, with its present targets, for as long as it stays legal. */
   get aimed() {
-    const aimed = this.#aimed;
-    if (!aimed) return null;
-    const offer = this.#play.offers.all.find((offer) => sameAction(offer, aimed));
-    if (!offer) this.dismiss();
+    const offer = this.#aimed && this.#play.offers.standing(this.#aimed);
+    if (this.#aimed && !offer) this.dismiss();
     return offer ?? null;
   }
 
@@ -60,6 +58,7 @@ export class Cursor {
     // Someone who walks thinks of a target as so many steps from where they stand.
     const walks = this.#play.offers.all.some(isMove);
     this.#aimed = offer;
+    this.#play.say("");
     this.steered = true;
     this.point(walks ? here : (nearest ?? here));
   }
@@ -88,14 +87,17 @@ export class Cursor {
    * @param {Tile} tile
    */
   async choose(tile) {
-    const { input, offers } = this.#play;
+    const { input, offers, view, walker } = this.#play;
     const aimed = this.aimed;
     if (aimed) {
       if (reaches(aimed, tile)) this.dismiss();
-      await input.target(aimed, tile);
+      await input.send(aimed, { tile });
     } else if (offers.all.some(isMove)) {
       if (this.steered) this.dismiss();
-      await input.travel(tile);
+      const toward = [...DIRECTIONS.keys()].find((direction) =>
+        same(beside(playerTile(view), `${direction}`), tile),
+      );
+      await (toward ? walker.move(toward) : walker.travel(tile));
     } else {
       await this.useOn(tile, (offer) => offer.action.item === undefined);
     }
@@ -109,6 +111,6 @@ export class Cursor {
   async useOn(tile, wanted = () => true) {
     const { input, offers } = this.#play;
     const able = offers.all.filter((offer) => reaches(offer, tile) && wanted(offer));
-    if (able.length === 1) await input.target(able[0], tile);
+    if (able.length === 1) await input.send(able[0], { tile });
   }
 }

@@ -23,7 +23,6 @@ const PATCHES_A_SKIP = 50;
 const CLIENT_KEYS = {
   x: ({ cursor }) => (cursor.steered ? cursor.dismiss() : cursor.look()),
   space: ({ clock }) => clock.toggle(),
-
   ".": ({ clock }) => clock.step(),
   ",": ({ clock }) => clock.skip(-1),
   "+": ({ clock }) => clock.shift(1),
@@ -42,6 +41,8 @@ export function listenToKeyboard(play) {
   /** @param {KeyboardEvent} event */
   const pressed = (event) => {
     const key = NAMES.get(event.key) ?? event.key;
+    // Held on a button, Enter would press it over and over.
+    if (event.repeat && key === "Enter") event.preventDefault();
     if (!isOurs(event, key, play)) return;
     event.preventDefault();
     const { repeat: held, shiftKey: shifted } = event;
@@ -92,6 +93,7 @@ function escape(play) {
 function interpret(play, key, { held, shifted }) {
   const { cursor, offers, addon } = play;
   const bound = (/** @type {string} */ key) => offers.all.filter((offer) => offer.key === key);
+  if (!held) play.say("");
   if (addon.ignoresCase && key.length === 1) key = key.toLowerCase();
   const keyed = distinct(bound(key).filter((offer) => !isMove(offer)));
   const own = addon.keys?.[key];
@@ -105,7 +107,9 @@ function interpret(play, key, { held, shifted }) {
   if (cursor.steered && cursor.tile) {
     const again = cursor.aimed && keyed.includes(cursor.aimed);
     if (key === "Enter" || again) return cursor.choose(cursor.tile);
-    if (!cursor.aimed && keyed[0]?.targets) return play.input.target(keyed[0], cursor.tile);
+    if (!cursor.aimed && keyed[0]?.targets) {
+      return play.input.send(keyed[0], { tile: cursor.tile });
+    }
   }
   if (held && (keyed.length || own)) return undefined;
   if (own && play.acting) return own.press(play);
@@ -127,5 +131,5 @@ function steer(play, direction, { held, shifted }) {
   }
   if (shifted && addon.shiftedMove) return !held && addon.shiftedMove.press(play, direction);
   cursor.point(null);
-  return play.input.move(direction, held);
+  return play.walker.move(direction, held);
 }

@@ -3,23 +3,22 @@
 import { fill, h } from "../ui/dom.js";
 import { groundLook, kindLook, playerTile, same, tileOf } from "./scene.js";
 
-// Below the smallest size glyphs cannot be read, so the map scrolls instead.
-const CELL_PIXELS = { least: 17, most: 46 };
+const LARGEST_CELL_PIXELS = 56;
 // How much of the window's edge, as a share of it, the followed tile is kept out of.
-const SCROLL_MARGIN = 0.3;
+const SCROLL_MARGIN = 0.4;
 
 /** The map, as a grid of characters in which only the cells that change are touched. */
 export class MapView {
   #play;
   #grid = h("div.grid", { role: "img" });
-  element = h("div.map-view", {}, this.#grid);
+  element = h("div.map-view", { "data-repeats": "touch" }, this.#grid);
   /** @type {HTMLElement[]} */
   #cells = [];
   /** @type {string[]} What each cell shows. */
   #painted = [];
   #shape = "";
   #size = 0;
-  #steered = false;
+  #touched = false;
   /** @type {Tile | null} */
   #followed = null;
 
@@ -31,6 +30,10 @@ export class MapView {
       play.redraw();
     });
     observer.observe(this.element);
+    const feel = (/** @type {TouchEvent} */ { touches }) => (this.#touched = touches.length > 0);
+    for (const type of ["touchstart", "touchend", "touchcancel"]) {
+      this.element.addEventListener(type, feel, { passive: true });
+    }
     play.signal.addEventListener("abort", () => observer.disconnect());
   }
 
@@ -50,14 +53,13 @@ export class MapView {
 
   draw() {
     const { view, cursor } = this.#play;
-    // On a phone, the button that began the aiming may be far below the map.
-    if (cursor.steered && !this.#steered) this.element.scrollIntoView({ block: "nearest" });
-    this.#steered = cursor.steered;
     this.#layOut();
     this.#paint();
     const here = playerTile(view);
     this.#grid.setAttribute("aria-label", `Map. The player is at ${here.join(", ")}.`);
-    this.#follow(cursor.steered && !cursor.hovering && cursor.tile ? cursor.tile : here);
+    // The map stays still under a finger, and under a pointer that is choosing a tile.
+    if (this.#touched || (cursor.steered && cursor.hovering)) return;
+    this.#follow((cursor.steered && cursor.tile) || here);
   }
 
   #layOut() {
@@ -74,12 +76,11 @@ export class MapView {
         rows.map((row) => h("div", {}, row)),
       );
       this.element.style.setProperty("--columns", width);
-      this.element.style.setProperty("--aspect", `${width} / ${height}`);
-      this.element.style.setProperty("--least-height", `${height * CELL_PIXELS.least}px`);
     }
     const { offsetWidth, offsetHeight } = this.element;
     const fitting = Math.floor(Math.min(offsetWidth / width, offsetHeight / height));
-    const size = Math.max(CELL_PIXELS.least, Math.min(CELL_PIXELS.most, fitting));
+    const least = parseFloat(getComputedStyle(this.element).getPropertyValue("--least-cell")) || 0;
+    const size = Math.max(least, Math.min(LARGEST_CELL_PIXELS, fitting));
     if (size !== this.#size) this.#grid.style.setProperty("--cell", `${size}px`);
     this.#size = size;
   }

@@ -1,7 +1,7 @@
-/** @import {Offer, Tile} from "../protocol/types.js" */
+/** @import {Item, Offer, Tile} from "../protocol/types.js" */
 /** @import {Play} from "./play.js" */
 import { ignoreFailure } from "../protocol/errors.js";
-import { DIRECTIONS, same } from "./scene.js";
+import { DIRECTIONS, likeness, same } from "./scene.js";
 
 // A running world sends up to 32 patches a second, and its buttons need not follow each one.
 const PATIENCE_MILLISECONDS = 150;
@@ -12,9 +12,11 @@ export const isMove = (offer) => DIRECTIONS.has(offer.key) && !offer.targets;
 /** @type {(offer: Offer, tile: Tile) => boolean} */
 export const reaches = (offer, tile) => offer.targets?.some((other) => same(other, tile)) ?? false;
 
-/** @type {(one: Offer, other: Offer) => boolean} */
-export const sameAction = (one, other) =>
-  JSON.stringify(one.action) === JSON.stringify(other.action);
+/** @typedef {Offer & {item?: Item}} HeldOffer With the item that it names, as that then was. */
+
+/** @type {(offer: HeldOffer) => string} Equal for the same action on items that are alike. */
+const meaning = ({ action, item }) =>
+  JSON.stringify(item ? { ...action, item: likeness(item) } : action);
 
 /** @type {(offers: Offer[]) => Offer[]} The first of each kind that the player can tell apart. */
 export const distinct = (offers) =>
@@ -22,7 +24,7 @@ export const distinct = (offers) =>
 
 /** Keeps the list of legal actions current, with one request at a time. */
 export class Offers {
-  /** @type {Offer[]} */
+  /** @type {HeldOffer[]} */
   all = [];
   #play;
   #outdated = true;
@@ -34,6 +36,18 @@ export class Offers {
   /** @param {Play} play */
   constructor(play) {
     this.#play = play;
+  }
+
+  /**
+   * An earlier offer as it stands now. If its item has gone, one just like it will do.
+   * @param {HeldOffer} seen
+   */
+  standing(seen) {
+    const exact = JSON.stringify(seen.action);
+    return (
+      this.all.find(({ action }) => JSON.stringify(action) === exact) ??
+      this.all.find((offer) => meaning(offer) === meaning(seen))
+    );
   }
 
   /** Notes that the view has changed. */
@@ -65,6 +79,7 @@ export class Offers {
       const offers = play.acting ? (await play.client.request("actions")).actions : [];
       this.all = offers.map((offer) => ({
         ...offer,
+        item: play.view.items?.[offer.action.item],
         key: offer.key ?? play.addon.keyFor?.(play, offer),
       }));
     } catch (error) {

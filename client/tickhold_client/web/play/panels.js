@@ -17,6 +17,12 @@ const LOW_SHARE = 0.3;
 export const panel = (name, title, ...content) =>
   h(`section.panel.${name}`, { "aria-label": title }, h("h2", {}, title), ...content);
 
+/** @type {(selector: string, parts: Part[]) => Part} */
+export function group(selector, parts) {
+  const elements = parts.map((part) => part.element);
+  return { element: h(selector, {}, elements), draw: () => parts.forEach((part) => part.draw()) };
+}
+
 /** @param {Pick<Look, "glyph" | "colour">} look */
 export const glyph = ({ glyph, colour }) =>
   h("span.glyph", { "data-colour": colour, "aria-hidden": "true" }, glyph);
@@ -54,7 +60,8 @@ export function statsPanel(play) {
       value: stats[key],
       max: stats[max],
     }));
-    reconcile(list, rows, build);
+    const tick = play.addon.showsTick ? [{ label: "Tick", value: play.view.tick }] : [];
+    reconcile(list, [...rows, ...tick], build);
   };
   return { element: h("section.panel.stats", { "aria-label": "Stats" }, list), draw };
 }
@@ -79,10 +86,11 @@ export function goalsPanel(play) {
     goals.sort(([one], [other]) => one.localeCompare(other, "en", { numeric: true }));
     reconcile(list, goals, build);
   };
-  const { game, map } = play.run.about;
-  const advice = play.catalogue
-    .find(game)
-    ?.maps.find((/** @type {Message} */ { id }) => id === map)?.about;
+  const { game, map, map_about } = play.run.about;
+  /** @type {Message[]} */
+  const maps = play.catalogue.find(game)?.maps ?? [];
+  const listed = maps.find(({ id }) => id === map);
+  const advice = play.view.hint ?? play.addon.advice?.(play) ?? map_about ?? listed?.about;
   return { element: panel("goals", "Goal", list, advice && h("p", {}, advice)), draw };
 }
 
@@ -92,11 +100,12 @@ export function logPanel(play) {
   const lines = h("div", { role: "log", "aria-live": play.view.clock && "off" });
   /** @type {Message[]} */
   let waiting = [];
-  play.on("patch", ({ events = [] }) => {
-    waiting = [...waiting, ...events.filter((/** @type {Message} */ { text }) => text)].slice(
-      -LOG_LINES,
-    );
-  });
+  /** @param {Message[]} events */
+  const add = (events = []) => {
+    waiting = [...waiting, ...events.filter(({ text }) => text)].slice(-LOG_LINES);
+  };
+  add(play.client.log);
+  play.on("patch", ({ events }) => add(events));
   play.on("snapshot", () => {
     if (!play.range) return;
     waiting = [];
@@ -104,7 +113,6 @@ export function logPanel(play) {
   });
   const draw = () => {
     if (!waiting.length) return;
-
     for (const line of lines.querySelectorAll(".latest")) line.classList.remove("latest");
     lines.append(
       ...waiting.splice(0).map(({ kind, text }) => h("p.latest", { "data-kind": kind }, text)),

@@ -5,9 +5,11 @@ import { addonFor } from "../games/addons.js";
 import { launched } from "../launch.js";
 import { Clock } from "./clock.js";
 import { Cursor } from "./cursor.js";
+import { dropRepeatedClicks } from "./double-click.js";
 import { Offers } from "./offers.js";
 import { PlayerInput } from "./input.js";
 import { thingLook } from "./scene.js";
+import { Walker } from "./walker.js";
 
 /** @typedef {{element: HTMLElement, draw: () => void}} Part A piece of the run's screen. */
 
@@ -36,15 +38,23 @@ export class Play {
     this.addon = addonFor(run.about.game);
     this.offers = new Offers(this);
     this.input = new PlayerInput(this);
+    this.walker = new Walker(this);
     this.cursor = new Cursor(this);
     this.clock = new Clock(this);
+    dropRepeatedClicks(signal);
 
     this.on("snapshot", () => {
       if (client.run?.about.run === run.about.run) this.run = client.run ?? run;
       this.offers.outdate();
     });
-    this.on("patch", () => this.offers.outdate());
+    this.on("patch", ({ events = [] }) => {
+      this.offers.outdate();
+      for (const { kind, text } of events) {
+        if (this.acting && this.addon.announces?.includes(kind)) this.say(text);
+      }
+    });
     this.on("audience", () => {});
+    this.on("privacy", () => {});
     this.on("online", () => this.clock.reattached());
     this.on("detached", ({ reason }) => {
       this.detached = reason;

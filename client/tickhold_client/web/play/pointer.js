@@ -54,8 +54,11 @@ export function listenToPointer(play, mapView) {
     click(event) {
       const tile = mapView.tileAt(event);
       if (pressedLong || !tile) return;
-      if (touched && !same(tile, cursor.tile)) cursor.point(tile, true);
-      else input.enqueue(() => cursor.choose(tile));
+      play.say("");
+      if (touched && !same(tile, cursor.tile)) return cursor.point(tile, true);
+      // A finger has no way to stop pointing.
+      if (touched && !cursor.steered) cursor.point(null);
+      input.enqueue(() => cursor.choose(tile));
     },
   };
   for (const [type, listener] of Object.entries(listeners)) {

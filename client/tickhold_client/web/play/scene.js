@@ -48,6 +48,9 @@ export const itemsIn = (view, slot) =>
     .filter(([, item]) => item.slot === slot)
     .sort(([, one], [, other]) => one.order - other.order);
 
+/** @type {(item?: Item) => string} Equal for items that differ only in their age. */
+export const likeness = (item) => JSON.stringify(Object.entries({ ...item, order: 0 }).sort());
+
 /** @type {(name: string, glyph: string) => Look} */
 const unknown = (name, glyph) => ({ name, about: "", glyph, colour: "white", layer: 0 });
 
@@ -70,6 +73,8 @@ export function thingLook(legend, thing) {
 /** @type {(legend: Legend, char: string) => Look} */
 export const groundLook = ({ tiles }, char) => tiles[char] ?? unknown("Ground", char);
 
-/** @type {(view: View, tile: Tile) => number} The health that stepping there would take. */
-export const costAt = (view, tile) =>
-  entitiesAt(view, tile).reduce((sum, { cost }) => sum + (Number(cost) || 0), 0);
+/** @type {(run: {view: View, legend: Legend}, tile: Tile) => Look[]} Things first, then ground. */
+export const looksAt = ({ view, legend }, tile) => [
+  ...entitiesAt(view, tile).map((entity) => thingLook(legend, entity)),
+  groundLook(legend, groundAt(view, tile) ?? " "),
+];

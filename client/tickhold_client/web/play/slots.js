@@ -1,107 +1,120 @@
 /** What the player carries, each item with the actions that name it. */
-/** @import {Message, Offer} from "../protocol/types.js" */
+/** @import {Item, Message} from "../protocol/types.js" */
+/** @import {Control} from "./places.js" */
 /** @import {Part, Play} from "./play.js" */
-import { h, keycap, reconcile } from "../ui/dom.js";
+import { h, reconcile, setText } from "../ui/dom.js";
 import { titled } from "../ui/text.js";
+import { actionButton, offerState } from "./buttons.js";
 import { traits } from "./inspector.js";
-import { sameAction } from "./offers.js";
-import { glyph } from "./panels.js";
-import { itemsIn } from "./scene.js";
+import { glyph, group } from "./panels.js";
+import { Places } from "./places.js";
+import { itemsIn, likeness } from "./scene.js";
 
-/**
- * An offer without its targets, which change too often to rebuild a button for.
- * @param {Offer} offer
- * @returns {Offer}
- */
-export const brief = ({ action, label, key }) => ({ action, label, key });
-
-/**
- * A button that takes up an offer, if it still stands when its turn comes.
- * @param {Play} play
- * @param {Offer} offer
- * @param {string} [text]
- * @returns {HTMLButtonElement}
- */
-export function offerButton(play, offer, text = offer.label) {
-  const take = () => {
-    const standing = play.offers.all.find((other) => sameAction(other, offer));
-    return standing && play.input.take(standing);
-  };
-  const title = text !== offer.label && offer.label;
-  const attributes = { onclick: () => play.input.enqueue(take), title, "aria-label": title };
-  const main = offer.action.do === play.addon.mainAction;
-  return h(main ? "button.primary" : "button", attributes, text, keycap(offer.key));
-}
+/** @typedef {{ids: string[], item: Item}} Stack Items that are alike, oldest first. */
 
 /** @type {(play: Play) => Part} */
-export function slotsPanel(play) {
-  const element = h("div.slots");
-  /** @param {Message} slot */
-  const section = ({ key, label, size }) =>
-    h(
-      size === 1 ? "section.slot.single" : "section.slot",
-      { "aria-label": label, "data-slot": key },
-      h("h2", {}, label, h("small")),
-      h("ul", { "data-empty": "empty" }),
-    );
+export const slotsPanel = (play) =>
+  group(
+    "div.slots",
+    play.legend.slots.map((slot) => slotSection(play, slot)),
+  );
+
+/** @type {(play: Play, slot: Message) => Part} */
+function slotSection(play, { key, label, size }) {
+  const [list, note, count] = [h("ul", { "data-empty": "empty" }), h("span.next"), h("small")];
+  const element = h(
+    size === 1 ? "section.slot.single" : "section.slot",
+    { "aria-label": label, "data-slot": key },
+    h("h2", {}, label, note, count),
+    list,
+  );
+  element.style.setProperty("--size", size ?? 0);
+  const places = new Places(list, () => stackRow(play));
+  /** @type {Map<string, Stack>} */
+  let rows = new Map();
   const draw = () => {
-    const { view, legend } = play;
+    const items = itemsIn(play.view, key);
     // A slot of no fixed size, such as a shop's, is there only while it holds something.
-    const slots = legend.slots.filter(({ key, size }) => size || itemsIn(view, key).length);
-    reconcile(element, slots, section);
-    slots.forEach(({ key, size }, index) => {
-      const slot = element.children[index];
-      const count = size > 1 ? `${itemsIn(view, key).length} / ${size}` : "";
-      slot.querySelector("small").textContent = count;
-      reconcile(slot.querySelector("ul"), stacks(play, key), (stack) => stackRow(play, stack));
-    });
+    element.hidden = !size && !items.length;
+    const next = items.length >= size && play.addon.pushesOut?.includes(key) && items[0][1];
+    setText(note, next ? `Next out: ${play.lookOf(next).name}` : "");
+    setText(count, size > 1 ? `${items.length} / ${size}` : "");
+    rows = stacks(items, rows);
+    // A slot for one item has one place, whatever is in it.
+    places.show(size === 1 ? new Map([...rows.values()].map((stack) => ["", stack])) : rows);
   };
   return { element, draw };
 }
 
 /**
- * A slot's items, with those that are alike counted as one row, which stands for the oldest.
- * @param {Play} play
- * @param {string} slot
+ * Counts items that are alike as one row. A row keeps its key as its items wear or come and go.
+ * @param {[string, Item][]} items
+ * @param {Map<string, Stack>} before
  */
-function stacks({ view, legend, offers }, slot) {
-  /** @type {Map<string, Message>} */
-  const rows = new Map();
-  for (const [id, { order, ...item }] of itemsIn(view, slot)) {
-    const likeness = JSON.stringify(Object.entries(item).sort());
-    const own = offers.all.filter((offer) => offer.action.item === id).map(brief);
-    const row = rows.get(likeness) ?? { id, item, count: 0, offers: own };
-    rows.set(likeness, { ...row, count: row.count + 1 });
+function stacks(items, before) {
+  /** @type {Map<string, Stack>} */
+  const alike = new Map();
+  for (const [id, item] of items) {
+    if (!alike.has(likeness(item))) alike.set(likeness(item), { ids: [], item });
+    alike.get(likeness(item))?.ids.push(id);
   }
-  // By age, selling one of several would slide another kind under the pointer.
-  const kinds = Object.keys(legend.kinds);
-  return [...rows.values()].sort((a, b) => kinds.indexOf(a.item.kind) - kinds.indexOf(b.item.kind));
+  /** @type {Map<string, Stack>} */
+  const rows = new Map();
+  for (const [fresh, stack] of alike) {
+    const kept = [...before].find(([, { ids }]) => ids.some((id) => stack.ids.includes(id)));
+    let key = kept?.[0] ?? fresh;
+    while (rows.has(key)) key += "+";
+    rows.set(key, stack);
+  }
+  return rows;
 }
 
-/**
- * @param {Play} play
- * @param {Message} stack
- */
-function stackRow(play, { id, item, count, offers }) {
-  const look = play.lookOf(item);
-  const notes = traits(play, item).join(", ");
+/** @type {(play: Play) => Control<Stack>} */
+function stackRow(play) {
+  let id = "";
   const inspect = () => play.cursor.inspect(id);
   const forget = () => play.cursor.inspect(null);
-  const explained = play.addon.explainedSlots?.includes(item.slot);
-  return h(
+  const [name, buttons] = [h("span.what", { tabindex: 0 }), h("span.item-buttons")];
+  const element = h(
     "li.item",
     { onmouseenter: inspect, onmouseleave: forget, onfocusin: inspect, onfocusout: forget },
-    glyph(look),
-    h(
-      "span.name",
-      { tabindex: offers.length ? null : 0 },
-      look.name,
-      count > 1 && h("b", {}, ` ×${count}`),
-      notes && h("small", {}, ` ${notes}`),
-      explained && h("small.about", {}, look.about),
-    ),
-    offers.map((/** @type {Offer} */ offer) =>
-      offerButton(play, offer, play.addon.verb?.(offer, item) ?? titled(offer.action.do)),
-    ),
+    name,
+    buttons,
   );
+  const places = new Places(buttons, () => actionButton(play));
+  /** @param {Message} row */
+  const describe = ({ look, count, notes, explained }) =>
+    h(
+      "span.named",
+      {},
+      glyph(look),
+      h(
+        "span.name",
+        {},
+        look.name,
+        notes && h("small", {}, ` ${notes}`),
+        explained && h("small.about", {}, look.about),
+      ),
+      count > 1 && h("b", {}, `×${count}`),
+    );
+  /** @param {Stack} stack */
+  const update = ({ ids, item }) => {
+    [id] = ids;
+    const explained = play.addon.explainedSlots?.includes(item.slot);
+    const notes = traits(play, item).join(", ");
+    reconcile(name, [{ look: play.lookOf(item), count: ids.length, notes, explained }], describe);
+    // Offers lag behind a running view, so they may still name an item of this stack that has gone.
+    const offers = play.offers.all
+      .filter((offer) => ids.includes(offer.action.item) || likeness(offer.item) === likeness(item))
+      .sort((one, other) => one.action.do.localeCompare(other.action.do));
+    const states = new Map();
+    for (const offer of offers) {
+      const key = JSON.stringify({ ...offer.action, item: undefined });
+      const text = play.addon.verb?.(offer, item) ?? titled(offer.action.do);
+      if (!states.has(key)) states.set(key, offerState(play, offer, text));
+    }
+    places.show(states);
+    name.tabIndex = offers.length ? -1 : 0;
+  };
+  return { element, update };
 }

@@ -1,19 +1,7 @@
-/** Finding a path across the map. */
-/** @import {Tile, View} from "../protocol/types.js" */
-import { DIRECTIONS, beside, groundAt, playerTile, same, tileOf } from "./scene.js";
+/** @import {Tile} from "../protocol/types.js" */
+import { DIRECTIONS, beside, same } from "./scene.js";
 
 /** @typedef {(tile: Tile) => boolean} Ground Whether a tile can be crossed without consequence. */
-
-/**
- * For a game of which nothing is known: empty tiles like the one that the player stands on.
- * @param {{view: View}} play
- * @returns {Ground}
- */
-export function plainGround({ view }) {
-  const underfoot = groundAt(view, playerTile(view));
-  const taken = new Set(Object.values(view.entities ?? {}).map((entity) => `${tileOf(entity)}`));
-  return (tile) => groundAt(view, tile) === underfoot && !taken.has(`${tile}`);
-}
 
 /**
  * The shortest path to `goal`, or to beside it if it is not such ground. Null if there is none.

@@ -34,6 +34,15 @@ export function fill(element, ...children) {
   return element;
 }
 
+/**
+ * Text that is the same is left alone, since replacing it would lose a half-made click.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== printable(text)) fill(element, text);
+}
+
 /** @type {WeakMap<Element, Map<string, Element>>} */
 const built = new WeakMap();
 
