@@ -67,9 +67,10 @@ def load(key: str) -> Account | None:
 def store(key: str, account: Account) -> None:
     """Make `account` the one in use. The one before is kept: its token may be its only key."""
     with _editing() as accounts:
-        if (before := accounts.get(key)) and before.token != account.token:
-            accounts[f"{key}#{before.name}"] = before
-        accounts.pop(f"{key}#{account.name}", None)
+        _remove(accounts, account.token)
+        if before := accounts.get(key):
+            # Not by its name, which may have passed to another account since.
+            accounts[f"{key}#{secrets.token_hex(4)}"] = before
         accounts[key] = account
 
 
@@ -88,8 +89,12 @@ def bots(key: str) -> list[Account]:
 
 def forget(token: str) -> None:
     with _editing() as accounts:
-        for filed in [filed for filed, account in accounts.items() if account.token == token]:
-            del accounts[filed]
+        _remove(accounts, token)
+
+
+def _remove(accounts: dict[str, Account], token: str) -> None:
+    for filed in [filed for filed, account in accounts.items() if account.token == token]:
+        del accounts[filed]
 
 
 def check_writable() -> None:

@@ -55,7 +55,7 @@ class Ground:
         self._rows: dict[int, str] = {int(y): row for y, row in view["map"]["rows"].items()}
         underfoot = self._character(self.player)
         self._tiles: dict[str, Crossing] = {underfoot: Crossing.FREE} | {
-            character: _CROSSINGS.get(look["travel"], Crossing.NEVER)
+            character: _CROSSINGS.get(str(look["travel"]), Crossing.NEVER)
             for character, look in legend["tiles"].items()
             if "travel" in look
         }
@@ -65,7 +65,7 @@ class Ground:
             if name == "player":
                 continue
             tile, travel = tile_of(entity), travel_of(legend["kinds"][entity["kind"]], entity)
-            if crossing := _CROSSINGS.get(travel or "", Crossing.NEVER):
+            if crossing := _CROSSINGS.get(str(travel), Crossing.NEVER):
                 self._things[tile] = max(crossing, self._things.get(tile, crossing))
             elif travel == "portal" and entity.get("partner") in entities:
                 portals[tile] = tile_of(entities[entity["partner"]])

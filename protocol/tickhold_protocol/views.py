@@ -65,7 +65,6 @@ class Look(TypedDict):
     glyph: str
     colour: str
     layer: int
-    travel: NotRequired[str]
 
 
 class Stat(TypedDict):

@@ -83,3 +83,10 @@ def test_picked_names_are_valid_whatever_the_login_name(monkeypatch, login, firs
     names = list(credentials.local_names())
     assert names[0] == first
     assert max(map(len, names)) <= 24
+
+
+def test_a_name_that_has_passed_to_another_account_costs_no_token():
+    namesake = Account("ann", "token-c")
+    for account in (ANN, namesake, BOB):
+        credentials.store("server", account)
+    assert credentials.others("server") == [ANN, namesake]

@@ -211,6 +211,13 @@ class Core:
                 self.account = self.account | {"has_password": True}
             case "leave":
                 self.snapshot = None
+            case "watch" if self.following and not self._shows(self.following):
+                # They are in no run, so no snapshot has replaced that of the run which was left.
+                self.snapshot = None
+
+    def _shows(self, player: str) -> bool:
+        snapshot = self.snapshot or {}
+        return (snapshot.get("role"), snapshot.get("player")) == ("spectator", player)
 
     # Losing the connection, and getting back to where we were.
 

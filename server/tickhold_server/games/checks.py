@@ -146,7 +146,8 @@ def check_result(result: Result) -> Result:
 
 def check_offers(offers: Sequence[Offer]) -> list[Offer]:
     checked = _convert(list(offers), list[_Offer], "actions()", from_attributes=True)
-    check_value([(each.action, each.label, each.key) for each in checked], "actions()")
+    parts = [(each.action, each.label, each.key, each.confirm, each.warning) for each in checked]
+    check_value(parts, "actions()")
     return [Offer(*astuple(each)) for each in checked]
 
 

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 _HUES = ("grey", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 COLOURS = frozenset(_HUES) | {f"bright_{hue}" for hue in _HUES if hue != "grey"}
-TRAVEL = ("free", "avoid", "never", "portal")
 
 
 class Legend(Struct, frozen=True, kw_only=True):
@@ -33,6 +32,4 @@ def look(
         raise ValueError(f"The glyph of {name} must be one ASCII character, not {glyph!r}.")
     if colour not in COLOURS:
         raise ValueError(f"The colour of {name} must be one of {sorted(COLOURS)}.")
-    if extra.get("travel", "never") not in TRAVEL:
-        raise ValueError(f"The travel of {name} must be one of {list(TRAVEL)}.")
     return {"name": name, "about": about, "glyph": glyph, "colour": colour, "layer": layer, **extra}

@@ -16,11 +16,10 @@ from tickhold_server.games.contract import BadMap, Map, MapLimits
 MAX_NUMBER = 10**12
 # Enough to show what is wrong with a file without drowning the player in it.
 MAX_WARNINGS = 20
+MAP_NAME_LENGTH = 40
 
 # A string is matched first, so that what looks like a comment or a comma inside one is kept.
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-MAP_NAME_LENGTH = 40
-
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
 _NUMBER = re.compile(r"\s*[-+]?\d{1,15}(\.0*)?\s*", re.ASCII)

@@ -231,3 +231,11 @@ def test_a_follower_stays_with_a_player_across_a_restart_of_the_server(tmp_path)
         follower.wait_until(lambda: follower.run and follower.view["tick"] == 1, PATIENCE)
         follower.leave()
         assert follower.following is None
+
+
+def test_following_an_idle_player_leaves_the_run_before(server):
+    with connect(server.address) as client:
+        name = client.register(fresh_name())["name"]
+        client.new("dungeon")
+        client.watch(player=name)
+        assert (client.following, client.snapshot) == (name, None)

@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from tests.client.terminal.harness import async_test, terminal
+from tests.client.terminal.harness import async_test, playing, terminal
 from tests.support.server import ServerProcess
 from tickhold_client import Address, NotFound, Unauthorized, connect_async, credentials
 from tickhold_client.credentials import CredentialsError
@@ -176,3 +176,27 @@ async def test_a_password_opens_the_account_on_another_computer(server):
         await user.choose("Use another account")
         await user.choose(f"Go back to {picked}")
         assert user.client.name == picked
+
+
+@async_test
+async def test_a_name_taken_in_the_browser_is_known_before_the_account_is_left(server):
+    async with terminal(server) as user, connect_async(server.address) as browser:
+        first_name = user.client.name
+        await browser.login(token=user.client.token)
+        await browser.rename("Grace")
+        await manage(user, "Use another account")
+        await user.choose("Register")
+        for text in (first_name, "", ""):
+            await user.type(text)
+        await manage(user, "Use another account")
+        await user.choose("Go back to Grace")
+        assert user.client.token == browser.token
+
+
+@async_test
+async def test_a_server_that_asks_no_questions_is_pointed_out(server):
+    async def as_of_old(client):
+        client.hello["features"].remove("confirm")
+
+    async with playing(server, "dungeon", prepare=as_of_old) as user:
+        await user.sees("too old to warn you")

@@ -63,3 +63,15 @@ async def test_a_restart_of_the_server_does_not_end_watching(server):
             await player.act("wait")
             await user.sees("Tick 1")
             await user.sees("Watching Cy")
+
+
+@async_test
+async def test_the_wait_ends_if_the_name_has_gone_after_a_restart(server):
+    async with connect_async(server.address) as player:
+        await player.register("Di")
+        async with terminal(server, partial(watching.show, player="Di")) as user:
+            await user.sees("Waiting for Di")
+            await player.rename("Diana")
+            server.kill()
+            server.start()
+            await user.sees("There is no player called Di any more.")

@@ -21,7 +21,7 @@ from tests.support.rig import Rig
 from tests.support.toy_games import Abacus, Tally, variant
 from tickhold_protocol import ErrorCode, FrameError, RequestError, apply, encode, replies, views
 from tickhold_protocol.values import normalise
-from tickhold_server.games import BadMap, IllegalAction, Legend, Mode, Result
+from tickhold_server.games import BadMap, IllegalAction, Legend, Mode, Offer, Result
 from tickhold_server.games.checks import ContractError, checked_diff
 from tickhold_server.store import StorageError, progress
 from tickhold_server.worlds import persistence
@@ -250,6 +250,16 @@ def test_the_log_names_the_rule_and_the_place(rig, caplog, method, change, messa
     assert client.refused("act", action={"do": "add", "amount": 1}) == "internal"
     assert [push["t"] for push in client.pushes] == ["snapshot", "detached"]
     assert message in caplog.records[-1].getMessage()
+    caplog.clear()
+
+
+@pytest.mark.parametrize("field", ["confirm", "warning"])
+def test_an_offers_question_is_checked_too(rig, caplog, field):
+    rig.restart(after_a_move("actions", lambda _: [Offer({"do": "win"}, "", **{field: "\ud800"})]))
+    client = rig.player("abacus")
+    client.act("add", amount=1)
+    assert client.refused("actions") == "internal"
+    assert "failed. actions()" in caplog.records[-1].getMessage()
     caplog.clear()
 
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from tickhold_client import Refused, credentials
-from tickhold_client.credentials import CredentialsError
+from tickhold_client.credentials import Account, CredentialsError
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.menus.sign_in import (
     MISMATCH,
@@ -11,6 +11,7 @@ from tickhold_client.terminal.menus.sign_in import (
     ask_who,
     in_data_directory,
     keep_token,
+    log_in_again,
     may_send_password,
 )
 from tickhold_client.terminal.parts import Choice
@@ -20,6 +21,7 @@ from tickhold_client.terminal.ui import Field, confirm
 async def manage(context: MenuContext) -> None:
     """Afterwards the client has no `name` if the user left the account and took no other."""
     client = context.client
+    await log_in_again(client, Account(client.name or "", client.token or ""))
     too_old = "" if "account" in client.hello["features"] else "This server is too old for that."
     choices = [Choice("Change the name", _rename, "Your runs and scores stay.", refusal=too_old)]
     # A server without the feature does not say whether there is a password.

@@ -42,9 +42,15 @@ async def wait_for_run(context: MenuContext, news: str) -> bool:
         "Their next run shows here by itself, unless it is private or today's challenge.",
     ]
     menu = Menu("Watching", [], intro, width=_WIDTH, back="stop watching")
+    player = client.following
     while client.snapshot is None:
+        if not client.following:
+            await context.ui.show("Watching", [f"There is no player called {player} any more."])
+            return False
         stopped = asyncio.ensure_future(context.ui.menu(menu))
-        attached = asyncio.ensure_future(client.wait_until(lambda: client.snapshot))
+        attached = asyncio.ensure_future(
+            client.wait_until(lambda: client.snapshot or not client.following)
+        )
         try:
             done, _ = await asyncio.wait([stopped, attached], return_when=asyncio.FIRST_COMPLETED)
         finally:

@@ -82,6 +82,8 @@ def _attached_run(context: MenuContext, reply: Message) -> ActiveRun:
         run.say("Press Space to start, or ? for help.")
     elif run.playing:
         run.log.add([paint("Press ? for the rules and keys.", "grey")])
+    if run.playing and "confirm" not in context.client.hello["features"]:
+        run.log.add([paint("This server is too old to warn you of fatal moves.", "bright_red")])
     if warnings := reply.get("warnings"):
         run.soon(lambda: run.show("Warnings", [f"- {warning}" for warning in warnings]))
     return run

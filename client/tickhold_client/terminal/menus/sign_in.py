@@ -33,13 +33,18 @@ def _key(client: AsyncClient) -> str:
 async def use_kept_token(client: AsyncClient) -> bool:
     if kept := credentials.load(_key(client)):
         with suppress(Unauthorized):
-            await client.login(token=kept.token)
-            if client.name != kept.name:
-                # It was renamed elsewhere. The kept name is only a label.
-                with suppress(CredentialsError):
-                    keep_token(client)
+            await log_in_again(client, kept)
             return True
     return False
+
+
+async def log_in_again(client: AsyncClient, known: Account) -> None:
+    """This also learns of a name or a password that was set elsewhere."""
+    await client.login(token=known.token)
+    if client.name != known.name:
+        # The kept name is only a label.
+        with suppress(CredentialsError):
+            keep_token(client)
 
 
 def keep_token(client: AsyncClient) -> None:
@@ -122,6 +127,7 @@ async def _earlier_accounts(client: AsyncClient) -> list[Choice]:
     choices = [
         Choice(f"Go back to {kept.name}", partial(_go_back, kept), "It was used here before.")
         for kept in credentials.others(_key(client))
+        if kept.name != client.name
     ]
     for each in await _without_a_token(client):
         about = f"Saved runs: {each.runs:,}. The data directory is yours, so it needs no password."

@@ -13,8 +13,9 @@ _HINTS = {
     ),
     "ghost-walk": (
         "Each potion lasts ten ticks. Walk unseen past the zombies, then let the assassin fear "
-        "you. In hard he never does: win the One Ring from a spider, stay unseen in the south "
-        "wall, come out by the treasure and bribe him."
+        "you. In hard he never does, and a win takes luck: guard the entrance, and fight two "
+        "spiders at most. If one drops the One Ring, stay unseen in the south wall, come out by "
+        "the treasure and bribe him."
     ),
 }
 

@@ -49,7 +49,8 @@ class _LoadedDice(Dice):
         self._world, self._luck = world, luck
 
     def chance(self, percent: int) -> bool:
-        return self._luck is _Luck.WORST and percent not in balance.LOOT.values()
+        # Loot is the one good chance, and a test keeps its odds apart from the others'.
+        return (percent in balance.LOOT.values()) == (self._luck is _Luck.BEST)
 
     def pick(self, choices: Sequence[_T]) -> _T:
         spot, wanted = self._world.player.spot, self._luck is _Luck.WORST

@@ -49,11 +49,10 @@ def test_the_solution_wins(name):
 
 
 def test_the_ghost_walk_hint_holds_in_hard_mode():
-    play = Play(start(Dungeon, map="ghost-walk", mode="hard"))
-    assert "In hard he never does" in play.view["hint"]
-    # A spider drops it one time in ten.
-    play.run.world.give("one_ring")
-    solve(play, "RD use:invisibility_potion DDD RRRRRRRRRRRRRR UU RRR")
+    # With this seed the first spider drops the Ring.
+    play = Play(start(Dungeon, map="ghost-walk", mode="hard", seed="57")).wait(15).go("D")
+    assert "a win takes luck" in play.view["hint"]
+    solve(play, "R use:invisibility_potion DDD RRRRRRRRRRRRRR UU RRR")
     assert (play.won, len(play.told("bribe"))) == (True, 1)
 
 

@@ -6,7 +6,7 @@ from tests.server.games.dungeon.drawing import Play, drawn
 from tests.support.games import start
 from tickhold_protocol import encode
 from tickhold_server.games import Dice
-from tickhold_server.games.dungeon import Dungeon
+from tickhold_server.games.dungeon import Dungeon, balance
 
 PORTAL = {"X": {"type": "portal", "colour": "red"}}
 
@@ -123,3 +123,8 @@ def test_in_random_play_no_harm_comes_unannounced_and_asking_changes_nothing(mod
             assert killed or "would" not in (offer.confirm or "")
             assert offer.confirm or offer.warning or play.hp >= hp
     assert deaths > 30
+
+
+def test_the_odds_of_loot_tell_it_from_every_bad_chance():
+    bad = {balance.HYDRA_HEALS, balance.ASSASSIN, *balance.ARMOURED.values()}
+    assert bad.isdisjoint(balance.LOOT.values())
