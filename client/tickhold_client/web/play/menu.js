@@ -34,7 +34,7 @@ export function runHeader(play) {
       about.daily && [`daily ${about.daily}`],
       about.ranked === false && [play.practice ? "practice" : "unranked"],
       about.private && ["private"],
-      spectators > 0 && [`${spectators} watching`, "good"],
+      play.attached && spectators > (play.owned ? 0 : 1) && [`${spectators} watching`, "good"],
     ];
     reconcile(badges, rows.filter(Boolean), ([text, tone]) => badge(text, tone));
   };

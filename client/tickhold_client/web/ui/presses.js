@@ -1,28 +1,55 @@
 /** One press, or one double click, is one action. */
 import { report } from "./toast.js";
 
-// The map and a game's controls are left out, since they are meant to be clicked in a quick row.
-const CONTROLS = ":is(#site, .page, .run-header, .ending, dialog) :is(button, a)";
+/** @typedef {{event: MouseEvent, touched: boolean, control: boolean, repeater: unknown}} Press */
+
+// Not every phone's browser counts taps in `detail`.
+const DOUBLE_TAP = { milliseconds: 300, pixels: 20 };
+
+/** @type {(first: MouseEvent, second: MouseEvent) => boolean} */
+const isDoubleTap = (first, second) =>
+  second.timeStamp - first.timeStamp < DOUBLE_TAP.milliseconds &&
+  Math.hypot(second.x - first.x, second.y - first.y) < DOUBLE_TAP.pixels;
 
 /**
  * A dialog is itself the target of a click outside it, which closes it.
- * @param {EventTarget | null} target
+ * @param {Element} target
  */
-const actsOnce = (target) =>
-  target instanceof Element && (target.matches("dialog") || Boolean(target.closest(CONTROLS)));
+const isControl = (target) =>
+  target.matches("dialog") || Boolean(target.closest("button, a, [data-repeats]"));
 
-/** Drops the rest of a double click that begins on a menu's control, or that would end on one. */
+/**
+ * Drops the second click of a double click that begins or ends on a control, since it would repeat
+ * an action or hit whatever the first one brought under the pointer. Only what is marked
+ * `data-repeats` takes both; `touch` there means from a finger alone.
+ */
 export function dropSecondClicks() {
-  let beganOnControl = false;
+  let touched = false;
+  let dropping = false;
+  /** @type {Press | undefined} */
+  let last;
+
   /** @param {MouseEvent} event */
-  const filter = (event) => {
-    if (event.type === "mousedown" && event.detail === 1) beganOnControl = actsOnce(event.target);
-    if (event.detail < 2 || !(beganOnControl || actsOnce(event.target))) return;
+  const judge = (event) => {
+    if (!(event.target instanceof Element)) return;
+    const control = isControl(event.target);
+    const repeater = event.target.closest(touched ? "[data-repeats]" : '[data-repeats=""]');
+    const second = event.detail > 1 || (touched && last?.touched && isDoubleTap(last.event, event));
+    const allowed = repeater && repeater === last?.repeater;
+    dropping = Boolean(second && !allowed && (control || last?.control));
+    last = { event, touched, control, repeater };
+  };
+  /** @param {MouseEvent} event */
+  const drop = (event) => {
+    // A click that a key made has no count.
+    if (!dropping || !event.detail) return;
     event.preventDefault();
     event.stopPropagation();
   };
-  addEventListener("mousedown", filter, { capture: true });
-  addEventListener("click", filter, { capture: true });
+  addEventListener("pointerdown", (event) => (touched = event.pointerType === "touch"), true);
+  addEventListener("mousedown", judge, true);
+  addEventListener("mousedown", drop, true);
+  addEventListener("click", drop, true);
 }
 
 /**
