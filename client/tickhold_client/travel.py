@@ -91,6 +91,13 @@ class Ground:
             if to not in self._portals and self._character(to):
                 yield Step(direction, to)
 
+    def route_to(self, goal: Tile) -> list[Step] | None:
+        """To a tile that was chosen. Nobody stands on a portal, so that route ends beside it."""
+        if goal not in self._portals:
+            return self.route({goal})
+        around = [(goal[0] + dx, goal[1] + dy) for dx, dy in STEPS.values()]
+        return self.route({tile for tile in around if self.crossing(tile) is not Crossing.NEVER})
+
     def route(self, goals: Container[Tile]) -> list[Step] | None:
         """The best way to any goal. Only its last step can be into a tile that is never crossed."""
         return next(self.routes(goals), None)

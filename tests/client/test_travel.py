@@ -17,7 +17,7 @@ PORTAL = {"X": {"type": "portal", "colour": "red"}}
 
 
 def way(view, legend, goal):
-    route = Ground(view, legend).route({goal})
+    route = Ground(view, legend).route_to(goal)
     return route and "".join(step.direction[0].upper() for step in route)
 
 
@@ -51,6 +51,11 @@ def test_a_door_opens_to_the_route_when_its_key_is_picked_up():
     play = drawn("######\n#@k+>#\n######")
     assert way(play.view, DUNGEON, (4, 1)) is None
     assert way(play.go("R").view, DUNGEON, (4, 1)) == "RR"
+
+
+def test_the_way_to_a_portal_ends_beside_it():
+    play = drawn("########\n#@..X#X#\n########", PORTAL)
+    assert way(play.view, DUNGEON, (4, 1)) == "RR"
 
 
 def test_portals_do_nothing_for_the_invisible():

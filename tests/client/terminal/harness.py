@@ -69,7 +69,11 @@ class User:
 
     @property
     def screen(self):
-        """The text on screen: each widget's lines, drawn over those of its parents."""
+        return "\n".join(row.text for row in self.rows)
+
+    @property
+    def rows(self):
+        """The styled lines on screen: each widget's, drawn over those of its parents."""
         width, height = self.app.size
         rows = [Strip.blank(width)] * height
         for widget in self.app.screen.walk_children(with_self=True):
@@ -79,7 +83,7 @@ class User:
                 if 0 <= y < height:
                     parts = [rows[y].crop(0, region.x), strip, rows[y].crop(region.right)]
                     rows[y] = Strip.join(parts).crop(0, width)
-        return "\n".join(row.text for row in rows)
+        return rows
 
     @property
     def has_exited(self):

@@ -4,7 +4,6 @@ import { once } from "node:events";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { isLoopback } from "../../../client/tickhold_client/web/account.js";
-import { findPath } from "../../../client/tickhold_client/web/play/travel.js";
 import { Client, backOff } from "../../../client/tickhold_client/web/protocol/client.js";
 import { merge } from "../../../client/tickhold_client/web/protocol/merge.js";
 import { Mirror } from "../../../client/tickhold_client/web/protocol/mirror.js";
@@ -172,13 +171,6 @@ test("a server that falls silent is given up", async (t) => {
 test("the wait between tries doubles up to five seconds", (t) => {
   t.mock.method(Math, "random", () => 0);
   assert.deepEqual([0, 1, 2, 5, 5000].map(backOff), [200, 400, 800, 5000, 5000]);
-});
-
-test("a way goes around obstacles, and ends beside a goal that is one", () => {
-  const rows = [".#.", ".#$", "..."];
-  const ground = ([x, y]) => rows[y]?.[x] === ".";
-  assert.deepEqual(findPath([0, 0], [2, 1], ground), ["down", "down", "right", "right"]);
-  assert.equal(findPath([0, 0], [2, 0], ground), null);
 });
 
 test("addresses keep awkward ids, and broken ones still parse", () => {

@@ -20,7 +20,7 @@ async def choose_destination(run: RunContext, addon: GameAddon) -> None:
     @lru_cache(maxsize=1)
     def route(point: Point) -> dict[Point, Mark]:
         ground = run.scene.ground
-        return {step.to: Mark.AREA for step in (ground and ground.route({point})) or ()}
+        return {step.to: Mark.AREA for step in (ground and ground.route_to(point)) or ()}
 
     stops = addon.destinations()
     cursor = Cursor(prompt="Walk where?", verb="walk", stops=stops, marks=route, choose_keys=["g"])
@@ -37,7 +37,7 @@ class Travel:
     async def to(self, goal: Point, enter: bool) -> bool:
         """See `RunContext.travel`."""
         ground = self._run.scene.ground
-        if ground is None or (route := ground.route({goal})) is None:
+        if ground is None or (route := ground.route_to(goal)) is None:
             self._run.say("There is no way to walk there.")
             return False
         avoided = [step.to for step in route[:-1] if ground.crossing(step.to) is Crossing.AVOID]

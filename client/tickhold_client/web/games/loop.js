@@ -1,5 +1,5 @@
 /** Loop's add-on: the shop, the battle, keys for cards and gear, and a card's reach. */
-/** @import {Message, Tile} from "../protocol/types.js" */
+/** @import {Look, Message, Tile} from "../protocol/types.js" */
 /** @import {Part, Play} from "../play/play.js" */
 /** @import {Addon, Shortcut} from "./addons.js" */
 import { actionButton, offerState } from "../play/buttons.js";
@@ -124,7 +124,7 @@ function shop(play) {
   const element = panel("shop", "Castle shop", list);
   const places = new Places(list, () => {
     const [name, buy] = [h("span.what"), actionButton(play)];
-    const describe = (/** @type {Message} */ look) =>
+    const describe = (/** @type {Look} */ look) =>
       h(
         "span.named",
         { title: look.about },

@@ -1,4 +1,4 @@
-/** Routes across the map of any game. They are the same as those of the SDK's `travel.py`. */
+/** Routes across the map of any game. They are the same as those of the terminal's `travel.py`. */
 /** @import {Legend, Look, Tile, View} from "../protocol/types.js" */
 import { DIRECTIONS, beside, groundAt, playerTile, thingLook, tileOf } from "./scene.js";
 
@@ -10,7 +10,7 @@ export const [FREE, AVOID, NEVER] = [0, 1, 2];
 const CROSSINGS = new Map(Object.entries({ free: FREE, portal: FREE, avoid: AVOID }));
 
 /** @param {Look} look */
-export const crossingOf = (look) => CROSSINGS.get(look.travel) ?? NEVER;
+export const crossingOf = (look) => CROSSINGS.get(`${look.travel}`) ?? NEVER;
 
 /** Where the player can walk in one view. */
 export class Ground {

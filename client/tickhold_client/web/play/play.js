@@ -5,7 +5,6 @@ import { addonFor } from "../games/addons.js";
 import { launched } from "../launch.js";
 import { Clock } from "./clock.js";
 import { Cursor } from "./cursor.js";
-import { dropRepeatedClicks } from "./double-click.js";
 import { Offers } from "./offers.js";
 import { PlayerInput } from "./input.js";
 import { thingLook } from "./scene.js";
@@ -41,7 +40,6 @@ export class Play {
     this.walker = new Walker(this);
     this.cursor = new Cursor(this);
     this.clock = new Clock(this);
-    dropRepeatedClicks(signal);
 
     this.on("snapshot", () => {
       if (client.run?.about.run === run.about.run) this.run = client.run ?? run;
