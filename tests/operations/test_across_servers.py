@@ -216,9 +216,9 @@ def test_a_follower_sees_each_run_to_its_end_on_another_server(on):
 
 def test_a_rename_a_logout_and_a_deletion_reach_the_other_server(on):
     player = playing(on(0), "abacus")
-    other = on(1, player)
+    other, spectator = on(1, player), watching(on(1), player)
     name = other.ok("rename", name=f"{player.name}-2")["name"]
-    eventually(lambda: player.ok("sync") and player.snapshot["player"] == name)
+    assert {each.until("snapshot")["player"] for each in (player, spectator)} == {name}
     other.ok("password", password="engine")
     elsewhere = on(0)
     elsewhere.ok("login", name=name, password="engine")

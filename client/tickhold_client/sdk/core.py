@@ -157,8 +157,8 @@ class Core:
             case "snapshot":
                 self.snapshot = message
                 self.spectators = message.get("spectators", 0)
+                # The player may have taken another name.
                 if self.following and message["role"] == "spectator":
-                    # The player may have taken another name.
                     self.following = message.get("player")
                 self.mirror.snapshot(message)
                 self._outbox.counted(message["acts"])

@@ -47,6 +47,31 @@ export async function signOut(client, t, fields) {
 }
 
 /**
+ * Revokes every token that this browser holds of the account. Each login by password made one.
+ * @param {Client} client
+ * @param {Held} account
+ */
+export async function logOut(client, account) {
+  const namesakes = heldTokens(client).others.filter(({ name }) => name === account.name);
+  for (const { token } of [...namesakes, account]) {
+    const refusal = await refusalOfToken(client, token);
+    if (!refusal && client.account?.name === account.name) await signOut(client, "logout");
+  }
+}
+
+/**
+ * Learns of a name or a password that another tab or client has set. It leaves any run.
+ * @param {Client} client
+ */
+export async function refreshAccount(client) {
+  if (!client.account) return null;
+  await client.signIn("login", { token: client.account.token });
+  // Another tab may have gone on to another account, which then stays the present one.
+  if (heldTokens(client).token === client.account.token) keepToken(client);
+  return client.account;
+}
+
+/**
  * Logs in with the present token, if the client is not logged in.
  * @param {Client} client
  */

@@ -76,7 +76,9 @@ export function signInForm(client, done, { register, cancel } = {}) {
  * @param {() => void} done
  */
 export function goBackButtons(client, done) {
-  const others = heldTokens(client).others.filter(({ token }) => token !== client.account?.token);
+  const others = heldTokens(client).others.filter(
+    ({ name, token }) => token !== client.account?.token && name !== client.account?.name,
+  );
   const buttons = others.map((held) => {
     const onclick = singly(() => returnTo(client, held).then(done));
     return h("button", { onclick }, `Go back to ${held.name}`);

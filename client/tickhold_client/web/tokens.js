@@ -26,9 +26,8 @@ export function keepToken(client) {
   if (!client.account) return;
   const { name, token } = client.account;
   const { others, ...present } = heldTokens(client);
-  const rest = [present, ...others].filter(
-    (held) => held.token && held.token !== token && held.name !== name,
-  );
+  // Not by name, which may have passed to another account since.
+  const rest = [present, ...others].filter((held) => held.token && held.token !== token);
   remember(slot(client), { name, token, others: rest });
 }
 

@@ -20,6 +20,7 @@ class RunState(Struct, frozen=True):
     seq: int
     fence: int
     private: int
+    player: str
     # Whether a living server has it open.
     live: bool
     # By server.
@@ -56,13 +57,13 @@ def run_states(tx: Transaction, run_ids: list[str]) -> dict[str, RunState]:
     """Deleted runs are left out."""
     audiences = _audiences(tx, run_ids)
     rows = tx.rows(
-        "SELECT id, seq, fence, private,"
-        f" COALESCE(owner IN {LIVING_SERVERS}, FALSE) FROM runs WHERE id = ANY(?)",
+        f"SELECT r.id, seq, fence, private, a.name, COALESCE(owner IN {LIVING_SERVERS}, FALSE)"
+        " FROM runs r JOIN accounts a ON a.id = r.account WHERE r.id = ANY(?)",
         run_ids,
     )
     return {
-        run: RunState(seq, fence, private, live, audiences.get(run, {}))
-        for run, seq, fence, private, live in rows
+        run: RunState(seq, fence, private, player, live, audiences.get(run, {}))
+        for run, seq, fence, private, player, live in rows
     }
 
 

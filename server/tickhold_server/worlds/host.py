@@ -5,7 +5,6 @@ import secrets
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
-from msgspec.structs import replace
 from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.task import deferLater
 
@@ -211,8 +210,7 @@ class Host:
     def rename_players(self, names: Mapping[str, str]) -> None:
         """Take the present names of some accounts, by their ids."""
         for world in self.worlds.values():
-            if (name := names.get(world.run.account, world.run.player)) != world.run.player:
-                world.run = replace(world.run, player=name)
+            world.set_player_name(names.get(world.run.account, world.run.player))
 
     async def all_closed(self) -> None:
         while self.worlds:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
 
+from msgspec.structs import replace
+
 from tickhold_protocol import Message, RequestError, encode
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.store.runs import Run
@@ -129,6 +131,12 @@ class World:
         if seat and persistence:
             message["attachment"] = str(seat.attachment)
         return message
+
+    def set_player_name(self, name: str) -> None:
+        if name != self.run.player:
+            self.run = replace(self.run, player=name)
+            for viewer in [*self.seats.viewers, *self.audience.spectators]:
+                viewer.refresh()
 
     def set_private(self, private: bool) -> None:
         if private != self.audience.private:

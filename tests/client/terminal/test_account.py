@@ -200,3 +200,19 @@ async def test_a_server_that_asks_no_questions_is_pointed_out(server):
 
     async with playing(server, "dungeon", prepare=as_of_old) as user:
         await user.sees("too old to warn you")
+
+
+@async_test
+async def test_signing_out_leaves_no_earlier_token_of_the_account(server):
+    async with terminal(server) as user:
+        name, first = user.client.name, user.client.token
+        await user.client.password("secret")
+        await manage(user, "Use another account")
+        await user.choose("Log in")
+        await user.type(name)
+        await user.type("secret")
+        await manage(user, "Sign out")
+        await user.sees("is signed out.")
+        assert "Go back to" not in user.screen
+        with pytest.raises(Unauthorized):
+            await user.client.login(token=first)

@@ -27,6 +27,11 @@ def enter(page, name, password, how="Log in"):
     button(page, how).click()
 
 
+def sign_out(page):
+    button(page, "Sign out").click()
+    button(page.get_by_role("dialog"), "Sign out").click()
+
+
 def from_menu(page, entry):
     press(page, "Escape")
     button(page, entry).click()

@@ -7,7 +7,7 @@ import pytest
 import trustme
 from playwright.sync_api import Error, expect
 
-from tests.client.web.steps import enter
+from tests.client.web.steps import enter, sign_out
 from tests.support.browser import (
     DESKTOP,
     FAR_HOST,
@@ -127,8 +127,7 @@ def test_a_password_for_another_machine_waits_for_a_warning(far_server, page):
     page.get_by_label("Password").fill("open sesame")
     button(page, "Log in").click()
     page.get_by_role("link", name="Zoë").click()
-    button(page, "Sign out").click()
-    page.keyboard.press("y")
+    sign_out(page)
     expect(page.locator("#account")).to_have_text("Sign in")
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.client.web.steps import abandon, enter, hand_over, link, signed_in_as
+from tests.client.web.steps import abandon, enter, hand_over, link, sign_out, signed_in_as
 from tests.support.browser import button, open_page, run_id, settle, start_run, visit
 from tests.support.wire import Wire
 
@@ -86,8 +86,7 @@ def test_a_guest_who_logs_in_can_go_back_even_after_signing_out(page, server):
     signed_in_as(page, guest)
     button(page, f"Go back to {wire.name}").click()
     expect(page.get_by_role("heading", name=wire.name)).to_be_visible()
-    button(page, "Sign out").click()
-    page.keyboard.press("y")
+    sign_out(page)
     signed_in_as(page, "Sign in")
     start_run(page, server, "sweeper")
     button(page, f"Go back to {guest}").click()
@@ -183,3 +182,45 @@ def test_deleting_an_account_takes_its_password_and_frees_its_name(page, server)
     page.keyboard.press("Enter")
     signed_in_as(page, "Sign in")
     Wire(server).register(wire.name).close()
+
+
+def switch_to(page, server, name):
+    visit(page, server, "account")
+    button(page, "Switch account").click()
+    enter(page, name, "secret")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_text("This account has a password.")).to_be_visible()
+
+
+def test_a_name_that_has_passed_to_another_account_costs_no_token(page, server):
+    with Wire(server).register() as wire, Wire(server) as namesake:
+        hand_over(page, server, wire)
+        renamed = wire.ok("rename", name=f"{wire.name}-old")["name"]
+        namesake.register(wire.name, password="secret")
+    switch_to(page, server, wire.name)
+    button(page, f"Go back to {renamed}").click()
+    signed_in_as(page, renamed)
+
+
+def test_signing_out_leaves_no_earlier_token_of_the_account(page, server):
+    with Wire(server).register(password="secret") as wire:
+        hand_over(page, server, wire)
+        switch_to(page, server, wire.name)
+        page.reload()
+        sign_out(page)
+        assert wire.until("bye")["code"] == "revoked"
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    expect(button(page, "Go back")).to_have_count(0)
+
+
+def test_a_name_and_a_password_from_elsewhere_reach_an_open_page(page, server):
+    with Wire(server).register() as wire:
+        hand_over(page, server, wire)
+        start_run(page, server, "sweeper")
+        name = wire.ok("rename", name=f"{wire.name}-new")["name"]
+        signed_in_as(page, name)
+        visit(page, server, "account")
+        button(page, "Delete account").wait_for()
+        wire.ok("password", password="secret")
+        button(page, "Delete account").click()
+        expect(page.get_by_role("dialog").get_by_label("Password")).to_be_visible()

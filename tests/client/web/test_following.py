@@ -72,3 +72,29 @@ def test_a_watcher_stays_while_the_server_restarts(chromium, tmp_path):
             wire.act("move", dir="right")
             shows(page, "Only", seq)
         wire.close()
+
+
+def test_a_watcher_of_one_run_goes_on_under_the_players_new_name(page, server):
+    with Wire(server).register() as wire, Wire(server) as stranger:
+        visit(page, server, f"watch/{start(wire, 'First')}")
+        shows(page, "First", 0)
+        wire.ok("rename", name=f"{wire.name}-2")
+        start(stranger.register(wire.name), "Stranger's")
+        start(wire, "Second")
+        shows(page, "Second", 0)
+
+
+def test_the_wait_ends_when_the_player_cannot_be_followed(chromium, tmp_path):
+    with ServerProcess(tmp_path) as server, open_page(chromium) as page:
+        with Wire(server).register() as wire:
+            visit(page, server, f"follow/{wire.name}")
+            waits(page, wire)
+            wire.ok("rename", name="Hal")
+        server.kill()
+        server.start()
+        expect(page.get_by_text("There is no such player.")).to_be_visible()
+        with Wire(server).login(wire.token) as wire:
+            visit(page, server, f"watch/{start(wire, 'Last')}")
+            shows(page, "Last", 0)
+            wire.ok("unregister")
+        expect(page.get_by_text("There is no such player.")).to_be_visible()

@@ -212,6 +212,25 @@ def test_a_double_tap_is_one_action_but_two_moves(chromium, server):
         expect(stat(page, "Tick")).to_have_text("4")
 
 
+# Taps as a browser sends them that does not count them. All are made before any is sent, so that
+# a slow machine makes the same gesture.
+UNCOUNTED_TAPS = """(target, count) => Array.from({ length: count }, () => [
+    new PointerEvent("pointerdown", { bubbles: true, pointerType: "touch" }),
+    new MouseEvent("mousedown", { bubbles: true, cancelable: true, detail: 1 }),
+    new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1 }),
+]).flat().forEach((event) => target.dispatchEvent(event))"""
+
+
+def test_steady_tapping_counts_once_for_each_double_tap(chromium, server):
+    with open_page(chromium, PHONE) as page:
+        start_dungeon(page, server, "@....>")
+        button(page, "Wait").evaluate(UNCOUNTED_TAPS, 6)
+        settle(page)
+        press(page, RIGHT)
+        expect(dungeon_cell(page, 1, 0)).to_have_text("@")
+        expect(stat(page, "Tick")).to_have_text("4")
+
+
 def test_a_question_is_asked_for_an_aimed_action_too(chromium, server):
     def add_a_question(socket):
         def relay(text):

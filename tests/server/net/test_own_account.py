@@ -40,10 +40,11 @@ class TestRename:
     def test_every_connection_and_open_run_has_the_new_name(self, rig):
         player = rig.player("abacus", "guest-1")
         other_tab, spectator = rig.again(player), rig.connect()
-        rig.again(player).ok("rename", name="ada")
         spectator.ok("watch", run=player.run)
+        rig.again(player).ok("rename", name="ada")
         other_tab.ok("new", game="abacus")
-        assert spectator.snapshot["player"] == other_tab.snapshot["player"] == "ada"
+        assert {each.until("snapshot")["player"] for each in (player, spectator)} == {"ada"}
+        assert other_tab.snapshot["player"] == "ada"
 
     def test_a_password_is_the_accounts_and_not_the_names(self, rig):
         client = rig.connect().register("ada", password="one")

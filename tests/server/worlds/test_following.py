@@ -40,8 +40,8 @@ def test_a_follower_stays_through_a_reload_and_a_rename(rig):
     player.ok("rename", name="grace")
     player.close()
     rig.again(player).ok("resume", run=player.run)
-    assert story(spectator) == [(t, player.run) for t in ("snapshot", "detached", "snapshot")]
-    assert spectator.snapshot["player"] == "grace"
+    names = [each.get("player") for each in spectator.arrived() if "run" in each]
+    assert names == ["grace", None, "grace"]
 
 
 def test_of_two_open_runs_it_is_the_last_attached(rig):

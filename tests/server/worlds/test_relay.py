@@ -32,7 +32,7 @@ def test_each_patch_is_shown_once_whatever_is_stored_while_a_relay_opens(rig, ea
     relay.audience.add(SimpleNamespace(attach=lambda source: None, show=shown.append), relay)
 
     latest = play(rig, player, ["add"])
-    relay.follow(RunState(latest.seq, fence=0, private=0, live=True, spectators={}))
+    relay.follow(RunState(latest.seq, 0, 0, latest.player, live=True, spectators={}))
     rig.run(1)
     seqs = [message["seq"] for message in map(decode, shown) if message["t"] == "patch"]
     assert seqs == list(range(found.seq + 1, player.mirror.seq + 1))

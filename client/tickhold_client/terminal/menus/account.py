@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from tickhold_client import Refused, credentials
+from tickhold_client import Refused, Unauthorized, credentials
 from tickhold_client.credentials import Account, CredentialsError
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.menus.sign_in import (
@@ -13,6 +13,7 @@ from tickhold_client.terminal.menus.sign_in import (
     keep_token,
     log_in_again,
     may_send_password,
+    namesakes,
 )
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.ui import Field, confirm
@@ -64,8 +65,11 @@ async def _sign_out(context: MenuContext) -> None:
         question = f"{name} has no password, so {way_back} will be able to open it again."
         if not await confirm(context.ui, question, "Sign out", "Stay"):
             return
-    await client.logout()
-    credentials.forget(token)
+    for kept in [*namesakes(client), Account(name or "", token)]:
+        with suppress(Unauthorized):
+            if (await client.login(token=kept.token))["name"] == name:
+                await client.logout()
+                credentials.forget(kept.token)
     await ask_who(context, [f"{name} is signed out.", ""])
 
 

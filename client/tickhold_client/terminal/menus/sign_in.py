@@ -47,6 +47,11 @@ async def log_in_again(client: AsyncClient, known: Account) -> None:
             keep_token(client)
 
 
+def namesakes(client: AsyncClient) -> list[Account]:
+    """Other tokens kept under this account's name. Each login by password makes one more."""
+    return [kept for kept in credentials.others(_key(client)) if kept.name == client.name]
+
+
 def keep_token(client: AsyncClient) -> None:
     credentials.store(_key(client), Account(client.name or "", client.token or ""))
 

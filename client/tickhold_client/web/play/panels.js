@@ -68,7 +68,7 @@ export function statsPanel(play) {
 
 /** @type {(play: Play) => Part} */
 export function goalsPanel(play) {
-  const list = h("ul", { "data-empty": "None: play for as long as you like." });
+  const list = h("ul", { "data-empty": "No goal: play for as long as you like." });
   /** @param {[string, Message]} goal */
   const build = ([path, { text, met, op, have, need }]) => {
     const row = h(

@@ -278,6 +278,9 @@ export class Client extends EventTarget {
       this.run = new Mirror(push);
       // The player may have been renamed.
       this.following &&= push.player ?? this.following;
+      if (this.account && push.attachment && push.player !== this.account.name) {
+        this.#setAccount({ ...this.account, name: push.player });
+      }
     } else if (push.t === "patch" && this.run) {
       const outcome = this.run.patch(push);
       if (outcome === "gap") this.#connection?.request("sync").catch(ignoreFailure);

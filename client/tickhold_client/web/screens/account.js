@@ -2,7 +2,7 @@
 /** @import {Client} from "../protocol/client.js" */
 /** @import {Account} from "../protocol/types.js" */
 /** @import {Child} from "../ui/dom.js" */
-import { isGuest, signOut } from "../account.js";
+import { isGuest, logOut, refreshAccount, signOut } from "../account.js";
 import { go, route } from "../routes.js";
 import { goBackButtons, maySendPassword, signInForm } from "../sign-in.js";
 import { keepToken } from "../tokens.js";
@@ -25,9 +25,7 @@ const card = (title, ...content) =>
 
 /** @param {ScreenContext} context */
 export async function accountScreen({ client, signal }) {
-  // Another client may have changed the name or set a password.
-  if (client.account) await client.signIn("login", { token: client.account.token });
-  const { account } = client;
+  const account = await refreshAccount(client);
   if (!account) {
     return h(
       "section.page.narrow",
@@ -44,6 +42,9 @@ export async function accountScreen({ client, signal }) {
     ]);
     if (agreed) showAgain();
   };
+  /** @param {(client: Client, account: Account) => Promise<unknown>} ask */
+  const asItIsNow = (ask) =>
+    singly(async () => ask(client, (await refreshAccount(client)) ?? account));
   return h(
     "section.page.narrow.account",
     {},
@@ -59,8 +60,8 @@ export async function accountScreen({ client, signal }) {
       "div.buttons",
       {},
       h("button", { onclick: logIn }, "Switch account"),
-      h("button", { onclick: singly(() => confirmSignOut(client, account)) }, "Sign out"),
-      h("button.danger", { onclick: () => confirmDelete(client, account) }, "Delete account"),
+      h("button", { onclick: asItIsNow(confirmSignOut) }, "Sign out"),
+      h("button.danger", { onclick: asItIsNow(confirmDelete) }, "Delete account"),
     ),
   );
 }
@@ -120,7 +121,8 @@ function passwordForm(client, done, cancel) {
  * @param {Client} client
  * @param {Account} account
  */
-async function confirmSignOut(client, { name, has_password }) {
+async function confirmSignOut(client, account) {
+  const { name, has_password } = account;
   const loss = has_password
     ? "Your password lets you back in."
     : `${name} has no password, so you may never get back to its runs and scores. Set one first.`;
@@ -131,7 +133,7 @@ async function confirmSignOut(client, { name, has_password }) {
     danger: !has_password,
   });
   if (!agreed) return;
-  await signOut(client, "logout");
+  await logOut(client, account);
   showAgain();
 }
 

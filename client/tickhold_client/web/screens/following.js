@@ -13,20 +13,30 @@ export function stayWithPlayer({ client, signal }) {
   let address = location.hash;
   // A click on a link changes the address a moment before `signal` aborts.
   const leaving = () => location.hash !== address;
-  const lost = () => {
+  // The address's own screen says why the player cannot be followed.
+  const explain = () => {
+    if (!client.following && !client.run && client.online && !leaving()) go(location.hash);
+  };
+  const lost = (/** @type {any} */ { detail: { reason } }) => {
     const player = client.following ?? onShow?.player;
     onShow = undefined;
     if (!player || leaving()) return;
     setAddress((address = route("follow", player)));
-    if (!client.following) client.follow(player).catch(ignoreFailure);
+    // A run that is deleted may have gone with its account.
+    if (client.following && reason !== "deleted") return;
+    client.follow(player).catch(ignoreFailure).then(explain);
   };
   const arrived = () => {
-    if (!client.following || client.run?.about.run === onShow?.run || leaving()) return;
-    setAddress(route("follow", client.following));
+    if (client.run?.about.run === onShow?.run) onShow = client.run?.about;
+    else if (client.following && !leaving()) showNext(client.following);
+  };
+  const showNext = (/** @type {string} */ player) => {
+    setAddress(route("follow", player));
     go(location.hash);
   };
   client.addEventListener("detached", lost, { signal });
   client.addEventListener("snapshot", arrived, { signal });
+  client.addEventListener("online", explain, { signal });
 }
 
 /** @param {string} player */

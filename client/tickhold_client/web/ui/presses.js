@@ -34,7 +34,9 @@ export function dropSecondClicks() {
     if (!(event.target instanceof Element)) return;
     const control = isControl(event.target);
     const repeater = event.target.closest(touched ? "[data-repeats]" : '[data-repeats=""]');
-    const second = event.detail > 1 || (touched && last?.touched && isDoubleTap(last.event, event));
+    // Steady clicking is a row of double clicks, and each of them counts.
+    const secondTap = touched && last?.touched && !dropping && isDoubleTap(last.event, event);
+    const second = event.detail % 2 === 0 || secondTap;
     const allowed = repeater && repeater === last?.repeater;
     dropping = Boolean(second && !allowed && (control || last?.control));
     last = { event, touched, control, repeater };

@@ -9,7 +9,7 @@ const SHOWN_MILLISECONDS = 6000;
  * @param {"good" | "bad"} [tone]
  */
 export function toast(text, tone) {
-  const note = h("p.toast", { "data-tone": tone, onclick: () => note.remove() }, text);
+  const note = h("p.toast", { "data-tone": tone }, text);
   document.getElementById("toasts")?.replaceChildren(note);
   setTimeout(() => note.remove(), SHOWN_MILLISECONDS);
 }

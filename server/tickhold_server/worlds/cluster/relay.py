@@ -2,6 +2,7 @@
 
 import logging
 
+from msgspec.structs import replace
 from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
@@ -31,6 +32,9 @@ class Relay(RecordedSource):
         self.audience.show(self.audience.count_message())
 
     def follow(self, state: RunState) -> None:
+        if state.player != self.run.player:
+            self.run = replace(self.run, player=state.player)
+            self.audience.refresh()
         following, self._target = self._target, state
         if not following:
             Deferred.fromCoroutine(self._follow())
