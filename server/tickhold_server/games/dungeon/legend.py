@@ -20,7 +20,10 @@ def _item(name: str, about: str, glyph: str, colour: str, **extra: Any) -> _Look
 
 
 def _door(name: str, about: str, glyph: str, colour: str) -> _Look:
-    states = {"openable": {"travel": "avoid"}, "open": {"glyph": "'", "travel": "free"}}
+    states = {
+        "openable": {"glyph": glyph, "travel": "avoid"},
+        "open": {"glyph": "'", "travel": "free"},
+    }
     return look(name, about, glyph, colour, _FIXTURE, solid=True, states=states)
 
 
@@ -100,7 +103,7 @@ KINDS = {
         "bright_blue",
         _FIXTURE,
         travel="portal",
-        states={"dormant": {"travel": "free"}},
+        states={"dormant": {"glyph": "X", "travel": "free"}},
     ),
     "time_travelling_portal": look(
         "Time portal",
