@@ -36,13 +36,16 @@ def tile_of(entity: Mapping[str, Any]) -> Tile:
     return entity["x"], entity["y"]
 
 
-def travel_of(look: Mapping[str, Any], entity: Mapping[str, Any]) -> str | None:
-    """A look's `travel`, in the state that the entity is in."""
-    travel: str | None = look.get("travel")
-    for field, state in look.get("states", {}).items():
-        if entity.get(field):
-            travel = state.get("travel", travel)
-    return travel
+def distance(one: Tile, other: Tile) -> int:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+
+def look_of(legend: Message, entity: Mapping[str, Any]) -> Message:
+    """Its kind's entry, as changed by the `states` that hold. Empty if the legend has none."""
+    look: Message = legend.get("kinds", {}).get(entity["kind"], {})
+    for field, change in look.get("states", {}).items():
+        look = look | change if entity.get(field) else look
+    return look
 
 
 class Ground:
@@ -64,7 +67,7 @@ class Ground:
         for name, entity in entities.items():
             if name == "player":
                 continue
-            tile, travel = tile_of(entity), travel_of(legend["kinds"][entity["kind"]], entity)
+            tile, travel = tile_of(entity), look_of(legend, entity).get("travel")
             if crossing := _CROSSINGS.get(str(travel), Crossing.NEVER):
                 self._things[tile] = max(crossing, self._things.get(tile, crossing))
             elif travel == "portal" and entity.get("partner") in entities:

@@ -94,3 +94,9 @@ def test_a_game_that_says_nothing_is_crossed_on_empty_tiles_like_the_players():
     view = {"map": map_view(["....", ".~..", "...."], left=-1), "entities": entities}
     assert way(view, legend, (1, 0)) == "DDRRUU"
     assert way(view, legend, (-2, 0)) is None
+
+
+def test_a_kind_that_the_legend_lacks_is_in_the_way():
+    legend = {"tiles": {}, "kinds": {}}
+    entities = {name: {"kind": "odd", "x": x, "y": 0} for name, x in (("player", 0), ("1", 1))}
+    assert way({"map": map_view(["...", "..."]), "entities": entities}, legend, (2, 0)) == "DRRU"

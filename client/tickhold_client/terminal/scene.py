@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rich.text import Text
 
 from tickhold_client.terminal.styled_text import line, paint
-from tickhold_client.travel import STEPS, Ground
+from tickhold_client.travel import STEPS, Ground, look_of
 from tickhold_protocol import Message, View
 
 Point = tuple[int, int]
@@ -54,10 +54,6 @@ class Bounds(NamedTuple):
 def step(point: Point, direction: str, distance: int = 1) -> Point:
     dx, dy = STEPS[direction]
     return point[0] + dx * distance, point[1] + dy * distance
-
-
-def distance(one: Point, other: Point) -> int:
-    return abs(one[0] - other[0]) + abs(one[1] - other[1])
 
 
 class Scene:
@@ -114,11 +110,7 @@ class Scene:
         return Look.read(self.kind(kind), kind.replace("_", " "), "?")
 
     def entity_look(self, entity: Thing) -> Look:
-        """A kind's look, as changed by the legend's `states` that hold for this entity."""
-        entry = self.kind(entity["kind"])
-        for field, change in entry.get("states", {}).items():
-            entry = entry | change if entity.get(field) else entry
-        return Look.read(entry, entity["kind"].replace("_", " "), "?")
+        return Look.read(look_of(self.legend, entity), entity["kind"].replace("_", " "), "?")
 
     def tile_look(self, character: str) -> Look:
         return Look.read(self.legend.get("tiles", {}).get(character, {}), "Ground", character)

@@ -5,7 +5,7 @@ from functools import partial
 from tickhold_client.bots import Decision, Stuck
 from tickhold_client.bots.dungeon.objectives import next_route, stuck, wanted
 from tickhold_client.bots.dungeon.things import Entity, Things
-from tickhold_client.travel import STEPS, Step, Tile
+from tickhold_client.travel import STEPS, Step, Tile, distance, tile_of
 from tickhold_protocol import Message, View
 
 _WAIT = {"do": "wait"}
@@ -73,7 +73,7 @@ def _nearby(dungeon: Things, route: list[Step]) -> list[Entity]:
     return [
         each
         for each in dungeon.enemies + dungeon.all("zombie_toast_spawner")
-        if any(abs(each["x"] - x) + abs(each["y"] - y) <= _NEAR for x, y in tiles)
+        if any(distance(tile_of(each), tile) <= _NEAR for tile in tiles)
     ]
 
 

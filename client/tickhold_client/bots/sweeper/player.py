@@ -7,7 +7,7 @@ from typing import Any
 from tickhold_client.bots import Stuck
 from tickhold_client.bots.sweeper.known_floor import KnownFloor
 from tickhold_client.bots.sweeper.odds import Point
-from tickhold_client.travel import Ground, Step
+from tickhold_client.travel import Ground, Step, distance
 from tickhold_protocol import Message, View
 
 Plan = list[dict[str, Any]]
@@ -147,12 +147,12 @@ class _Turn:
     def _hurry(self) -> Plan:
         """Open the tile that promises the cheapest way to the stair, which is in sight."""
         odds = self.known.compute_odds(self.stats["monsters"])
-        [(x, y)] = self.known.find(_WAYS_OUT)
+        [way_out] = self.known.find(_WAYS_OUT)
         ambush = self._ambush_cost()
 
         def cost(route: list[Step]) -> float:
             end = route[-1].to
-            remaining = abs(end[0] - x) + abs(end[1] - y)
+            remaining = distance(end, way_out)
             return _HP_PER_STEP * (len(route) + 2 * remaining) + 2 * ambush * odds[end]
 
         guesses = self._routes({tile for tile in odds if odds[tile] < 1})

@@ -2,8 +2,8 @@
 
 from tickhold_client.terminal.keys import DIRECTIONS
 from tickhold_client.terminal.parts import Cursor, Mark
-from tickhold_client.terminal.scene import Point, Scene, distance, step
-from tickhold_client.travel import STEPS
+from tickhold_client.terminal.scene import Point, Scene, step
+from tickhold_client.travel import STEPS, distance
 
 # How far a direction key takes the cursor with Shift.
 STRIDE = 5

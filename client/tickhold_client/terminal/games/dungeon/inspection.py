@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from tickhold_client.terminal.games.dungeon.appearance import Appearance
-from tickhold_client.terminal.scene import Point, Scene, Thing, distance
+from tickhold_client.terminal.scene import Point, Scene, Thing
 from tickhold_client.terminal.styled_text import line, paint
-from tickhold_client.travel import tile_of
+from tickhold_client.travel import distance, tile_of
 
 _LOGIC = {
     "or": "OR: one or more inputs",

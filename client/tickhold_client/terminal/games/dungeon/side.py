@@ -8,9 +8,9 @@ from tickhold_client.terminal import panels
 from tickhold_client.terminal.games.dungeon.appearance import Appearance
 from tickhold_client.terminal.games.dungeon.inspection import health, price
 from tickhold_client.terminal.parts import Choice, Section
-from tickhold_client.terminal.scene import Scene, Thing, distance
+from tickhold_client.terminal.scene import Scene, Thing
 from tickhold_client.terminal.styled_text import bar, flow, line, paint, spread, wrap
-from tickhold_client.travel import tile_of
+from tickhold_client.travel import distance, tile_of
 
 _NEAR = 6
 _ENEMIES_LISTED = 3

@@ -8,8 +8,9 @@ from rich.text import Text
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.parts import Choice, Cursor, Key, Mark
-from tickhold_client.terminal.scene import Point, Scene, Thing, distance
+from tickhold_client.terminal.scene import Point, Scene, Thing
 from tickhold_client.terminal.styled_text import clickable, line, paint
+from tickhold_client.travel import distance
 
 
 class Pile(NamedTuple):
