@@ -37,7 +37,7 @@ export async function launch(client, setup) {
  */
 export function launchAgain(client, run, seed) {
   const setup = launched(run.run)?.setup;
-  // The server keeps nothing of a practice run, which is still attached here.
+  // `again` knows a practice run only while it is attached, and a lost connection ends that.
   if (setup?.practice) {
     const same = client.run?.view.result?.seed;
     return launch(client, { ...setup, seed: seed === "same" ? same : undefined });

@@ -204,8 +204,11 @@ class Host:
     async def delete(self, run_id: str, account: Account) -> None:
         async with self.locked(run_id):
             await self.services.store.write(runs.delete, run_id, account.id)
-            if world := self.worlds.get(run_id):
-                world.drop(DetachReason.DELETED)
+            self.deleted(run_id)
+
+    def deleted(self, run_id: str) -> None:
+        if world := self.worlds.get(run_id):
+            world.drop(DetachReason.DELETED)
 
     def rename_players(self, names: Mapping[str, str]) -> None:
         """Take the present names of some accounts, by their ids."""

@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 from tests.client.terminal.harness import async_test, playing, terminal
 from tests.client.terminal.worlds import ring
 from tickhold_client import connect_async
-from tickhold_client.terminal.menus import daily, listing, scores
+from tickhold_client.terminal.menus import daily, listing
 from tickhold_client.terminal.menus.context import MenuContext
 
 HOSTILE = "[bold red]x[/] \x1b[2J\u202e"
@@ -228,7 +228,7 @@ async def test_the_daily_menu_notices_a_new_day(server, monkeypatch):
 
 @async_test
 async def test_a_leaderboard_shows_your_row_and_has_more_pages(server, monkeypatch):
-    monkeypatch.setattr(scores, "PAGE_ROWS", 2)
+    monkeypatch.setattr(listing, "PAGE_ROWS", 2)
     async with terminal(server) as user, connect_async(server.address) as rival:
         for name in ("r1", "r2", "r3", "r4"):
             await rival.register(name)

@@ -8,6 +8,7 @@ import trustme
 from playwright.sync_api import Error, expect
 
 from tests.client.web.steps import enter, sign_out
+from tests.support import browser
 from tests.support.browser import (
     DESKTOP,
     FAR_HOST,
@@ -21,12 +22,8 @@ from tests.support.browser import (
 from tests.support.server import ServerProcess
 from tests.support.wire import Wire
 
-
-@pytest.fixture
-def page(chromium):
-    """A browser that holds no account yet."""
-    with open_page(chromium) as page:
-        yield page
+# A browser that holds no account yet.
+page = browser.page
 
 
 def configured(folder, settings, *flags):

@@ -2,11 +2,11 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.steps import abandon, enter, hand_over, link, sign_out, signed_in_as
-from tests.support.browser import button, open_page, run_id, settle, start_run, visit
+from tests.support import browser
+from tests.support.browser import button, run_id, settle, start_run, visit
 from tests.support.wire import Wire
 
 FORBID_WRITING = """Storage.prototype.setItem = () => {
@@ -14,11 +14,8 @@ FORBID_WRITING = """Storage.prototype.setItem = () => {
 }"""
 
 
-@pytest.fixture
-def page(chromium):
-    """A browser that holds no account yet."""
-    with open_page(chromium) as page:
-        yield page
+# A browser that holds no account yet.
+page = browser.page
 
 
 def become_guest(page, server):

@@ -1,14 +1,13 @@
 """Retry, Restart and the end screen."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
 from tests.client.web.steps import abandon, finish, from_menu, hand_over, link
+from tests.support import browser
 from tests.support.browser import (
     button,
     drawn_map,
-    open_page,
     press,
     run_id,
     settle,
@@ -17,12 +16,8 @@ from tests.support.browser import (
 )
 from tests.support.wire import Wire
 
-
-@pytest.fixture
-def page(chromium):
-    """A browser that holds no account yet."""
-    with open_page(chromium) as page:
-        yield page
+# A browser that holds no account yet.
+page = browser.page
 
 
 def next_run(page, step):

@@ -2,15 +2,14 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
 from tests.client.web.steps import hand_over, link
+from tests.support import browser
 from tests.support.browser import (
     button,
     drawn_map,
-    open_page,
     press,
     run_id,
     settle,
@@ -23,11 +22,8 @@ from tests.support.wire import Wire
 CORRIDOR = dungeon("@......>")
 
 
-@pytest.fixture
-def page(chromium):
-    """A browser that holds no account yet."""
-    with open_page(chromium) as page:
-        yield page
+# A browser that holds no account yet.
+page = browser.page
 
 
 def test_a_run_saved_over_tcp_continues_in_the_page_and_back(page, server):

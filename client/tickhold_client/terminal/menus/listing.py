@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 from rich.text import Text
 
@@ -47,16 +48,18 @@ def ago(moment: str) -> str:
     return "just now"
 
 
-async def pages(client: AsyncClient, request: str, count: int) -> tuple[list[Message], bool]:
-    """The runs on the first `count` pages of `runs` or `live`, and whether there are more."""
-    runs: list[Message] = []
-    before = None
+async def pages(
+    client: AsyncClient, request: str, count: int, rows: str = "runs", **fields: Any
+) -> Message:
+    """The reply for the last of `count` pages, with the `rows` of them all."""
+    found: list[Message] = []
+    reply: Message = {}
     for _ in range(count):
-        reply = await client.request(request, before=before, limit=PAGE_ROWS)
-        runs += reply["runs"]
-        if not (before := reply.get("next")):
+        reply = await client.request(request, **fields, before=reply.get("next"), limit=PAGE_ROWS)
+        found += reply[rows]
+        if "next" not in reply:
             break
-    return runs, bool(before)
+    return {**reply, rows: found}
 
 
 async def every_run(client: AsyncClient, request: str) -> AsyncIterator[Message]:

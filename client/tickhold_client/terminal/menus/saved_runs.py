@@ -36,7 +36,8 @@ async def latest_unfinished(context: MenuContext) -> Message | None:
 async def show(context: MenuContext) -> None:
     count, row, run = 1, 0, None
     while True:
-        runs, more = await pages(context.client, "runs", count)
+        reply = await pages(context.client, "runs", count)
+        runs, more = reply["runs"], "next" in reply
         menu = Menu(
             "Saved runs",
             [_choice(context, each) for each in runs] + [MORE] * more,

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tickhold_client.terminal.menus import play
 from tickhold_client.terminal.menus.context import MenuContext
-from tickhold_client.terminal.menus.listing import MORE, PAGE_ROWS, Columns, ago, status
+from tickhold_client.terminal.menus.listing import MORE, Columns, ago, pages, status
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.styled_text import line, paint
 from tickhold_client.terminal.ui import Menu
@@ -60,9 +60,9 @@ async def show(context: MenuContext) -> None:
 
 
 async def browse(context: MenuContext, leaderboard: Leaderboard) -> None:
-    pages, row = 1, 0
+    count, row = 1, 0
     while True:
-        reply = await _read(context, leaderboard, pages)
+        reply = await pages(context.client, "scores", count, "scores", **leaderboard.query())
         versions = [entry["board"] for entry in reply.get("boards", ())]
         others = [version for version in versions if version != reply.get("board")]
         key, score, row = await context.ui.menu(
@@ -71,7 +71,7 @@ async def browse(context: MenuContext, leaderboard: Leaderboard) -> None:
         if key == "escape":
             return
         if key == "enter" and score == MORE.value:
-            pages += 1
+            count += 1
         elif key == "enter":
             await play.enter(context, {"t": "replay", "run": score["run"]})
         elif key == "o":
@@ -88,20 +88,7 @@ async def browse(context: MenuContext, leaderboard: Leaderboard) -> None:
             game = context.games.get(leaderboard.game["id"], leaderboard.game)
             leaderboard = replace(leaderboard, game=game).after(key)
         if key != "enter":
-            pages, row = 1, 0
-
-
-async def _read(context: MenuContext, leaderboard: Leaderboard, pages: int) -> Message:
-    """The reply for the last of `pages` pages, with the scores of them all."""
-    scores: list[Message] = []
-    reply: Message = {}
-    for _ in range(pages):
-        query = {**leaderboard.query(), "before": reply.get("next"), "limit": PAGE_ROWS}
-        reply = await context.client.request("scores", **query)
-        scores += reply["scores"]
-        if "next" not in reply:
-            break
-    return {**reply, "scores": scores}
+            count, row = 1, 0
 
 
 def _menu(

@@ -75,7 +75,7 @@ async def sign_in(context: MenuContext) -> bool:
         if not found and await _register_quietly(client):
             return True
     intro = ["This computer's server has accounts, but you have no token for them.", ""]
-    return await ask_who(context, intro if found else [])
+    return await _choose_account(context, intro if found else [], found)
 
 
 async def in_data_directory(client: AsyncClient) -> list[LocalAccount]:
@@ -110,31 +110,36 @@ async def _register_quietly(client: AsyncClient) -> bool:
 
 
 async def ask_who(context: MenuContext, intro: Paragraphs) -> bool:
+    return await _choose_account(context, intro, await _without_a_token(context.client))
+
+
+async def _choose_account(
+    context: MenuContext, intro: Paragraphs, local: list[LocalAccount]
+) -> bool:
     client = context.client
     closed = "" if client.hello.get("registration", True) else "Registration is closed."
     back = "back" if client.name else "quit"
-    while True:
-        earlier = await _earlier_accounts(client)
-        choices = [
-            *earlier,
-            Choice("Register", _register, "Make an account on this server.", refusal=closed),
-            Choice("Log in", _log_in, "Use an account that has a password."),
-        ]
-        start = not earlier and bool(closed or intro)
-        menu = Menu("Account", choices, intro, start=start, width=56, back=back)
-        if (answer := await context.ui.menu(menu)).key == "escape":
-            return False
+    earlier = _earlier_accounts(client, local)
+    choices = [
+        *earlier,
+        Choice("Register", _register, "Make an account on this server.", refusal=closed),
+        Choice("Log in", _log_in, "Use an account that has a password."),
+    ]
+    start = not earlier and bool(closed or intro)
+    menu = Menu("Account", choices, intro, start=start, width=56, back=back)
+    while (answer := await context.ui.menu(menu)).key != "escape":
         if await answer.value(context):
             return True
+    return False
 
 
-async def _earlier_accounts(client: AsyncClient) -> list[Choice]:
+def _earlier_accounts(client: AsyncClient, local: list[LocalAccount]) -> list[Choice]:
     choices = [
         Choice(f"Go back to {kept.name}", partial(_go_back, kept), "It was used here before.")
         for kept in credentials.others(_key(client))
         if kept.name != client.name
     ]
-    for each in await _without_a_token(client):
+    for each in local:
         about = f"Saved runs: {each.runs:,}. The data directory is yours, so it needs no password."
         choices.append(Choice(f"Go back to {each.name}", partial(_open_local, each.name), about))
     return choices

@@ -29,7 +29,8 @@ async def show(ui: RunUi, client: AsyncClient, player: str | None) -> None:
 async def choose(context: MenuContext, back: str = "back") -> None:
     count, row, run = 1, 0, None
     while True:
-        runs, more = await pages(context.client, "live", count)
+        reply = await pages(context.client, "live", count)
+        runs, more = reply["runs"], "next" in reply
         menu = Menu(
             "Being played now",
             [_choice(context, each) for each in runs] + [MORE] * more,

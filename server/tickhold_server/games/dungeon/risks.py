@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from tickhold_server.games.dice import Dice
@@ -93,18 +94,25 @@ class Risks:
             step.spot in self._near for step in creature.trail[:1]
         )
 
+    @cached_property
+    def _creatures(self) -> dict[int, Creature]:
+        """Enemies far off stand still, which spares the search for their paths."""
+        return {
+            key: each if each.ally or self._is_near(each) else each._replace(stuck_until=2**62)
+            for key, each in self._world.creatures.items()
+        }
+
+    @cached_property
+    def _close_now(self) -> set[int]:
+        return {hunter.id for hunter in _close_hunters(self._world)}
+
     def _after(self, action: Move | Wait | Use, luck: _Luck) -> World:
         world = self._world
-        # Enemies far off stand still, which spares the search for their paths.
-        creatures = {
-            key: each if each.ally or self._is_near(each) else each._replace(stuck_until=2**62)
-            for key, each in world.creatures.items()
-        }
         after = replace(
             world,
             grid=world.grid.copy(),
             player=copy(world.player),
-            creatures=creatures,
+            creatures=self._creatures.copy(),
             history=deque(),
             events=[],
         )
@@ -114,16 +122,17 @@ class Risks:
 
     def _hunter_who_closes_in(self, after: World) -> Creature | None:
         """One who comes within a bribe's reach, so that there is still time to pay or to run."""
-        close_now = {hunter.id for hunter in _close_hunters(self._world)}
-        return next((each for each in _close_hunters(after) if each.id not in close_now), None)
+        newcomers = (each for each in _close_hunters(after) if each.id not in self._close_now)
+        return next(newcomers, None)
 
 
 def _close_hunters(world: World) -> list[Creature]:
     close = _within(world.grid, world.player.spot, balance.BRIBE_REACH, through_walls=False)
+    forecast = Forecast(world)
     return [
         each
         for each in world.creatures.values()
-        if each.kind in HUNTERS and each.spot in close and Forecast(world).cost(each)
+        if each.kind in HUNTERS and each.spot in close and forecast.cost(each)
     ]
 
 

@@ -4,7 +4,6 @@ import logging
 from importlib.metadata import version
 
 from tickhold_protocol import PROTOCOL, ErrorCode, Message, RequestError
-from tickhold_protocol.errors import DetachReason
 from tickhold_protocol.requests import (
     Hello,
     Login,
@@ -134,8 +133,7 @@ async def unregister(session: Session, request: Unregister) -> Message:
             raise RequestError(ErrorCode.UNAUTHORIZED, "Deleting this account needs its password.")
         await _check_password(session, account.name, hashed, request.password)
     for run_id in await store.write(moderation.delete_account, account.id):
-        if world := server.host.worlds.get(run_id):
-            world.drop(DetachReason.DELETED)
+        server.host.deleted(run_id)
         server.spectating.deleted(run_id)
     event(log, "unregistered", "Account deleted", player=account.name, peer=session.peer)
     await _log_out(session)
