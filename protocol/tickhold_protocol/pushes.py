@@ -2,8 +2,13 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-from tickhold_protocol.replies import Event
+from tickhold_protocol.replies import ChatLine, Event, RoomInfo
 from tickhold_protocol.views import Legend, View
+
+
+class Seat(TypedDict):
+    player: str
+    present: bool
 
 
 class Snapshot(TypedDict):
@@ -25,6 +30,8 @@ class Snapshot(TypedDict):
     seq: int
     acts: int
     attachment: NotRequired[str]
+    seat: NotRequired[int]
+    seats: NotRequired[list[Seat]]
     view: View
     legend: Legend
 
@@ -60,6 +67,33 @@ class Detached(TypedDict):
     reason: str
 
 
+class Seats(TypedDict):
+    """A player of the attached shared run has come, gone or changed their name."""
+
+    t: Literal["seats"]
+    seats: list[Seat]
+
+
+class Room(RoomInfo):
+    """The whole of the room that this connection hears."""
+
+    t: Literal["room"]
+
+
+class Chat(ChatLine):
+    """A member of the room has spoken."""
+
+    t: Literal["chat"]
+
+
+class Parted(TypedDict):
+    """The account has lost its place in the room."""
+
+    t: Literal["parted"]
+    room: str
+    reason: str
+
+
 class Bye(TypedDict):
     """The server is about to close the connection."""
 
@@ -69,5 +103,6 @@ class Bye(TypedDict):
 
 
 PUSHES: dict[str, type] = {
-    kind.__name__.lower(): kind for kind in (Snapshot, Patch, Audience, Privacy, Detached, Bye)
+    kind.__name__.lower(): kind
+    for kind in (Snapshot, Patch, Audience, Privacy, Detached, Seats, Room, Chat, Parted, Bye)
 }

@@ -40,6 +40,7 @@ class HelloOk(Ok):
     limits: Limits
     instance: str
     registration: bool
+    chat: bool
     web: NotRequired[str]
 
 
@@ -62,6 +63,7 @@ class Choice(TypedDict):
     locked: NotRequired[bool]
     unlock: NotRequired[str]
     needs_win: NotRequired[str]
+    seats: NotRequired[tuple[int, int]]
 
 
 class Daily(TypedDict):
@@ -130,6 +132,7 @@ class OwnRun(RunRow):
     ranked: bool
     score: NotRequired[int]
     daily: NotRequired[str]
+    seat: NotRequired[int]
 
 
 class RunsOk(Ok):
@@ -149,6 +152,7 @@ class ResumeOk(Ok):
 
 class LiveRun(RunRow):
     player: str
+    players: NotRequired[list[str]]
     spectators: int
 
 
@@ -189,6 +193,59 @@ class ScoresOk(Ok):
     next: NotRequired[str]
 
 
+class Member(TypedDict):
+    player: str
+    ready: bool
+    online: bool
+    run: NotRequired[str]
+    seat: NotRequired[int]
+    summary: NotRequired[str]
+    status: NotRequired[Status]
+    score: NotRequired[int]
+    place: NotRequired[int]
+
+
+class RoomInfo(TypedDict):
+    room: str
+    kind: str
+    game: str
+    mode: str
+    map: str
+    map_name: str
+    host: str
+    size: int
+    public: bool
+    minutes: NotRequired[float]
+    turn_seconds: NotRequired[float]
+    status: str
+    match: int
+    starts_in: NotRequired[float]
+    ends_in: NotRequired[float]
+    members: list[Member]
+
+
+class ChatLine(TypedDict):
+    room: str
+    player: str
+    text: str
+    at: str
+
+
+class HostOk(Ok):
+    room: str
+    warnings: list[str]
+
+
+class JoinOk(Ok):
+    room: str
+    chat: list[ChatLine]
+
+
+class RoomsOk(Ok):
+    rooms: list[RoomInfo]
+    next: NotRequired[str]
+
+
 # Each request's name -> what its `ok` holds.
 REPLIES: dict[str, type] = dict.fromkeys(REQUESTS, Ok) | {
     "hello": HelloOk,
@@ -205,4 +262,7 @@ REPLIES: dict[str, type] = dict.fromkeys(REQUESTS, Ok) | {
     "watch": WatchOk,
     "replay": ReplayOk,
     "scores": ScoresOk,
+    "host": HostOk,
+    "join": JoinOk,
+    "rooms": RoomsOk,
 }

@@ -14,6 +14,7 @@ Count = Annotated[int, Meta(ge=0)]
 PageSize = Annotated[int, Meta(ge=1)]
 Secret = Annotated[str, Meta(min_length=1, max_length=1024)]
 Seed = Annotated[str, Meta(max_length=256)]
+RoomKind = Literal["race", "shared"]
 
 
 # `t` is the class's name in lower case, so a name of two words must give its own `tag`.
@@ -219,6 +220,69 @@ class Scores(Request):
     board: str | None = None
     before: str | None = None
     limit: PageSize = 50
+
+
+class Host(Request):
+    """Opens a room and joins it."""
+
+    game: str
+    kind: RoomKind
+    mode: str | None = None
+    map: str | None = None
+    map_text: str | None = None
+    map_name: str | None = None
+    options: dict[str, Any] | None = None
+    size: Annotated[int, Meta(ge=2, le=8)] | None = None
+    public: bool = False
+    minutes: Annotated[float, Meta(gt=0, le=240)] | None = None
+    turn_seconds: Annotated[float, Meta(gt=0, le=86_400)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.map is not None and self.map_text is not None:
+            raise ValueError("Give `map` or `map_text`, not both")
+
+
+class Join(Request):
+    """Takes a place in a room, or comes back to one's own."""
+
+    room: str | None = None
+    game: str | None = None
+    kind: RoomKind | None = None
+
+    def __post_init__(self) -> None:
+        if self.room is None and (self.game is None or self.kind is None):
+            raise ValueError("Give `room`, or `game` and `kind`")
+
+
+class Rooms(Request):
+    """Lists the public rooms that are waiting, or one's own."""
+
+    game: str | None = None
+    mine: bool = False
+    before: str | None = None
+    limit: PageSize = 50
+
+
+class Ready(Request):
+    """Says whether this member wants the match to start."""
+
+    ready: bool
+
+
+class Say(Request):
+    """Sends a line to the room's chat."""
+
+    text: Annotated[str, Meta(min_length=1, max_length=300)]
+
+
+class Kick(Request):
+    """Removes a member from one's room for good."""
+
+    player: str
+
+
+class Part(Request):
+    """Gives up one's place in the room."""
 
 
 REQUESTS: dict[str, type[Request]] = {

@@ -45,6 +45,7 @@ class Result(TypedDict):
     score: int
     summary: str
     seed: NotRequired[str]
+    draw: NotRequired[bool]
 
 
 class View(TypedDict):

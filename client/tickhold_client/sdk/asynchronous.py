@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from typing import Any, Self
 
 from tickhold_client.sdk.address import DEFAULT_ADDRESS
@@ -69,10 +69,16 @@ def connect_async(
     reconnect: bool | float = False,
     timeout: float = TIMEOUT,
     client: str = CLIENT,
+    features: Sequence[str] = (),
 ) -> _Opening:
     """As `connect`, for `await` or `async with`."""
     return _Opening(
         lambda: Connection(
-            address, ca_file=ca_file, reconnect=reconnect, timeout=timeout, client=client
+            address,
+            ca_file=ca_file,
+            reconnect=reconnect,
+            timeout=timeout,
+            client=client,
+            features=features,
         )
     )

@@ -10,7 +10,7 @@ from tickhold_client.sdk.core import Core, State
 from tickhold_client.sdk.errors import TickholdError
 from tickhold_client.sdk.methods import Requests
 from tickhold_protocol import Message, View
-from tickhold_protocol.replies import HelloOk
+from tickhold_protocol.replies import HelloOk, Member, RoomInfo
 
 T = TypeVar("T")
 Stop = Callable[[], None]
@@ -122,6 +122,17 @@ class BaseClient(Requests):
     @property
     def spectators(self) -> int:
         return self._session.core.spectators
+
+    @property
+    def room(self) -> RoomInfo | None:
+        """The last `room` push of the room that is heard."""
+        return cast(RoomInfo | None, self._session.core.room)
+
+    @property
+    def member(self) -> Member | None:
+        """This account's row of the room's `members`."""
+        members = room["members"] if (room := self.room) else []
+        return next((each for each in members if each["player"] == self.name), None)
 
     @property
     def playing(self) -> bool:

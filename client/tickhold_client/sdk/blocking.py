@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import os
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future
 from typing import Any, Self, TypeVar
 
@@ -122,6 +122,7 @@ def connect(
     reconnect: bool | float = False,
     timeout: float = TIMEOUT,
     client: str = CLIENT,
+    features: Sequence[str] = (),
 ) -> Client:
     """Open a conversation with a server, or raise `Unreachable`.
 
@@ -130,11 +131,17 @@ def connect(
     reconnect: whether to come back after losing the connection, or for how many seconds to try.
     timeout: how many seconds of silence from a server that owes a reply mean that it is gone.
     client: the program's name, for the server's log.
+    features: the extensions that the program knows. With `rooms`, `games` lists shared modes too.
     """
 
     async def opened() -> Connection:
         connection = Connection(
-            address, ca_file=ca_file, reconnect=reconnect, timeout=timeout, client=client
+            address,
+            ca_file=ca_file,
+            reconnect=reconnect,
+            timeout=timeout,
+            client=client,
+            features=features,
         )
         await connection.open()
         return connection

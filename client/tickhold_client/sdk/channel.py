@@ -1,6 +1,6 @@
 """One connection without its I/O: framing, request ids, pings and the reply timeout."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from tickhold_protocol import PROTOCOL, FrameReader, Message, decode, encode, frame
 from tickhold_protocol.frames import HEADER_BYTES
@@ -11,9 +11,10 @@ OnReply = Callable[[Message], None]
 _FIRST_LIMIT = 1 << 20
 
 
-def hello(client: str) -> Message:
+def hello(client: str, features: Sequence[str] = ()) -> Message:
     """The first request. Pass the `limits` of its reply to `Channel.set_limits`."""
-    return {"t": "hello", "protocol": PROTOCOL, "client": client}
+    request = {"t": "hello", "protocol": PROTOCOL, "client": client}
+    return request | {"features": list(features)} if features else request
 
 
 class Channel:

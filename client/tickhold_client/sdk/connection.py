@@ -5,7 +5,7 @@ import math
 import os
 import random
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import cast
 
@@ -34,12 +34,18 @@ class Connection(Session):
         reconnect: bool | float,
         timeout: float,
         client: str,
+        features: Sequence[str] = (),
     ) -> None:
         reconnect_seconds = math.inf if reconnect is True else float(reconnect)
         self._find = address if callable(address) else None
         super().__init__(
             Address("localhost") if callable(address) else Address.parse(str(address)),
-            Core(client=client, timeout=timeout, reconnect_seconds=reconnect_seconds),
+            Core(
+                client=client,
+                timeout=timeout,
+                reconnect_seconds=reconnect_seconds,
+                features=features,
+            ),
         )
         self.loop = asyncio.get_running_loop()
         self._ca_file = ca_file

@@ -5,7 +5,7 @@ output, calls `wake` at the channel's deadline, and closes the stream once `chan
 the state is `RECONNECTING`, it opens another after `back_off()` seconds.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import partial
 
@@ -54,7 +54,9 @@ class State(StrEnum):
 
 
 class Core:
-    def __init__(self, *, client: str, timeout: float, reconnect_seconds: float) -> None:
+    def __init__(
+        self, *, client: str, timeout: float, reconnect_seconds: float, features: Sequence[str] = ()
+    ) -> None:
         """`reconnect_seconds` is how long to go on reconnecting: 0 for not at all."""
         self.state = State.CONNECTING
         self.error: TickholdError | None = None
@@ -63,12 +65,16 @@ class Core:
         self.account: Message = {}
         self.snapshot: Message | None = None
         self.following: str | None = None
+        self.room: Message | None = None
         self.mirror = Mirror()
         self.spectators = 0
         self.on_push: Callable[[Message], None] = lambda push: None
         self.on_state: Callable[[State], None] = lambda state: None
         self.timeout = timeout
         self._client = client
+        self._features = features
+        # The newest line of the room's chat that has been passed on.
+        self._last_line: Message = {}
         self._reconnect_seconds = reconnect_seconds
         self._outbox = Outbox()
         self._attempts = 0
@@ -80,7 +86,7 @@ class Core:
     def connected(self, now: float) -> None:
         self._now = now
         self.channel = Channel(now, self.timeout)
-        self.channel.send(hello(self._client), self._greeted)
+        self.channel.send(hello(self._client, self._features), self._greeted)
 
     def submit(self, call: Call, now: float) -> None:
         self._advance(now)
@@ -169,12 +175,22 @@ class Core:
                 self.spectators = message["count"]
             case "privacy" if self.snapshot:
                 self.snapshot = self.snapshot | {"private": message["private"]}
+            case "seats" if self.snapshot:
+                self.snapshot = self.snapshot | {"seats": message["seats"]}
             case "detached" if self.snapshot and self.snapshot["run"] == message["run"]:
                 self.snapshot = None
+            case "room" | "chat" | "parted":
+                self._heard(message)
         self.on_push(message)
         if message.get("t") == "bye":
             error = ConnectionLost(str(message.get("message")), message.get("code"))
             (self.close if error.code in _FINAL_BYES else self._lose)(error)
+
+    def _heard(self, push: Message) -> None:
+        if push["t"] == "chat":
+            self._last_line = push
+        else:
+            self.room = push if push["t"] == "room" else None
 
     def _patched(self, channel: Channel, patch: Message) -> bool:
         try:
@@ -202,9 +218,13 @@ class Core:
             self.following = reply.get("player")
         match request:
             case "register" | "login":
-                self.account, self.snapshot = reply, None
+                self.account, self.snapshot, self.room = reply, None, None
             case "logout" | "unregister":
-                self.account, self.snapshot = {}, None
+                self.account, self.snapshot, self.room = {}, None, None
+            case "host" | "join":
+                self._last_line = (reply.get("chat") or [{}])[-1]
+            case "part":
+                self.room = None
             case "rename":
                 self.account = self.account | {"name": reply["name"]}
             case "password":
@@ -261,9 +281,31 @@ class Core:
     def _logged_in(self, reply: Message) -> None:
         if reply["t"] == "ok":
             self.account = reply
-            self._reattach()
+            self._rejoin()
         else:
             self._give_up_or_retry(reply)
+
+    def _rejoin(self) -> None:
+        if self.room:
+            code = self.room["room"]
+            self._ask({"t": "join", "room": code}, partial(self._rejoined, code))
+        else:
+            self._reattach()
+
+    def _rejoined(self, code: str, reply: Message) -> None:
+        if reply.get("code") in (ErrorCode.STORAGE, ErrorCode.INTERNAL):
+            self._lose(refusal(reply))
+            return
+        if reply["t"] == "ok":
+            since = self._last_line.get("at", "")
+            pushes = [{"t": "chat"} | line for line in reply["chat"] if line["at"] > since]
+        else:
+            pushes = [{"t": "parted", "room": code, "reason": "lost"}]
+        for push in pushes:
+            self._heard(push)
+            self.on_push(push)
+        if self.channel:
+            self._reattach()
 
     def _reattach(self) -> None:
         if self.following:

@@ -253,3 +253,74 @@ class Requests:
             before=before,
             limit=limit,
         )
+
+    @_request
+    def host(
+        self,
+        game: str,
+        kind: str,
+        *,
+        mode: str | None = None,
+        map: str | None = None,
+        map_text: str | None = None,
+        map_name: str | None = None,
+        options: Mapping[str, Any] | None = None,
+        size: int | None = None,
+        public: bool = False,
+        minutes: float | None = None,
+        turn_seconds: float | None = None,
+    ) -> Ask[ok.HostOk]:
+        """Open a room of the kind `race` or `shared`, and join it."""
+        return Ask(
+            "host",
+            game=game,
+            kind=kind,
+            mode=mode,
+            map=map,
+            map_text=map_text,
+            map_name=map_name,
+            options=dict(options) if options else None,
+            size=size,
+            public=public,
+            minutes=minutes,
+            turn_seconds=turn_seconds,
+        )
+
+    @_request
+    def join(
+        self, room: str | None = None, *, game: str | None = None, kind: str | None = None
+    ) -> Ask[ok.JoinOk]:
+        """Join a room by its code, or take a quick match of a `game` and `kind`."""
+        return Ask("join", room=room, game=game, kind=kind)
+
+    @_request
+    def rooms(
+        self,
+        *,
+        game: str | None = None,
+        mine: bool = False,
+        before: str | None = None,
+        limit: int | None = None,
+    ) -> Ask[ok.RoomsOk]:
+        """List the public rooms that are waiting, or one's own. Pass a `next` as `before`."""
+        return Ask("rooms", game=game, mine=mine, before=before, limit=limit)
+
+    @_request
+    def ready(self, ready: bool = True) -> Ask[ok.Ok]:
+        """Once all are ready, `resume` the `run` that `member` then has."""
+        return Ask("ready", ready=ready)
+
+    @_request
+    def say(self, text: str) -> Ask[ok.Ok]:
+        """Send a line to the room's chat."""
+        return Ask("say", text=text)
+
+    @_request
+    def kick(self, player: str) -> Ask[ok.Ok]:
+        """Remove a member from the room that you host, for good."""
+        return Ask("kick", player=player)
+
+    @_request
+    def part(self) -> Ask[ok.Ok]:
+        """Give up your place in the room. In a match, that resigns."""
+        return Ask("part")

@@ -23,7 +23,7 @@ REATTACHING = frozenset(
 # Twice is the same as once. Any other request, known or not, is never repeated.
 _REPEATABLE = frozenset(
     {"ping", "login", "games", "actions", "clock", "sync", "save", "leave", "runs", "resume"}
-    | {"privacy", "live", "watch", "replay", "scores"}
+    | {"privacy", "live", "watch", "replay", "scores", "join", "rooms"}
 )
 
 

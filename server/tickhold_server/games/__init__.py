@@ -18,8 +18,10 @@ from tickhold_server.games.contract import (
 )
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.legend import Legend, look
+from tickhold_server.games.shared import PUBLIC, SharedGame, seat_name
 
 __all__ = [
+    "PUBLIC",
     "Action",
     "BadMap",
     "BadOptions",
@@ -35,6 +37,8 @@ __all__ = [
     "Options",
     "Result",
     "Setup",
+    "SharedGame",
     "Snapshot",
     "look",
+    "seat_name",
 ]

@@ -51,6 +51,8 @@ class Mode(Struct, frozen=True):
     about: str
     # The mode of this game that an account must have won first.
     needs_win: str | None = None
+    # The fewest and the most players, from 2 to 8, of a mode that a `SharedGame` plays.
+    seats: tuple[int, int] | None = None
 
 
 class Map(Struct, frozen=True):
@@ -86,6 +88,9 @@ class Description(Struct, frozen=True, kw_only=True):
     rules_version: int = 1
     # The nth function turns a snapshot of version n into one of version n + 1.
     migrations: Sequence[Callable[[Snapshot], Snapshot]] = ()
+    # The `SharedGame` that plays a `Game`'s modes with `seats`. It has no description of its own,
+    # so its actions are among `actions` and its snapshots go through `migrations`.
+    shared: "type[BaseGame] | None" = None
 
     @property
     def snapshot_version(self) -> int:
@@ -109,6 +114,8 @@ class Setup(Struct, frozen=True, kw_only=True):
     # An instance of the description's `options`.
     options: Any
     limits: MapLimits = MapLimits()
+    # How many play.
+    seats: int = 1
 
 
 class Offer(Struct, frozen=True):
@@ -126,15 +133,17 @@ class Offer(Struct, frozen=True):
     warning: str | None = None
 
 
-class Result(Struct, frozen=True):
+class Result(Struct, frozen=True, omit_defaults=True):
     won: bool
     score: int
     # One sentence on what won or lost the run.
     summary: str
+    # For the seats of a shared run that nobody won.
+    draw: bool = False
 
 
-class Game(ABC):
-    """One run. Once it has a result, the host only reads it."""
+class BaseGame(ABC):
+    """What `Game` and `SharedGame` have in common."""
 
     description: ClassVar[Description]
 
@@ -155,6 +164,22 @@ class Game(ABC):
     def snapshot(self) -> Snapshot:
         """The whole state, map and dice included. The host encodes it at once."""
 
+    def tick(self) -> list[Event]:
+        """Advance a real-time game. Never called while it is waiting."""
+        raise NotImplementedError("A game with `ticks_per_second` must define `tick`.")
+
+    def waiting(self) -> bool:
+        """Whether a real-time game lets no tick pass until a player acts."""
+        return False
+
+    @abstractmethod
+    def summary(self) -> str:
+        """A few words on how far the run has got, for lists of runs. Holds nothing hidden."""
+
+
+class Game(BaseGame):
+    """One run for one player. Once it has a result, the host only reads it."""
+
     @abstractmethod
     def act(self, action: Any) -> list[Event]:
         """Apply an instance of one of the description's actions, or raise `IllegalAction`."""
@@ -162,14 +187,6 @@ class Game(ABC):
     @abstractmethod
     def actions(self) -> list[Offer]:
         """Everything that `act` would accept now."""
-
-    def tick(self) -> list[Event]:
-        """Advance a real-time game. Never called while it is waiting."""
-        raise NotImplementedError("A game with `ticks_per_second` must define `tick`.")
-
-    def waiting(self) -> bool:
-        """Whether a real-time game lets no tick pass until the player acts."""
-        return False
 
     @abstractmethod
     def view(self) -> View:
@@ -179,10 +196,6 @@ class Game(ABC):
         against, so never change any part of a view after returning it. Do return the same objects
         for parts that have not changed: the diff skips them.
         """
-
-    @abstractmethod
-    def summary(self) -> str:
-        """A few words on how far the run has got, for lists of runs. Holds nothing hidden."""
 
     @abstractmethod
     def result(self) -> Result | None:
