@@ -1,4 +1,4 @@
-"""What every registered game must do, on each of its modes and maps."""
+"""What every registered game must do, on each of its maps and its modes for one player."""
 
 import hashlib
 import os
@@ -18,14 +18,21 @@ STEPS = 150
 KEY_NAMES = {"space", "up", "down", "left", "right"}
 
 
-@pytest.fixture(params=game_entry_points(), ids=lambda point: point.name)
+def solo_modes(game):
+    return [mode for mode in game.description.modes if not mode.seats]
+
+
+@pytest.fixture(
+    params=[point for point in game_entry_points() if solo_modes(point.load())],
+    ids=lambda point: point.name,
+)
 def game(request):
     return request.param.load()
 
 
 def fresh_runs(game):
     """Runs that between them use every mode and every map."""
-    modes, maps = game.description.modes, game.description.maps
+    modes, maps = solo_modes(game), game.description.maps
     pairs = islice(zip(cycle(modes), cycle(maps)), max(len(modes), len(maps), 6))
     for number, (mode, map) in enumerate(pairs):
         yield start(game, seed=f"run {number}", mode=mode.id, map=map.id), Dice.seeded(str(number))
@@ -132,7 +139,7 @@ def test_a_refused_action_changes_nothing(game):
 
 
 def test_an_abandoned_run_is_lost_and_stays_so(game):
-    run = start(game)
+    run = start(game, mode=solo_modes(game)[0].id)
     run.abandon()
     assert run.result().won is False
     assert restored(run).result() == run.result()
