@@ -7,18 +7,20 @@ from tickhold_server.games import Map, Setup
 from tickhold_server.games.registry import read_action, read_options
 
 
-def start(game, *, seed="test", mode=None, map=None, map_text=None, options=None):
+def start(game, *, seed="test", mode=None, map=None, map_text=None, options=None, seats=1):
     description = game.description
+    played_by = (description.shared or game) if seats > 1 else game
     if map_text is not None:
         chosen = Map("custom", "Custom", "", map_text)
     else:
         chosen = next(each for each in description.maps if map in (None, each.id))
-    return game.start(
+    return played_by.start(
         Setup(
             seed=seed,
             mode=mode or description.modes[0].id,
             map=chosen,
             options=read_options(game, options or {}),
+            seats=seats,
         )
     )
 

@@ -54,15 +54,44 @@ def fingerprint(game):
     return digest.hexdigest()
 
 
-def test_the_same_seed_gives_the_same_run_under_any_hash_seed(game):
+def under_another_hash_seed(function, game):
+    """What `function(game)` gives in a process whose sets of strings have another order."""
     script = (
-        f"import {__name__} as suite, {game.__module__} as module;"
-        f"print(suite.fingerprint(module.{game.__name__}))"
+        f"import {function.__module__} as suite, {game.__module__} as module;"
+        f"print(suite.{function.__name__}(module.{game.__name__}))"
     )
-    other = subprocess.check_output(
+    return subprocess.check_output(
         [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": "12345"}, text=True
-    )
-    assert other.strip() == fingerprint(game)
+    ).strip()
+
+
+def check_view(view, legend):
+    assert normalise(view) == view, "a view holds nil or a value that the wire lacks"
+    assert not view.keys() & {"status", "clock", "result"}
+    assert view.keys() >= {"tick", "map", "entities", "items", "stats", "goal"}
+    grid = view["map"]
+    assert list(grid["rows"]) == [str(grid["top"] + y) for y in range(grid["height"])]
+    assert all(len(row) == grid["width"] for row in grid["rows"].values())
+    assert set("".join(grid["rows"].values())) <= legend.tiles.keys(), "a tile has no look"
+    things = [*view["entities"].values(), *view["items"].values()]
+    assert {thing["kind"] for thing in things} <= legend.kinds.keys(), "a kind has no look"
+    assert {item["slot"] for item in view["items"].values()} <= {s["key"] for s in legend.slots}
+
+
+def check_events(events):
+    assert normalise(events) == events
+    assert all(event["kind"] and event["text"] for event in events)
+
+
+def check_offers(offers):
+    keys = [offer.key for offer in offers if offer.key]
+    assert len(keys) == len(set(keys))
+    assert all(len(key) == 1 or key in KEY_NAMES for key in keys)
+    assert all(offer.label for offer in offers)
+
+
+def test_the_same_seed_gives_the_same_run_under_any_hash_seed(game):
+    assert under_another_hash_seed(fingerprint, game) == fingerprint(game)
 
 
 def test_a_restored_run_continues_identically(game):
@@ -90,33 +119,19 @@ def test_a_snapshot_plus_patches_equals_the_view(game):
 
 
 def test_views_and_events_can_be_drawn_from_the_legend(game):
-    legend = game.description.legend
     for run, events in islice(moments(game), 0, None, 3):
         view = run.view()
-        assert normalise(view) == view, "a view holds nil or a value that the wire lacks"
-        assert not view.keys() & {"status", "clock", "result"}
-        assert view.keys() >= {"tick", "map", "entities", "items", "stats", "goal"}
-        grid = view["map"]
-        assert list(grid["rows"]) == [str(grid["top"] + y) for y in range(grid["height"])]
-        assert {len(row) for row in grid["rows"].values()} == {grid["width"]}
-        assert set("".join(grid["rows"].values())) <= legend.tiles.keys()
+        check_view(view, game.description.legend)
         assert "player" in view["entities"]
-        things = [*view["entities"].values(), *view["items"].values()]
-        assert {thing["kind"] for thing in things} <= legend.kinds.keys()
-        assert {item["slot"] for item in view["items"].values()} <= {s["key"] for s in legend.slots}
-        assert normalise(events) == events
-        assert all(event["kind"] and event["text"] for event in events)
+        check_events(events)
 
 
 def test_every_listed_action_is_accepted(game):
     dice = Dice.seeded("targets")
     for run, _ in islice(moments(game), 0, None, 17):
         offers = [] if run.result() else run.actions()
-        keys = [offer.key for offer in offers if offer.key]
-        assert len(keys) == len(set(keys))
-        assert all(len(key) == 1 or key in KEY_NAMES for key in keys)
+        check_offers(offers)
         for offer in offers:
-            assert offer.label
             act(restored(run), **complete(offer, dice))
 
 
