@@ -1,17 +1,33 @@
-"""The game of docs/add-a-game.md, installed into a scratch folder."""
+"""The games of docs/add-a-game.md, installed into a scratch folder."""
 
+import os
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
-PACKAGE = Path(__file__).parents[2] / "client" / "examples" / "lights"
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "client" / "examples"
 
 
-def install(folder):
-    """Build its wheel and unpack it. Returns the environment in which a process finds it."""
+def install(folder, *names):
+    """Build and unpack the wheels of `lights`, which is the default, or `fleets`, or both.
+
+    Returns the environment in which a process finds them.
+    """
     build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={folder}"]
-    subprocess.run(build, cwd=PACKAGE, check=True, capture_output=True)
-    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
-        wheel.extractall(folder / "site")
+    for name in names or ["lights"]:
+        subprocess.run(build, cwd=EXAMPLES / name, check=True, capture_output=True)
+        with zipfile.ZipFile(next(folder.glob(f"tickhold_{name}-*.whl"))) as wheel:
+            wheel.extractall(folder / "site")
     return {"PYTHONPATH": str(folder / "site")}
+
+
+def run_tests(installed, *arguments):
+    """Run pytest where the examples are installed, and see that it passes and skips nothing."""
+    command = [sys.executable, "-m", "pytest", *arguments, "-q", "-p", "no:cacheprovider"]
+    result = subprocess.run(
+        command, cwd=ROOT, env=os.environ | installed, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout
+    assert "skipped" not in result.stdout, result.stdout

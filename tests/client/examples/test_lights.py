@@ -1,9 +1,5 @@
 """A game from another package needs no change to the server or to either client."""
 
-import os
-import re
-import subprocess
-import sys
 from itertools import combinations
 
 import pytest
@@ -51,16 +47,7 @@ def winning_keys(server):
 
 
 def test_it_passes_the_contract_suite(installed):
-    suite = ["tests/server/games/test_contract.py", "-k", "lights", "-q", "-p", "no:cacheprovider"]
-    result = subprocess.run(
-        [sys.executable, "-m", "pytest", *suite],
-        cwd=example_game.PACKAGE.parents[2],
-        env=os.environ | installed,
-        capture_output=True,
-        text=True,
-    )
-    assert result.returncode == 0, result.stdout
-    assert re.search(r"\d+ passed", result.stdout)
+    example_game.run_tests(installed, "tests/server/games/test_contract.py", "-k", "lights")
 
 
 @async_test
