@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from tickhold_server.games.contract import Action, Offer
+from tickhold_server.games.contract import Action, IllegalAction, Offer
 from tickhold_server.games.loop import bag, balance, buildings, shop
 from tickhold_server.games.loop.words import name_of, noun
-from tickhold_server.games.loop.world import World
+from tickhold_server.games.loop.world import Item, World
 
 
 class Place(Action, frozen=True):
@@ -42,13 +42,20 @@ class Depart(Action, frozen=True):
     pass
 
 
-ACTIONS = (Place, Equip, Unequip, Drink, Buy, Sell, SellCoin, Depart)
+class Stay(Action, frozen=True):
+    pass
 
 
-def perform(world: World, action: Action) -> None:
+ACTIONS = (Place, Equip, Unequip, Drink, Buy, Sell, SellCoin, Depart, Stay)
+
+DEPART = Offer({"do": "depart"}, "Leave the castle", "g")
+STAY = Offer({"do": "stay"}, "Stay at the castle after all", "u")
+
+
+def perform(world: World, hand: list[Item], action: Action) -> None:
     match action:
         case Place(item, x, y):
-            buildings.place(world, item, (x, y))
+            buildings.place(world, hand, item, (x, y))
         case Equip(item):
             bag.equip(world, item)
         case Unequip(item):
@@ -63,16 +70,18 @@ def perform(world: World, action: Action) -> None:
             shop.sell_coin(world)
         case Depart():
             shop.depart(world)
+        case Stay():
+            raise IllegalAction("Only in a council can a choice to depart be taken back.")
 
 
-def offers(world: World) -> list[Offer]:
-    trade = _trade_offers(world) if world.phase == "castle" else ()
-    return [*trade, *_bag_offers(world), *_card_offers(world)]
+def offers(world: World, hand: list[Item], departure: list[Offer]) -> list[Offer]:
+    """`departure` is what the player may choose about leaving the castle."""
+    castle = [*departure, *_trade_offers(world)] if world.phase == "castle" else []
+    return [*castle, *_bag_offers(world), *_card_offers(world, hand)]
 
 
 def _trade_offers(world: World) -> Iterator[Offer]:
     hero = world.hero
-    yield Offer({"do": "depart"}, "Leave the castle", "g")
     for kind in shop.WARES:
         if not shop.why_not_buy(world, kind):
             yield _purchase(world, kind)
@@ -107,8 +116,8 @@ def _bag_offers(world: World) -> Iterator[Offer]:
             yield Offer({"do": "unequip", "item": item.id}, f"Take off {name_of(item)}")
 
 
-def _card_offers(world: World) -> Iterator[Offer]:
-    kinds = {card.id: balance.CARDS[card.kind] for card in world.hero.hand}
+def _card_offers(world: World, hand: list[Item]) -> Iterator[Offer]:
+    kinds = {card.id: balance.CARDS[card.kind] for card in hand}
     wanted = {balance.BUILDING_TYPES[kind].site for kind in kinds.values()}
     free = {site: world.town.free_sites(site) for site in wanted}
     for card_id, kind in kinds.items():

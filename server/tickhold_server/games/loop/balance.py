@@ -167,6 +167,12 @@ RARE_GEAR_CHANCE = 2
 ADVANCED_GEAR_LOOPS = 50
 ADVANCED_GEAR_CHANCE = 5
 
+# Council
+# A card that has been found, and gets its kind when it is dealt.
+FACE_DOWN_CARD = "card"
+# In each seat's hand at the start.
+FIRST_CARDS = 2
+
 # Bounds on what one world costs the server. Ordinary play stays far below them.
 MAX_ENEMIES = 200
 MAX_PICKUPS = 200

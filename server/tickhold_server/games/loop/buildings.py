@@ -9,15 +9,15 @@ from tickhold_server.games.loop.bag import find, heal
 from tickhold_server.games.loop.enemies import has_room, spawn
 from tickhold_server.games.loop.town import Building
 from tickhold_server.games.loop.words import capital, counted, listed, noun
-from tickhold_server.games.loop.world import Soldier, World
+from tickhold_server.games.loop.world import Item, Soldier, World
 
 
-def place(world: World, card_id: str, tile: Tile) -> None:
-    card = find(world.hero.hand, card_id, "a card in the hand")
+def place(world: World, hand: list[Item], card_id: str, tile: Tile) -> None:
+    card = find(hand, card_id, "a card in the hand")
     kind = balance.CARDS[card.kind]
     if reason := world.town.why_not_build(kind, tile):
         raise IllegalAction(f"No {noun(kind)} can go there: {reason}.")
-    world.hero.hand.remove(card)
+    hand.remove(card)
     world.town.add(Building(str(world.next_number()), kind, tile, world.loops))
     world.emit("place", f"Built a {noun(kind)}.")
 

@@ -14,20 +14,18 @@ from tickhold_server.games.contract import (
     Setup,
     Snapshot,
 )
-from tickhold_server.games.dice import Dice
-from tickhold_server.games.loop import balance, enemies, progress
-from tickhold_server.games.loop.actions import ACTIONS, offers, perform
-from tickhold_server.games.loop.battle import Round
+from tickhold_server.games.loop import balance
+from tickhold_server.games.loop.actions import ACTIONS, DEPART, offers, perform
+from tickhold_server.games.loop.base import BaseLoop, new_world
+from tickhold_server.games.loop.council import Council
 from tickhold_server.games.loop.legend import LEGEND
 from tickhold_server.games.loop.reader import read_map
-from tickhold_server.games.loop.view import ViewBuilder
-from tickhold_server.games.loop.walking import walk
 from tickhold_server.games.loop.words import loops_text
-from tickhold_server.games.loop.world import Ending, World, restore_world, save_world
+from tickhold_server.games.loop.world import Ending, restore_world, save_world
 from tickhold_server.games.mapfile import bundled_maps
 
 
-class Loop(Game):
+class Loop(BaseLoop, Game):
     description = Description(
         name="Loop",
         about="A hero walks a ring and fights by himself. Build around him, equip him and trade.",
@@ -38,6 +36,12 @@ class Loop(Game):
                 "berserker", "Berserker", "The castle sells one armour, helmet or shield a visit."
             ),
             Mode("confusing", "Confusing", "Each rare item secretly has another's power too."),
+            Mode(
+                "council",
+                "Council",
+                "One hero for all, and a secret hand of cards for each.",
+                seats=(2, 4),
+            ),
         ),
         maps=bundled_maps(__package__),
         legend=LEGEND,
@@ -45,28 +49,13 @@ class Loop(Game):
         ticks_per_second=balance.TICKS_PER_SECOND,
         menu_order=1,
         map_words=("path", "path_tile", "hero_castle", "rare_items", "cycles", "escalation"),
+        shared=Council,
     )
-
-    def __init__(self, world: World) -> None:
-        self.world = world
-        self._view_builder = ViewBuilder(world)
-        self._judged: object = None
 
     @classmethod
     def start(cls, setup: Setup) -> Self:
         spec = read_map(setup.map.text or "", setup.limits)
-        world = World(
-            terrain=spec.terrain,
-            town=spec.town,
-            dice=Dice.seeded(setup.seed, "loop"),
-            mode=setup.mode,
-            goal=spec.goal,
-            rare_items=spec.rare_items,
-            escalation=spec.escalation,
-        )
-        for _ in range(balance.FIRST_SLUGS):
-            enemies.spawn(world, "slug", enemies.away_from_hero(world))
-        game = cls(world)
+        game = cls(new_world(spec, setup))
         game.warnings = spec.warnings
         return game
 
@@ -78,32 +67,12 @@ class Loop(Game):
         return save_world(self.world)
 
     def act(self, action: Action) -> list[Event]:
-        perform(self.world, action)
+        perform(self.world, self.world.hero.hand, action)
         return self._conclude()
 
     def actions(self) -> list[Offer]:
-        return [] if self.world.ending else offers(self.world)
-
-    def tick(self) -> list[Event]:
         world = self.world
-        world.tick += 1
-        if world.phase == "battle":
-            Round(world).fight()
-        else:
-            walk(world)
-        return self._conclude()
-
-    def _conclude(self) -> list[Event]:
-        """Check the goal if it could have been reached, and return the events so far."""
-        world = self.world
-        if (tally := progress.tally(world)) != self._judged:
-            self._judged = tally
-            progress.check_goal(world)
-        events, world.events = world.events, []
-        return events
-
-    def waiting(self) -> bool:
-        return self.world.phase == "castle"
+        return [] if world.ending else offers(world, world.hero.hand, [DEPART])
 
     def view(self) -> View:
         return self._view_builder.view()
@@ -113,10 +82,7 @@ class Loop(Game):
         return f"{loops_text(world.loops)}, {world.hero.hp} HP, {world.hero.xp:,} EXP"
 
     def result(self) -> Result | None:
-        ending = self.world.ending
-        if ending is None:
-            return None
-        return Result(ending.won, progress.score(self.world, ending.won), ending.summary)
+        return self._hero_result()
 
     def abandon(self) -> None:
         self.world.ending = Ending(False, f"Abandoned after {loops_text(self.world.loops)}.")

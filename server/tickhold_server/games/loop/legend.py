@@ -163,6 +163,9 @@ _ITEMS = {
     ),
     "gold": look("Gold", f"{b.PATH_GOLD} gold.", "$", "bright_yellow", _PICKUP),
     "xp": look("Experience", f"{b.PATH_XP} EXP.", "*", "bright_cyan", _PICKUP),
+    b.FACE_DOWN_CARD: look(
+        "Face-down card", "In a council, it is dealt to the next player.", "?", "cyan", _PICKUP
+    ),
 }
 
 _HELP = (
@@ -183,6 +186,9 @@ _HELP = (
     f"Elan lives. After {b.ADVANCED_ENEMY_LOOPS} loops some enemies are advanced: tougher, but "
     "they drop better gear. Where a map shows Menace, every enemy deals that much more.",
     f"The score is EXP plus gold. A win adds {b.WIN_BONUS:,}, less the ticks that it took.",
+    "In a council, the players share the hero, his bag and his gold. Cards are dealt to them in "
+    "turn, and each sees and builds only their own. The hero leaves the castle when all who are "
+    "present have chosen to depart; until then, you can take your choice back.",
 )
 
 LEGEND = Legend(

@@ -18,7 +18,7 @@ def _draw_table(chances: Mapping[str, int]) -> tuple[str | None, ...]:
 _KILL_LOTS = _draw_table(balance.KILL_LOOT)
 _PATH_LOTS = _draw_table(balance.PATH_LOOT)
 _PUSHED_CARD_LOTS = _draw_table(balance.PUSHED_CARD_LOOT)
-_CARDS = tuple(balance.CARDS)
+CARD_KINDS = tuple(balance.CARDS)
 _ADVANCED_GEAR = tuple(balance.ADVANCED_GEAR)
 
 
@@ -49,13 +49,18 @@ def kill(world: World, enemy: Enemy) -> None:
 
 def _drops(world: World, enemy: Enemy) -> list[Item]:
     dice = world.dice
-    kinds = [dice.pick(_CARDS), dice.pick(_KILL_LOTS)]
+    kinds = [_as_found(world, dice.pick(CARD_KINDS)), dice.pick(_KILL_LOTS)]
     if world.loops >= balance.RARE_GEAR_LOOPS:
         kinds += [k for k in ("anduril", "tree_stump") if dice.chance(balance.RARE_GEAR_CHANCE)]
     drops = [new_item(world, kind) for kind in kinds if kind and _may_drop(world, kind)]
     if _drops_advanced_gear(world, enemy):
         drops.append(new_item(world, dice.pick(_ADVANCED_GEAR), advanced=True))
     return drops
+
+
+def _as_found(world: World, kind: str) -> str:
+    """Everybody sees what is found, so a council finds its cards face down."""
+    return balance.FACE_DOWN_CARD if world.mode == "council" and kind in balance.CARDS else kind
 
 
 def _may_drop(world: World, kind: str) -> bool:
@@ -73,23 +78,25 @@ def _drops_advanced_gear(world: World, enemy: Enemy) -> bool:
 
 
 def _receive(world: World, item: Item) -> None:
-    if item.kind not in balance.CARDS:
+    hand = world.hero.hand
+    if item.kind in balance.CARDS:
+        hand.append(item)
+        if len(hand) > balance.HAND_SIZE:
+            pay_for_card(world, f"Hand full, {noun(balance.CARDS[hand.pop(0).kind])} goes")
+    elif item.kind == balance.FACE_DOWN_CARD:
+        hand.append(item)
+    else:
         stow(world, item)
-        return
-    world.hero.hand.append(item)
-    if len(world.hero.hand) > balance.HAND_SIZE:
-        _push_out_oldest_card(world)
 
 
-def _push_out_oldest_card(world: World) -> None:
+def pay_for_card(world: World, loss: str, **details: int) -> None:
+    """Reward a card that a full hand has pushed out. Its kind makes no difference."""
     hero = world.hero
-    card = hero.hand.pop(0)
     gold = world.dice.between(*balance.PUSHED_CARD_GOLD)
     hero.gold += gold
     hero.xp += balance.PUSHED_XP
     kind = world.dice.pick(_PUSHED_CARD_LOTS)
-    name = noun(balance.CARDS[card.kind])
-    world.emit("discard", f"Hand full, {name} goes: +{gold} gold, +{balance.PUSHED_XP} EXP.")
+    world.emit("discard", f"{loss}: +{gold} gold, +{balance.PUSHED_XP} EXP.", **details)
     if kind:
         world.emit("loot", f"It leaves {with_article(noun(kind))}.")
         stow(world, new_item(world, kind))
@@ -108,7 +115,7 @@ def scatter_pickup(world: World) -> None:
     for each in taken:
         if each <= position:
             position += 1
-    world.pickups[position] = Pickup(str(world.next_number()), kind)
+    world.pickups[position] = Pickup(str(world.next_number()), _as_found(world, kind))
 
 
 def take_pickup(world: World) -> None:

@@ -37,7 +37,7 @@ def why_not_buy(world: World, kind: str) -> str | None:
 
 
 def buy(world: World, kind: str) -> None:
-    _require_open(world)
+    require_open(world)
     if reason := why_not_buy(world, kind):
         raise IllegalAction(reason)
     world.hero.gold -= WARES[kind]
@@ -52,7 +52,7 @@ def sale_value(item: Item) -> int | None:
 
 
 def sell(world: World, item_id: str) -> None:
-    _require_open(world)
+    require_open(world)
     item = find(world.hero.bag, item_id, "in the bag, and the castle buys nothing else")
     gold = sale_value(item)
     if gold is None:
@@ -63,7 +63,7 @@ def sell(world: World, item_id: str) -> None:
 
 
 def sell_coin(world: World) -> None:
-    _require_open(world)
+    require_open(world)
     if not world.hero.coins:
         raise IllegalAction("You have no coin to sell. Doggie drops one.")
     world.hero.coins -= 1
@@ -72,10 +72,10 @@ def sell_coin(world: World) -> None:
 
 
 def depart(world: World) -> None:
-    _require_open(world)
+    require_open(world)
     world.phase = "walking"
 
 
-def _require_open(world: World) -> None:
+def require_open(world: World) -> None:
     if world.phase != "castle":
         raise IllegalAction("That can be done only while the hero rests at the castle.")

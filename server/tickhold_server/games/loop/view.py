@@ -100,9 +100,9 @@ class ViewBuilder:
             worn.source = hero.worn.copy()
             worn.view = {item.id: _item_view(item, slot) for slot, item in hero.worn.items()}
         if hero.bag != bag.source:
-            _redraw_slot(bag, hero.bag, "bag")
+            redraw_slot(bag, hero.bag, "bag")
         if hero.hand != hand.source:
-            _redraw_slot(hand, hero.hand, "hand")
+            redraw_slot(hand, hero.hand, "hand")
         if world.soldiers != allies.source:
             _redraw_allies(allies, world.soldiers)
         self._items = {**worn.view, **bag.view, **hand.view, **allies.view}
@@ -151,7 +151,7 @@ def _enemy_view(
     return view | {name: True for name, holds in flags.items() if holds}
 
 
-def _redraw_slot(part: Part, items: list[Item], slot: str) -> None:
+def redraw_slot(part: Part, items: list[Item], slot: str) -> None:
     # Items never change and come in at the end, so all but the last few are as they were.
     old, known = part.view, part.source[-1].order if part.source else 0
     part.source = items.copy()

@@ -58,6 +58,7 @@ class Hero(Struct):
     stunned: int = 0
     # Oldest first.
     bag: list[Item] = []
+    # In a council, only the face-down cards of the tick under way, which are then dealt.
     hand: list[Item] = []
     worn: dict[str, Item] = {}
 
