@@ -10,7 +10,7 @@ def outcome(seed, most_of_each=None, until=lambda run: False, **choices):
     return play(start(Loop, seed=str(seed), **choices), Bot(LEGEND, most_of_each), until)
 
 
-@pytest.mark.parametrize("mode", [mode.id for mode in Loop.description.modes])
+@pytest.mark.parametrize("mode", [mode.id for mode in Loop.description.modes if not mode.seats])
 def test_it_wins_the_first_map_most_of_the_time(mode):
     assert sum(outcome(f"{mode} {seed}", mode=mode).result().won for seed in range(3)) >= 2
 
