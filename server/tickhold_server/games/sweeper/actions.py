@@ -35,7 +35,15 @@ class Buy(Action, frozen=True):
     item: str
 
 
-AnyAction = Move | Flag | Bomb | Pact | Rope | Buy
+class Climb(Action, frozen=True):
+    pass
+
+
+class StandIn(Action, frozen=True):
+    pass
+
+
+AnyAction = Move | Flag | Bomb | Pact | Rope | Buy | Climb | StandIn
 
 
 def perform(run: Run, action: AnyAction) -> list[Event]:
@@ -52,6 +60,8 @@ def perform(run: Run, action: AnyAction) -> list[Event]:
             return climbing.climb_rope(run)
         case Buy():
             return merchant.buy(run, action.item)
+        case Climb() | StandIn():
+            raise IllegalAction("That takes a party, and you are alone.")
 
 
 def _toggle_flag(run: Run, tile: Tile) -> list[Event]:
@@ -80,9 +90,7 @@ def _blood_pact(run: Run) -> list[Event]:
 
 
 def offers(run: Run) -> list[Offer]:
-    legal = _move_offers(run)
-    if dark := [tile for tile in TILES if run.floor.shows(tile) == DARK]:
-        legal.append(Offer({"do": "flag"}, "Flag or unflag a tile", "f", dark))
+    legal = _move_offers(run) + flag_offers(run)
     if not moves.why_not_bomb(run):
         legal.append(
             Offer({"do": "bomb"}, "Set off the Bomb", "b", confirm=risks.confirm_bomb(run))
@@ -94,6 +102,11 @@ def offers(run: Run) -> list[Offer]:
         label = "Climb the Rope to the next floor"
         legal.append(Offer({"do": "rope"}, label, "r", confirm=risks.confirm_rope(run)))
     return legal + _buy_offers(run)
+
+
+def flag_offers(run: Run) -> list[Offer]:
+    dark = [tile for tile in TILES if run.floor.shows(tile) == DARK]
+    return [Offer({"do": "flag"}, "Flag or unflag a tile", "f", dark)] if dark else []
 
 
 def _move_offers(run: Run) -> list[Offer]:

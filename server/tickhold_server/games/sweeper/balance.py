@@ -59,6 +59,11 @@ EXHAUSTION_STAIR_STEPS = (10, 16)
 CURSED_PILES_FACTOR = 2
 SEAL_BREAKS_BELOW = 10
 
+PARTY_SEATS = (2, 4)
+# More on each floor, by how many seekers enter it.
+PARTY_MONSTERS = {1: 0, 2: 0, 3: 0, 4: 0}
+PARTY_RETURN_PERCENT = 50
+
 POINTS = {
     "tiles": 1,
     "ambushes": -10,

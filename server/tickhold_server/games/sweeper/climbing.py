@@ -20,10 +20,14 @@ def why_not_rope(run: Run) -> str | None:
     return doom.why_sealed(run.floor)
 
 
-def climb_rope(run: Run) -> list[Event]:
+def use_up_rope(run: Run) -> None:
     if reason := why_not_rope(run):
         raise IllegalAction(reason)
     run.treasures.remove("rope")
+
+
+def climb_rope(run: Run) -> list[Event]:
+    use_up_rope(run)
     return _enter_next_floor(run, "The Rope takes you")
 
 
@@ -33,8 +37,7 @@ def _enter_next_floor(run: Run, how: str) -> list[Event]:
     run.floor = make_floor(run.seed, run.mode, level, run.at)
     return [
         event("floor", f"{how} to floor {level}.", floor=level),
-        *treasures.second_wind(run),
-        *treasures.lantern(run),
+        *treasures.on_new_floor(run),
         *map(_announce, run.floor.doom),
     ]
 

@@ -20,9 +20,10 @@ from tickhold_server.games.contract import (
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.sweeper import balance, score
 from tickhold_server.games.sweeper.actions import AnyAction, offers, perform
-from tickhold_server.games.sweeper.generation import first_start, make_floor
 from tickhold_server.games.sweeper.legend import KINDS, LEGEND, name_of
-from tickhold_server.games.sweeper.state import Run, Tally
+from tickhold_server.games.sweeper.party import SweeperParty
+from tickhold_server.games.sweeper.start import start_run
+from tickhold_server.games.sweeper.state import Run
 from tickhold_server.games.sweeper.view import build_view
 
 StartingTreasure = Literal["second_wind", "bomb", "blood_pact"]
@@ -50,6 +51,12 @@ class Sweeper(Game):
         modes=[
             Mode("normal", "Normal", "Eight floors, each with more monsters than the last."),
             Mode("doom", "Doom", "Every floor brings a curse, or two.", needs_win="normal"),
+            Mode(
+                "party",
+                "Party",
+                "Climb together, with no turns. The fallen come back on the next floor.",
+                seats=balance.PARTY_SEATS,
+            ),
         ],
         maps=[Map("tower", "The Tower", "Built anew from each seed.")],
         legend=LEGEND,
@@ -57,6 +64,7 @@ class Sweeper(Game):
         options=SweeperOptions,
         ranked_options=["treasure"],
         menu_order=3,
+        shared=SweeperParty,
     )
 
     def __init__(self, run: Run) -> None:
@@ -64,19 +72,7 @@ class Sweeper(Game):
 
     @classmethod
     def start(cls, setup: Setup) -> Self:
-        start = first_start(setup.seed, setup.mode)
-        run = Run(
-            seed=setup.seed,
-            mode=setup.mode,
-            dice=Dice.seeded(setup.seed, "luck"),
-            floor=make_floor(setup.seed, setup.mode, 1, start),
-            at=start,
-            hp=balance.START_HP,
-            max_hp=balance.START_HP,
-            treasures=[setup.options.treasure],
-            tally=Tally(),
-        )
-        return cls(run)
+        return cls(start_run(setup))
 
     @classmethod
     def restore(cls, snapshot: Snapshot) -> Self:

@@ -25,15 +25,17 @@ def first_start(seed: str, mode: str) -> Tile:
     return Dice.seeded(seed, f"{mode} start").pick(TILES)
 
 
-def make_floor(seed: str, mode: str, level: int, start: Tile) -> Floor:
+def make_floor(seed: str, mode: str, level: int, start: Tile, seekers: int = 1) -> Floor:
     dice = Dice.seeded(seed, f"{mode} floor {level}")
-    return lay_out(dice, level, start, doom.draw_events(dice, level) if mode == "doom" else [])
+    events = doom.draw_events(dice, level) if mode == "doom" else []
+    return lay_out(dice, level, start, events, seekers)
 
 
-def lay_out(dice: Dice, level: int, start: Tile, events: list[str]) -> Floor:
+def lay_out(dice: Dice, level: int, start: Tile, events: list[str], seekers: int = 1) -> Floor:
+    count = _monster_count(level, events, seekers)
     placed = None
     while placed is None:
-        placed = _place_obstacles(dice, level, start, events)
+        placed = _place_obstacles(dice, count, start, events)
     monsters, stair, merchant = placed
     contents = dict.fromkeys(monsters, MONSTER)
     contents[stair] = ULTIMATE if level == balance.FLOORS else STAIR
@@ -54,13 +56,12 @@ def lay_out(dice: Dice, level: int, start: Tile, events: list[str]) -> Floor:
 
 
 def _place_obstacles(
-    dice: Dice, level: int, start: Tile, events: list[str]
+    dice: Dice, count: int, start: Tile, events: list[str]
 ) -> tuple[list[Tile], Tile, Tile] | None:
     """Monsters, stair and merchant, or None in the rare case that the last two do not fit."""
     ground = Ground()
     kept_clear = {start, *NEIGHBOURS[start]}
     spots = [tile for tile in TILES if tile not in kept_clear]
-    count = _monster_count(level, events)
     monsters = list(islice(_block_at_random(dice, ground, spots), count))
 
     fewest, most = balance.EXHAUSTION_STAIR_STEPS if "exhaustion" in events else balance.STAIR_STEPS
@@ -85,9 +86,10 @@ def _block_at_random(dice: Dice, ground: Ground, spots: list[Tile]) -> Iterator[
             yield tile
 
 
-def _monster_count(level: int, events: list[str]) -> int:
+def _monster_count(level: int, events: list[str], seekers: int) -> int:
     swarm = balance.SWARM_MONSTERS if "swarm" in events else 0
-    return balance.BASE_MONSTERS + balance.MONSTERS_PER_FLOOR * level + swarm
+    more = swarm + balance.PARTY_MONSTERS[seekers]
+    return balance.BASE_MONSTERS + balance.MONSTERS_PER_FLOOR * level + more
 
 
 def _items(dice: Dice, events: list[str]) -> str:

@@ -60,8 +60,19 @@ _DOOM = {
     "sealed": ("Sealed", f"No way out until fewer than {b.SEAL_BREAKS_BELOW} safe tiles are dark."),
 }
 
+_DOWN = {"down": {"glyph": "%", "colour": "red"}}
+
 KINDS = {
-    "seeker": look("Seeker", "You.", "@", "bright_white", layer=2),
+    "seeker": look("Seeker", "You.", "@", "bright_white", layer=2, states=_DOWN),
+    "companion": look(
+        "Companion",
+        "Another seeker of your party. You pass through each other.",
+        "&",
+        "bright_cyan",
+        layer=1,
+        travel="free",
+        states={"away": {"glyph": "&", "colour": "grey"}, **_DOWN},
+    ),
     "flag": look("Flag", "Your mark on a tile. You cannot enter it.", "F", "bright_yellow", 1),
     **{kind: look(*words, "+", "bright_cyan") for kind, words in _TREASURES.items()},
     **{kind: look(*words, "!", "bright_red") for kind, words in _DOOM.items()},
@@ -99,6 +110,12 @@ LEGEND = Legend(
         "chest, {floors} a floor, and for a win {ultimate} plus {hp} for each HP left.".format(
             **b.POINTS
         ),
+        "In a party there are no turns. You share the floor, the flags and the score, and each "
+        "has their own HP, gold, treasures and stock at the merchant.",
+        "A party climbs together. Once the stair is in sight, say from anywhere that you are "
+        "ready. You go when all are, or at once if you say it again.",
+        "At 0 HP a party's seeker is down until the next floor, and can still flag. If all who "
+        "stand are away, take the place of one. The party loses when all are down.",
     ],
 )
 

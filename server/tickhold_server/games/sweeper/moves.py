@@ -95,8 +95,11 @@ def _explore(run: Run, tile: Tile) -> list[Event]:
         return []
     if content == MONSTER:
         return _ambush(run, tile)
-    thing = _ARTICLES.get(content, "a ") + name_of(content).lower()
-    return [event("found", f"You see {thing}.", x=tile[0], y=tile[1])]
+    return [event("found", f"You see {in_words(content)}.", x=tile[0], y=tile[1])]
+
+
+def in_words(content: str) -> str:
+    return _ARTICLES.get(content, "a ") + name_of(content).lower()
 
 
 def _ambush(run: Run, tile: Tile) -> list[Event]:

@@ -36,11 +36,13 @@ def breakdown(tally: Tally) -> list[dict[str, Any]]:
 def win(run: Run) -> Event:
     run.tally.floors += 1
     run.tally.ultimate = 1
-    run.tally.hp = run.hp
-    run.result = Result(
-        True, total(run.tally), f"Took the ultimate treasure with {run.hp} HP left."
-    )
+    run.result = winning_result(run.tally, run.hp)
     return event("won", "The ultimate treasure is yours!")
+
+
+def winning_result(tally: Tally, hp_left: int) -> Result:
+    tally.hp = hp_left
+    return Result(True, total(tally), f"Took the ultimate treasure with {hp_left} HP left.")
 
 
 def lose(run: Run, how: str) -> Event:

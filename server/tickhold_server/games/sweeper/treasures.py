@@ -22,14 +22,18 @@ def gain(run: Run, kind: str) -> None:
         run.max_hp *= balance.HEART_FACTOR
 
 
-def second_wind(run: Run) -> list[Event]:
+def on_new_floor(run: Run) -> list[Event]:
+    return _second_wind(run) + _lantern(run)
+
+
+def _second_wind(run: Run) -> list[Event]:
     if "second_wind" not in run.treasures:
         return []
     gained = health.heal_share(run, balance.SECOND_WIND_PERCENT)
     return [event("heal", f"Second Wind heals {gained} HP.", hp=gained)] if gained else []
 
 
-def lantern(run: Run) -> list[Event]:
+def _lantern(run: Run) -> list[Event]:
     if "lantern" not in run.treasures:
         return []
     floor = run.floor

@@ -1,10 +1,11 @@
 """What the player may know. Of unrevealed tiles, that is only the count of monsters."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
 from tickhold_protocol import View
-from tickhold_server.games.grid import map_view
+from tickhold_server.games.grid import Tile, map_view
 from tickhold_server.games.sweeper import balance, doom, health, merchant, score
 from tickhold_server.games.sweeper.floor import TILES
 from tickhold_server.games.sweeper.state import Run
@@ -35,8 +36,12 @@ def _entities(run: Run) -> View:
     entities = {"player": {"kind": "seeker", "x": run.at[0], "y": run.at[1]}}
     # Flags would cover the floor, which is revealed when the run ends.
     if not run.result:
-        entities.update(map(_FLAGS.__getitem__, run.floor.flags))
+        entities.update(flag_entities(run.floor.flags))
     return entities
+
+
+def flag_entities(tiles: Iterable[Tile]) -> Iterable[tuple[str, View]]:
+    return map(_FLAGS.__getitem__, tiles)
 
 
 def _items(run: Run) -> View:

@@ -27,6 +27,7 @@ def test_doom_needs_a_win_in_normal_which_has_no_events():
     assert [(mode.id, mode.needs_win) for mode in Sweeper.description.modes] == [
         ("normal", None),
         ("doom", "normal"),
+        ("party", None),
     ]
     assert len(start(Sweeper, mode="normal").view()["items"]) == 1
     assert len(start(Sweeper, mode="doom").view()["items"]) == 2
