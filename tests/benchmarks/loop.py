@@ -1,8 +1,9 @@
-"""Loop in process: what a tick costs, and with `balance`, how the bot fares on each map.
+"""Loop in process: what a tick costs, and how bots fare on each map, alone or in a council.
 
-python -m tests.benchmarks.loop [balance [RUNS]]
+python -m tests.benchmarks.loop [balance [RUNS] | council [RUNS]]
 """
 
+import contextlib
 import gc
 import statistics
 import sys
@@ -15,11 +16,14 @@ import msgspec
 from tests.support.games import act, restored, start
 from tickhold_client.bots.loop import Bot
 from tickhold_protocol import diff, encode
+from tickhold_server.games import IllegalAction
 from tickhold_server.games.goals import Goal
 from tickhold_server.games.loop import Loop, balance
+from tickhold_server.games.registry import read_action
 
 LEGEND = msgspec.to_builtins(Loop.description.legend)
 FIFTY_TILES = "millpond"
+MAPS_WITH_GOALS = ("meadow", "millpond", "switchbacks", "barrows")
 DISTANT_GOAL = Goal("and", subgoals=(Goal("experience", 10**6), Goal("gold", 10**6)))
 
 
@@ -31,6 +35,34 @@ def play(run, bot, until=lambda run: False):
         else:
             run.tick()
     return run
+
+
+def council(seats, **choices):
+    """A new council with everybody present."""
+    run = start(Loop, mode="council", seats=seats, **choices)
+    for seat in range(seats):
+        run.arrive(seat)
+    return run
+
+
+def hosted_view(run, seat):
+    return run.view(seat) | {"waiting_for": run.waiting_for()}
+
+
+def play_together(run, bots, until=lambda run: False):
+    """All the bots choose before any acts, as over a network. Returns the actions' events."""
+    events = []
+    while not run.world.ending and not until(run):
+        chosen = {seat: bot.choose(hosted_view(run, seat)) for seat, bot in bots.items()}
+        for seat, action in chosen.items():
+            if action and not run.world.ending:
+                with contextlib.suppress(IllegalAction):
+                    events += run.act(seat, read_action(Loop, action))
+        if not any(chosen.values()):
+            if run.waiting():
+                break
+            run.tick()
+    return events
 
 
 def runs_at(loops, count):
@@ -137,8 +169,35 @@ def win_rates(count):
             print(f"| {each.id} | {builds} | {figures} |", flush=True)
 
 
+def council_win_rates(count):
+    print("Won, in the median ticks of a win (median cards built by the seat that built fewest)")
+    print("| Map | Alone | 2 seats | 3 seats | 4 seats |")
+    print("|---|---|---|---|---|")
+    for map in MAPS_WITH_GOALS:
+        cells = [council_figures(map, seats, count) for seats in (1, 2, 3, 4)]
+        print(f"| {map} | {' | '.join(cells)} |", flush=True)
+
+
+def council_figures(map, seats, count):
+    wins, built = [], []
+    for seed in range(count):
+        if seats == 1:
+            run = play(start(Loop, seed=str(seed), map=map), Bot(LEGEND))
+        else:
+            run = council(seats, seed=str(seed), map=map)
+            events = play_together(run, {seat: Bot(LEGEND) for seat in range(seats)})
+            builders = [event["seat"] for event in events if event["kind"] == "place"]
+            built.append(min(builders.count(seat) for seat in range(seats)))
+        if run.world.ending.won:
+            wins.append(run.world.tick)
+    figures = f"{len(wins) / count:.0%} in {statistics.median(wins or [0]):,.0f}"
+    return f"{figures} ({statistics.median(built):.0f})" if built else figures
+
+
 if __name__ == "__main__":
     if sys.argv[1:2] == ["balance"]:
         win_rates(int(sys.argv[2]) if sys.argv[2:] else 20)
+    elif sys.argv[1:2] == ["council"]:
+        council_win_rates(int(sys.argv[2]) if sys.argv[2:] else 20)
     else:
         main()

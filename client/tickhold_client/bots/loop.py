@@ -1,8 +1,10 @@
 """Loop's bot: it wears the best it has, drinks in time, trades, and farms what it can beat."""
 
 from collections import Counter
+from collections.abc import Container
 from typing import Any
 
+from tickhold_client.bots import loop_manners as manners
 from tickhold_client.bots.loop_sites import Sites
 from tickhold_protocol import Message, View
 
@@ -27,21 +29,47 @@ class Bot:
         self._idle_at: object = None
         # Kind -> how many traps stood when it found no site. Only a sprung trap frees one.
         self._crowded_out: dict[str, int] = {}
+        # Slot -> the worth that an item must beat to be worn there.
+        self._to_beat: dict[str, tuple[int, bool]] = {}
+        self._chosen = manners.ChosenItems()
 
     def choose(self, view: View) -> Action | None:
+        if "council" in view:
+            return self._choose_in_council(view)
+        return _drink(view) or self._equip_or_build(view) or self._trade(view)
+
+    def _choose_in_council(self, view: View) -> Action | None:
+        self._chosen.note(view)
+        drink = _drink(view) if manners.may_drink(view) else None
+        if action := drink or self._equip_or_build(view):
+            return action
+        if manners.is_last_to_choose(view):
+            return self._trade(view)
+        return {"do": "depart"} if manners.should_depart_early(view) else None
+
+    def _equip_or_build(self, view: View) -> Action | None:
         # Most ticks change nothing that the bot decides on.
         situation = view["items"], view["stats"]
         if situation == self._idle_at:
             return None
-        action = _drink(view) or self._equip(view) or self._build(view) or self._trade(view)
+        self._note_worn(view)
+        action = self._equip(view) or self._build(view)
         self._idle_at = None if action else situation
         return action
 
+    def _note_worn(self, view: View) -> None:
+        # In a council the best ever worn counts: whoever took it off meant to.
+        if "council" not in view:
+            self._to_beat.clear()
+        for item in view["items"].values():
+            if (slot := item["slot"]) in SHOPPING_LIST:
+                worth = self._worth(item)
+                self._to_beat[slot] = max(worth, self._to_beat.get(slot, worth))
+
     def _equip(self, view: View) -> Action | None:
-        worn = {item["slot"]: item for item in view["items"].values()}
         for item_id, item in _held(view, "bag").items():
             slot = self._kinds[item["kind"]].get("slot")
-            if slot and (slot not in worn or self._worth(item) > self._worth(worn[slot])):
+            if slot and (slot not in self._to_beat or self._worth(item) > self._to_beat[slot]):
                 return {"do": "equip", "item": item_id}
         return None
 
@@ -75,7 +103,8 @@ class Bot:
     def _trade(self, view: View) -> Action | None:
         if view["stats"]["phase"] != "castle":
             return None
-        return _sell_spares(view) or _buy_needs(view) or {"do": "depart"}
+        trade = _sell_spares(view, self._chosen.ids) or _buy_needs(view, self._to_beat)
+        return trade or {"do": "depart"}
 
 
 def _held(view: View, slot: str) -> dict[str, View]:
@@ -90,16 +119,16 @@ def _drink(view: View) -> Action | None:
     return {"do": "drink"} if view["stats"]["hp"] <= DRINK_AT_HP and _potions(view) else None
 
 
-def _sell_spares(view: View) -> Action | None:
+def _sell_spares(view: View, chosen: Container[str]) -> Action | None:
     kept = _potions(view)[-POTIONS_TO_KEEP:]
     for item_id, item in _held(view, "bag").items():
-        if "sell" in item and item_id not in kept:
+        if "sell" in item and item_id not in kept and item_id not in chosen:
             return {"do": "sell", "item": item_id}
     return {"do": "sell_coin"} if view["stats"]["coins"] else None
 
 
-def _buy_needs(view: View) -> Action | None:
-    needs = [kind for slot, kind in SHOPPING_LIST.items() if not _held(view, slot)]
+def _buy_needs(view: View, filled_slots: Container[str]) -> Action | None:
+    needs = [kind for slot, kind in SHOPPING_LIST.items() if slot not in filled_slots]
     if len(_potions(view)) < POTIONS_TO_KEEP and (not needs or view["stats"]["hp"] <= DRINK_AT_HP):
         needs.insert(0, "health_potion")
     for kind in needs:

@@ -1,9 +1,11 @@
 import pytest
 
-from tests.benchmarks.loop import LEGEND, play
+from tests.benchmarks.loop import LEGEND, council, hosted_view, play, play_together
 from tests.support.games import act, start
 from tickhold_client.bots.loop import Bot
 from tickhold_server.games.loop import Loop
+from tickhold_server.games.loop.bag import new_item
+from tickhold_server.games.registry import read_action
 
 
 def outcome(seed, most_of_each=None, until=lambda run: False, **choices):
@@ -40,3 +42,79 @@ def test_a_hero_left_alone_soon_dies():
     while run.result() is None:
         act(run, "depart") if run.waiting() else run.tick()
     assert run.world.loops < 8
+
+
+class BesideAPerson:
+    """A council of two on its first step, in which the test plays the seat `person`."""
+
+    def __init__(self, person, gold=0, bag=()):
+        self.run, self.person = council(2), person
+        self.world, self.hero = self.run.world, self.run.world.hero
+        self.bots = {1 - person: Bot(LEGEND, most_of_each=0)}
+        self.hero.gold = gold
+        self.hero.bag += [new_item(self.world, kind) for kind in bag]
+        self.run.tick()
+
+    def act(self, **action):
+        self.run.act(self.person, read_action(Loop, action))
+
+    def reach_castle(self):
+        self.world.enemies.clear()
+        self.hero.position = len(self.world.terrain.ring) - 1
+        self.run.tick()
+
+    def bot_does(self):
+        tick = self.world.tick
+        events = play_together(self.run, self.bots, lambda run: run.world.tick > tick)
+        return [event["kind"] for event in events]
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_council_of_bots_wins_and_every_seat_builds(seats):
+    run = council(seats)
+    events = play_together(run, {seat: Bot(LEGEND) for seat in range(seats)})
+    assert run.result(0).won
+    builders = [event["seat"] for event in events if event["kind"] == "place"]
+    assert min(builders.count(seat) for seat in range(seats)) >= 10
+
+
+def test_it_trades_only_once_the_person_has_chosen_to_depart():
+    game = BesideAPerson(0, gold=20)
+    game.reach_castle()
+    assert game.bot_does() == []
+    game.act(do="depart")
+    assert game.bot_does() == ["buy", "equip", "depart"]
+
+
+def test_it_leaves_the_trading_to_a_person_in_a_higher_seat_and_waits():
+    game = BesideAPerson(1, gold=20)
+    game.reach_castle()
+    assert game.bot_does() == ["depart"]
+    assert game.bot_does() == []
+
+
+def test_it_neither_undoes_nor_sells_what_a_person_chose():
+    game = BesideAPerson(0, gold=15, bag=["sword", "sword", "stake", "helmet"])
+    _, spare, stake, helmet = game.hero.bag
+    assert game.bot_does() == ["equip", "equip"]
+    game.act(do="equip", item=stake.id)
+    game.act(do="unequip", item=helmet.id)
+    game.reach_castle()
+    assert game.bot_does() == []
+    game.act(do="buy", kind="staff")
+    game.act(do="depart")
+    assert game.bot_does() == ["sell", "depart"]
+    assert [item.kind for item in game.hero.bag] == ["sword", "helmet", "staff"]
+    assert spare not in game.hero.bag
+    game.hero.bag.append(new_item(game.world, "anduril"))
+    game.run.tick()
+    assert game.bot_does() == ["equip"]
+
+
+@pytest.mark.parametrize(("hp", "drinkers"), [(51, 0), (50, 1), (24, 4)])
+def test_one_bot_drinks_for_a_wound_unless_it_is_urgent(hp, drinkers):
+    run = council(4)
+    run.world.hero.hp = hp
+    run.world.hero.bag.append(new_item(run.world, "health_potion"))
+    choices = [Bot(LEGEND).choose(hosted_view(run, seat)) for seat in range(4)]
+    assert choices.count({"do": "drink"}) == drinkers

@@ -25,15 +25,14 @@ class CouncilViews:
         return self._public
 
     def of_seat(self, seat: int) -> View:
-        view = self.public().copy()
+        public = self.public()
         cards, hand, items = self._seats[seat].hand, self._hands[seat], self._items[seat]
         if cards != hand.source:
             redraw_slot(hand, cards, "hand")
             items.source = None
-        if view["items"] is not items.source:
-            items.source, items.view = view["items"], view["items"] | hand.view
-        view["items"] = items.view
-        return view
+        if public["items"] is not items.source:
+            items.source, items.view = public["items"], public["items"] | hand.view
+        return {**public, "items": items.view, "seat": seat}
 
     def _council_view(self) -> View:
         part, source = self._council, [(seat.state, len(seat.hand)) for seat in self._seats]
