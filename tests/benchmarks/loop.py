@@ -170,7 +170,7 @@ def win_rates(count):
 
 
 def council_win_rates(count):
-    print("Won, in the median ticks of a win (median cards built by the seat that built fewest)")
+    print(f"Wins of {count}, in median ticks (median cards built by the seat that built fewest)")
     print("| Map | Alone | 2 seats | 3 seats | 4 seats |")
     print("|---|---|---|---|---|")
     for map in MAPS_WITH_GOALS:
@@ -190,7 +190,7 @@ def council_figures(map, seats, count):
             built.append(min(builders.count(seat) for seat in range(seats)))
         if run.world.ending.won:
             wins.append(run.world.tick)
-    figures = f"{len(wins) / count:.0%} in {statistics.median(wins or [0]):,.0f}"
+    figures = f"{len(wins)} in {statistics.median(wins or [0]):,.0f}"
     return f"{figures} ({statistics.median(built):.0f})" if built else figures
 
 
