@@ -3,7 +3,8 @@ from itertools import product
 import msgspec
 import pytest
 
-from tests.server.games.sweeper.players import LEGEND, play, random_moves, solver_moves
+from tests.server.games.sweeper.parties import PartyScene
+from tests.server.games.sweeper.players import LEGEND, play, play_party, random_moves, solver_moves
 from tests.server.games.sweeper.scenes import Scene, seeds
 from tests.support.games import act, start
 from tickhold_client.bots.sweeper import Bot
@@ -11,7 +12,7 @@ from tickhold_client.bots.sweeper.known_floor import KnownFloor
 from tickhold_client.bots.sweeper.odds import Clue, monster_odds
 from tickhold_server.games import Dice
 from tickhold_server.games.sweeper import Sweeper
-from tickhold_server.games.sweeper.floor import Floor
+from tickhold_server.games.sweeper.floor import TILES, Floor
 
 
 def wins(player, mode, count):
@@ -72,3 +73,58 @@ def test_the_bot_lifts_a_flag_that_someone_left_in_its_way():
     scene = Scene("@")
     scene.do("flag", x=0, y=1)
     assert Bot(LEGEND).choose(scene.game.view()) == {"do": "flag", "x": 0, "y": 1}
+
+
+def choice(scene, seat):
+    return Bot(LEGEND).choose(scene.game.view(seat))
+
+
+def cleared(picture, **state):
+    """A party's floor with nothing left in the dark."""
+    scene = PartyScene(picture, **state)
+    for tile in TILES:
+        scene.runs[0].floor.reveal(tile)
+    return scene
+
+
+def test_a_party_of_bots_gets_far_though_each_chooses_before_the_others_act():
+    assert play_party(3, "late", late=True).public_view()["stats"]["floor"] > 4
+
+
+def test_a_bot_that_is_ready_waits_for_a_person_but_not_for_one_who_is_away():
+    scene = cleared("@U", treasures=["rope"])
+    assert choice(scene, 0) == {"do": "climb"}
+    scene.do(0, "climb")
+    assert choice(scene, 0) is None
+    scene.game.leave(1)
+    assert choice(scene, 0) == {"do": "climb"}
+
+
+def test_a_bot_stops_exploring_when_a_person_is_ready():
+    scene = PartyScene("@U")
+    scene.press(1, ">")
+    assert choice(scene, 0)["do"] == "move"
+    scene.press(1, ">")
+    assert choice(scene, 0) == {"do": "climb"}
+
+
+def test_a_bot_that_is_down_waits_and_takes_nobodys_place():
+    scene = PartyScene("E@", hp=1)
+    scene.press(0, "<")
+    assert choice(scene, 0) is None
+    scene.game.leave(1)
+    assert choice(scene, 0) is None
+
+
+@pytest.mark.parametrize(("item", "need"), [("g", "max_hp"), ("p", "hp")])
+def test_a_bot_leaves_a_gem_or_a_potion_to_whoever_needs_it_more(item, need):
+    scene = cleared(f"U@{item}", hp=20)
+    setattr(scene.runs[1], need, 19)
+    assert [choice(scene, 0), choice(scene, 1)] == [{"do": "climb"}, {"do": "move", "dir": "right"}]
+
+
+def test_a_bot_turns_back_when_another_has_taken_what_it_was_walking_to():
+    scene, bot = cleared("U@...t"), Bot(LEGEND)
+    scene.do(0, "move", dir=bot.choose(scene.game.view(0))["dir"])
+    scene.press(1, ">>>>")
+    assert bot.choose(scene.game.view(0)) == {"do": "climb"}

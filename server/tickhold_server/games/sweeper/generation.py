@@ -32,16 +32,15 @@ def make_floor(seed: str, mode: str, level: int, start: Tile, seekers: int = 1) 
 
 
 def lay_out(dice: Dice, level: int, start: Tile, events: list[str], seekers: int = 1) -> Floor:
-    count = _monster_count(level, events, seekers)
     placed = None
     while placed is None:
-        placed = _place_obstacles(dice, count, start, events)
+        placed = _place_obstacles(dice, level, start, events)
     monsters, stair, merchant = placed
     contents = dict.fromkeys(monsters, MONSTER)
     contents[stair] = ULTIMATE if level == balance.FLOORS else STAIR
     contents[merchant] = MERCHANT
     free = [tile for tile in TILES if tile not in contents and tile != start]
-    for item in _items(dice, events):
+    for item in _items(dice, events) + balance.PARTY_ITEMS[seekers]:
         contents[free.pop(dice.below(len(free)))] = item
     truth = [
         "".join([contents.get((x, y), EMPTY) for x in range(balance.WIDTH)])
@@ -56,12 +55,13 @@ def lay_out(dice: Dice, level: int, start: Tile, events: list[str], seekers: int
 
 
 def _place_obstacles(
-    dice: Dice, count: int, start: Tile, events: list[str]
+    dice: Dice, level: int, start: Tile, events: list[str]
 ) -> tuple[list[Tile], Tile, Tile] | None:
     """Monsters, stair and merchant, or None in the rare case that the last two do not fit."""
     ground = Ground()
     kept_clear = {start, *NEIGHBOURS[start]}
     spots = [tile for tile in TILES if tile not in kept_clear]
+    count = _monster_count(level, events)
     monsters = list(islice(_block_at_random(dice, ground, spots), count))
 
     fewest, most = balance.EXHAUSTION_STAIR_STEPS if "exhaustion" in events else balance.STAIR_STEPS
@@ -86,10 +86,9 @@ def _block_at_random(dice: Dice, ground: Ground, spots: list[Tile]) -> Iterator[
             yield tile
 
 
-def _monster_count(level: int, events: list[str], seekers: int) -> int:
+def _monster_count(level: int, events: list[str]) -> int:
     swarm = balance.SWARM_MONSTERS if "swarm" in events else 0
-    more = swarm + balance.PARTY_MONSTERS[seekers]
-    return balance.BASE_MONSTERS + balance.MONSTERS_PER_FLOOR * level + more
+    return balance.BASE_MONSTERS + balance.MONSTERS_PER_FLOOR * level + swarm
 
 
 def _items(dice: Dice, events: list[str]) -> str:

@@ -3,6 +3,7 @@
 import msgspec
 import pytest
 
+from tests.server.games.sweeper.parties import act_as, editable_party, start_party
 from tests.server.games.sweeper.scenes import WAYS, Scene, editable, find, seeds
 from tests.support.games import act, restored, start
 from tickhold_protocol import diff, encode
@@ -32,10 +33,9 @@ def sent_for(game, action):
     return encode([answer, diff(before, game.view())]) + sent_on_attaching(game)
 
 
-def twin_with_other_secrets(game, action, dice):
-    """A copy with all shuffled that the player neither knows nor learns from the action."""
-    twin, run = editable(game)
-    floor = run.floor
+def shuffle_secrets(run, action, dice):
+    """Shuffle all that the player neither knows nor learns from the action."""
+    floor, before = run.floor, list(run.floor.truth)
     known = set(find(floor.known, "012345678pPgGtT$EUM*"))
     if action["do"] == "move":
         known.add(step(run.at, action["dir"]))
@@ -53,13 +53,12 @@ def twin_with_other_secrets(game, action, dice):
         dice.shuffle(contents)
         for (x, y), content in zip(tiles, contents, strict=True):
             cells[y][x] = content
-    floor.truth = ["".join(row) for row in cells]
+    floor.truth[:] = ["".join(row) for row in cells]
     floor.stair = find(floor.truth, "U")[0]
     # Even how much there is to find is a secret.
     for x, y in [tile for tile in dark if floor.holds(tile) == "$"][:1]:
         floor.truth[y] = floor.truth[y][:x] + "." + floor.truth[y][x + 1 :]
-    assert floor.truth != game.snapshot()["floor"]["truth"]
-    return twin
+    assert floor.truth != before
 
 
 @pytest.mark.parametrize("event", [None, *EVENTS])
@@ -76,11 +75,49 @@ def test_nothing_under_the_dark_changes_a_byte(event):
         sent = sent_for(trial, action)
         if trial.result() or trial.view()["stats"]["floor"] > 1:
             continue
-        twin = twin_with_other_secrets(game, action, dice)
+        twin, run = editable(game)
+        shuffle_secrets(run, action, dice)
         assert sent_on_attaching(twin) == sent_on_attaching(game)
         assert sent_for(twin, action) == sent
         game = trial
     assert game.snapshot()["tally"]["tiles"] > 15
+
+
+def sent_to_party(game, seat, action):
+    """All that every seat and the public get for an action or a resignation."""
+    try:
+        answer = game.resign(seat) if action["do"] == "resign" else act_as(game, seat, action)
+    except IllegalAction as refusal:
+        answer = str(refusal)
+    shown = [[game.view(s), game.result(s) or game.actions(s)] for s in range(3)]
+    public = [game.public_view(), game.summary(), game.waiting_for()]
+    return encode(msgspec.to_builtins([answer, shown, public]))
+
+
+@pytest.mark.parametrize("seed", seeds(3))
+def test_nothing_under_the_dark_changes_a_byte_for_a_party(seed):
+    dice = Dice.seeded(seed)
+    game, party = editable_party(start_party(3, seed, "bomb"))
+    party.seekers[0].run.hp = party.seekers[0].run.max_hp = 5000
+    party.seekers[1].run.hp = 0
+    attempts = [*ATTEMPTS, *ATTEMPTS[:4] * 4, {"do": "climb"}, {"do": "stand_in"}]
+    for turn in range(200):
+        flag = {"do": "flag", "x": dice.between(-1, 20), "y": dice.between(-1, 10)}
+        seat, action = dice.below(3 if turn < 100 else 2), dice.pick([*attempts, flag, flag])
+        if turn == 100:
+            seat, action = 2, {"do": "resign"}
+        trial = restored(game)
+        sent = sent_to_party(trial, seat, action)
+        if trial.public_view()["stats"]["floor"] > 1:
+            continue
+        twin, party = editable_party(game)
+        shuffle_secrets(party.seekers[seat].run, action, dice)
+        for seeker in party.seekers:
+            seeker.run.floor.stair = party.seekers[seat].run.floor.stair
+        assert sent_to_party(twin, seat, action) == sent
+        game = trial
+    assert game.result(2)
+    assert game.view(0)["stats"]["monsters"] < 40
 
 
 @pytest.mark.parametrize(
