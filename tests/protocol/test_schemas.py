@@ -28,6 +28,25 @@ def test_the_published_schemas_allow_later_fields():
     assert not published.is_valid({"t": "audience"})
 
 
+def play_together(player, other):
+    other.ok("hello", protocol=1, features=["rooms"])
+    other.ok("games")
+    other.ok("join", room=player.ok("host", game="dungeon", kind="race", public=True)["room"])
+    player.ok("kick", player=other.name)
+    other.until("parted")
+    room = player.ok("host", game="sweeper", kind="shared", turn_seconds=60)["room"]
+    player.ok("say", text="Hello.")
+    other.ok("join", room=room)
+    player.ok("ready", ready=True)
+    other.ok("ready", ready=True)
+    run = other.ok("rooms", mine=True)["rooms"][0]["members"][0]["run"]
+    player.ok("resume", run=run)
+    other.ok("resume", run=run)
+    other.ok("live")
+    other.ok("runs")
+    other.ok("part")
+
+
 def test_every_kind_of_message(server):
     with Recorder(server) as player, Recorder(server) as other:
         player.register()
@@ -62,6 +81,7 @@ def test_every_kind_of_message(server):
         other.ok("watch", player=player.ok("rename", name=f"{player.name}-2")["name"])
         player.ok("resume", run=dungeon, log=True)
         player.ok("delete", run=run)
+        play_together(player, other)
         other.ok("logout")
         player.ok("unregister", password="correct horse")
         player.socket.sendall(bytes(4))

@@ -10,7 +10,7 @@ from tests.support.toy_games import Abacus, Tally
 from tickhold_server.config.settings import Limits, Settings
 from tickhold_server.net.passwords import Passwords
 from tickhold_server.net.server import Server
-from tickhold_server.store import Store, legends
+from tickhold_server.store import Store, legends, matches
 from tickhold_server.store.sqlite import SqliteDatabase
 from tickhold_server.worlds.calendar import Calendar
 from tickhold_server.worlds.catalogue import Catalogue
@@ -69,6 +69,7 @@ class Rig:
         )
         with self.database.transaction(write=True) as tx:
             legends.keep(tx, self.services.catalogue.legends())
+            matches.forget_listeners(tx, self.services.calendar.now())
         self.host = Host(self.services)
         self.server = Server(settings, self.host, Passwords(self._threads))
 
@@ -87,6 +88,13 @@ class Rig:
         for _ in range(round(seconds / INSTANT)):
             self.clock.advance(INSTANT)
             self.settle()
+
+    def wait(self, seconds):
+        """Let wall time pass too, in one jump, and have the rooms notice."""
+        self.date_offset += seconds
+        self.clock.advance(seconds)
+        Deferred.fromCoroutine(self.server.lobby.sweep())
+        self.run(0.125)
 
     def connect(self, *, hello=True):
         client = Client(self)

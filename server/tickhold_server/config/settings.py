@@ -47,6 +47,13 @@ class Limits(Struct, frozen=True, kw_only=True):
     registrations_per_hour: Positive = 20
     wrong_passwords_per_minute: Positive = 10
     worlds: Positive = 5_000
+    rooms: Positive = 5_000
+    rooms_per_account: Positive = 10
+    # Those that each room stores.
+    chat_lines: Annotated[int, Meta(ge=1, le=1000)] = 50
+    wrong_codes_per_minute: Positive = 10
+    # In a cluster, a shared run is taken from a server that has not answered for this long.
+    silent_server_seconds: Seconds = 2
     # New worlds are refused while ticks need more than this share of the time.
     tick_load: Annotated[float, Meta(gt=0, le=1000)] = 0.65
     # How long a stop waits for the store before giving up on it.
@@ -71,6 +78,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     # Addresses or networks that may read /metrics.
     metrics_from: list[str] = msgspec.field(default_factory=lambda: ["127.0.0.0/8", "::1"])
     registration: bool = True
+    chat: bool = True
     # How long a finished run's recording is kept. For ever if unset.
     recording_days: Annotated[float, Meta(gt=0, le=10**5)] | None = None
     exit_when_idle: Seconds | None = None

@@ -19,7 +19,8 @@ from tickhold_protocol import FrameError, View, encode, replies, views
 from tickhold_protocol.merge import Change, diff_and_note
 from tickhold_protocol.text import printable
 from tickhold_protocol.values import MAX_INTEGER, normalise
-from tickhold_server.games.contract import Description, Event, Offer, Result, Snapshot
+from tickhold_server.games.contract import BaseGame, Event, Mode, Offer, Result, Snapshot
+from tickhold_server.games.shared import SharedGame
 
 _MIN_INTEGER = -MAX_INTEGER
 _Integer = Annotated[int, Meta(ge=_MIN_INTEGER, le=MAX_INTEGER)]
@@ -65,6 +66,7 @@ class _Offer(Struct):
 class _Result(Struct):
     score: int | float
     summary: str
+    draw: bool = False
 
 
 # The parts of a view that are maps from ids, and the shape of each entry.
@@ -85,10 +87,11 @@ _FIELDS = {
 }
 
 
-def check_dict(view: View) -> View:
-    if not isinstance(view, dict):
-        raise ContractError(f"It must be a dict, not {type(view).__name__}", "view()")
-    return dict(view)
+def check_dict(value: dict[str, Any], where: str = "view()") -> dict[str, Any]:
+    """A copy, as a plain dict."""
+    if not isinstance(value, dict):
+        raise ContractError(f"It must be a dict, not {type(value).__name__}", where)
+    return dict(value)
 
 
 def checked_diff(previous: View, view: View) -> View:
@@ -132,6 +135,12 @@ def check_events(events: list[Event], where: str) -> None:
         _check_shape(event, replies.Event, where, "events", number)
 
 
+def check_recipients(events: list[Event], where: str) -> None:
+    for number, event in enumerate(events):
+        if "to" in event:
+            _convert(event["to"], list[int], where, "events", number, "to")
+
+
 def check_text(text: str, where: str) -> str:
     if not isinstance(text, str):
         raise ContractError(f"It must be a string, not {type(text).__name__}", where)
@@ -141,7 +150,7 @@ def check_text(text: str, where: str) -> str:
 def check_result(result: Result) -> Result:
     fields = _convert(result, _Result, "result()", from_attributes=True)
     score = _convert(check_value(fields.score, "result()", "score"), int, "result()", "score")
-    return Result(bool(result.won), score, check_text(fields.summary, "result()"))
+    return Result(bool(result.won), score, check_text(fields.summary, "result()"), fields.draw)
 
 
 def check_offers(offers: Sequence[Offer]) -> list[Offer]:
@@ -164,8 +173,9 @@ def check_snapshot(snapshot: Snapshot) -> bytes:
     return encoded
 
 
-def check_description(description: Description) -> None:
+def check_description(game: type[BaseGame]) -> None:
     """Every client is sent every game's description, so a faulty one would fail them all."""
+    description = game.description
     modes, maps, where = description.modes, description.maps, "description"
     words = [description.name, description.about, *description.ranked_options]
     words += [text for each in (*modes, *maps) for text in (each.id, each.name, each.about)]  # type: ignore[attr-defined]
@@ -180,6 +190,21 @@ def check_description(description: Description) -> None:
         raise ContractError("There must be a map, and `daily_map` must name one", where, "maps")
     if not 0 <= (description.ticks_per_second or 0) < math.inf:
         raise ContractError("It must be None or above 0", where, "ticks_per_second")
+    for mode in modes:
+        _check_seats(mode, game)
+
+
+def _check_seats(mode: Mode, game: type[BaseGame]) -> None:
+    where = ("description", "modes", mode.id)
+    if mode.seats is None:
+        if issubclass(game, SharedGame):
+            raise ContractError("Each mode of a SharedGame must have `seats`", *where)
+        return
+    fewest, most = _convert(mode.seats, tuple[int, int], *where)
+    if not 2 <= fewest <= most <= 8:
+        raise ContractError("`seats` must be the fewest and the most, from 2 to 8", *where)
+    if not issubclass(game.description.shared or game, SharedGame):
+        raise ContractError("A mode with `seats` needs a SharedGame", *where)
 
 
 def _are_plain(fields: Iterable[tuple[Any, Any]], depth: int = 4) -> bool:

@@ -8,7 +8,7 @@ import msgspec
 
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.text import printable
-from tickhold_server.games.contract import Action, Game, Options
+from tickhold_server.games.contract import Action, BaseGame, Options
 
 ENTRY_POINT_GROUP = "tickhold.games"
 
@@ -20,11 +20,11 @@ def game_entry_points() -> list[EntryPoint]:
 
 
 @cache
-def _actions_by_name(game: type[Game]) -> dict[str, type[Action]]:
+def _actions_by_name(game: type[BaseGame]) -> dict[str, type[Action]]:
     return {str(kind.__struct_config__.tag): kind for kind in game.description.actions}
 
 
-def read_action(game: type[Game], fields: dict[str, Any]) -> Action:
+def read_action(game: type[BaseGame], fields: dict[str, Any]) -> Action:
     name, known = fields.get("do"), _actions_by_name(game)
     if not isinstance(name, str) or name not in known:
         raise RequestError(
@@ -34,7 +34,7 @@ def read_action(game: type[Game], fields: dict[str, Any]) -> Action:
     return action
 
 
-def read_options(game: type[Game], fields: dict[str, Any]) -> Options:
+def read_options(game: type[BaseGame], fields: dict[str, Any]) -> Options:
     options: Options = _convert(fields, game.description.options, "options")
     return options
 

@@ -31,6 +31,12 @@ class Metrics:
         self.errors = Counter(
             "tickhold_errors", "Errors and byes sent", ["code"], registry=registry
         )
+        self.rooms = Gauge("tickhold_rooms", "Rooms in the store", ["status"], registry=registry)
+        self.matches = Counter("tickhold_matches", "Matches started", ["kind"], registry=registry)
+        self.chat_lines = Counter("tickhold_chat_lines", "Lines of chat said", registry=registry)
+        self.forwarded_seats = Gauge(
+            "tickhold_forwarded_seats", "Seats whose run is on another server", registry=registry
+        )
         # Plain integers, because a Counter takes a lock and these are on the tick path.
         self.ticks = 0
         self.bytes_in = 0

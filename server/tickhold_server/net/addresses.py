@@ -50,17 +50,24 @@ class RateLimit:
         self._tries: OrderedDict[str, list[float]] = OrderedDict()
 
     def spend(self, key: str) -> None:
-        now = self._clock.seconds()
-        since = now - self._seconds
+        if refusal := self.refusal(key):
+            raise refusal
+        self._tries[key] = [*self._recent(key), self._clock.seconds()]
+        self._tries.move_to_end(key)
+
+    def refusal(self, key: str) -> RequestError | None:
+        """What `spend` would raise now."""
+        if len(tries := self._recent(key)) < self._count:
+            return None
+        wait = math.ceil(tries[0] + self._seconds - self._clock.seconds())
+        message = f"{self._message} Try again in {wait} seconds."
+        return RequestError(ErrorCode.RATE_LIMITED, message, retry_after=wait)
+
+    def _recent(self, key: str) -> list[float]:
+        since = self._clock.seconds() - self._seconds
         while self._tries and max(next(iter(self._tries.values())), default=since) <= since:
             self._tries.popitem(last=False)
-        tries = [when for when in self._tries.get(key, ()) if when > since]
-        if len(tries) >= self._count:
-            wait = math.ceil(tries[0] - since)
-            message = f"{self._message} Try again in {wait} seconds."
-            raise RequestError(ErrorCode.RATE_LIMITED, message, retry_after=wait)
-        self._tries[key] = [*tries, now]
-        self._tries.move_to_end(key)
+        return [when for when in self._tries.get(key, ()) if when > since]
 
     def refund(self, key: str) -> None:
         """Tries are counted before their outcome is known, so that a burst cannot outrun it."""

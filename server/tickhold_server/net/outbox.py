@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from typing import Protocol
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -21,6 +22,25 @@ class ReplySlot:
         self.payload: bytes | None = None
 
 
+class Output(Protocol):
+    """Where a session's messages go."""
+
+    # Makes the snapshot of whatever the session is attached to.
+    take_snapshot: Callable[[], Message | None]
+
+    def show(self, payload: bytes) -> None: ...
+
+    def show_room(self, payload: bytes) -> None: ...
+
+    def refresh(self) -> None: ...
+
+    def push(self, message: Message) -> None: ...
+
+    def reserve(self) -> ReplySlot: ...
+
+    def fill(self, slot: ReplySlot, reply: Message) -> None: ...
+
+
 class Outbox:
     """`on_room` is called when the client has caught up or replies have left."""
 
@@ -32,7 +52,6 @@ class Outbox:
         on_room: Callable[[], None],
     ) -> None:
         self.behind_since: float | None = None
-        # Makes the snapshot of whatever the connection is attached to.
         self.take_snapshot: Callable[[], Message | None] = lambda: None
         self._transport = transport
         self._clock = clock
@@ -40,6 +59,7 @@ class Outbox:
         self._on_room = on_room
         self._snapshot_bytes = 0
         self._owes_snapshot = False
+        self._owed_room: bytes | None = None
         self._replies: deque[ReplySlot] = deque()
         self._held_bytes = 0
         transport.socket.on_change = self._backlog_changed
@@ -62,6 +82,17 @@ class Outbox:
         else:
             self._owes_snapshot = True
 
+    def show_room(self, payload: bytes) -> None:
+        """A client that is behind gets only the latest."""
+        self._owed_room = payload
+        if self.behind_since is None:
+            self._send_room()
+
+    def _send_room(self) -> None:
+        payload, self._owed_room = self._owed_room, None
+        if payload:
+            self._transport.send(payload)
+
     def refresh(self) -> None:
         self._owes_snapshot = self.behind_since is not None
         if not self._owes_snapshot and (snapshot := self.take_snapshot()):
@@ -71,6 +102,8 @@ class Outbox:
 
     def push(self, message: Message) -> None:
         """Send what no snapshot could replace."""
+        if message["t"] == "parted":
+            self._owed_room = None
         self._transport.send(encode(message))
 
     def reserve(self) -> ReplySlot:
@@ -98,6 +131,7 @@ class Outbox:
                 self.behind_since = self._clock.seconds()
         elif backlog == 0:
             self.behind_since = None
+            self._send_room()
             if self._owes_snapshot:
                 self.refresh()
             self._release()

@@ -8,15 +8,17 @@ from collections.abc import Callable
 from types import CoroutineType
 from typing import Any
 
+import msgspec
 from twisted.internet.defer import Deferred, FirstError
 from twisted.python.failure import Failure
 
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Hello, Request, Step, read_request
-from tickhold_server.net.handlers import HANDLERS
-from tickhold_server.net.outbox import Outbox
+from tickhold_server.net.handlers import FORWARDED, HANDLERS
+from tickhold_server.net.outbox import Output
 from tickhold_server.net.session import Session
 from tickhold_server.scheduling.worker import payer
+from tickhold_server.worlds.viewers import Forwarder
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +29,7 @@ class PendingRequest:
     __slots__ = ("_id", "_on_handled", "_outbox", "_session", "_slot")
 
     def __init__(
-        self, session: Session, outbox: Outbox, request_id: int, on_handled: Callable[[bool], None]
+        self, session: Session, outbox: Output, request_id: int, on_handled: Callable[[bool], None]
     ) -> None:
         self._session = session
         self._outbox = outbox
@@ -40,7 +42,16 @@ class PendingRequest:
             request = read_request(message)
             if not greeted and not isinstance(request, Hello):
                 raise RequestError(ErrorCode.BAD_REQUEST, "Send `hello` first.")
-            outcome = HANDLERS[type(request)](self._session, request)
+            session = self._session
+            outcome: Any
+            if (
+                session.server.forwarding
+                and type(request) in FORWARDED
+                and isinstance(session.source, Forwarder)
+            ):
+                outcome = session.source.forward(msgspec.to_builtins(request))
+            else:
+                outcome = HANDLERS[type(request)](session, request)
         except Exception as error:
             # In a variable, it would make a cycle with its traceback, which holds the game.
             self._handled(Failure(error))

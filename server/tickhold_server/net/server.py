@@ -2,15 +2,17 @@
 
 import resource
 from collections import Counter
-from typing import Protocol
+from typing import Any, Protocol
 
 from twisted.internet.defer import Deferred
 
-from tickhold_protocol import ByeCode
+from tickhold_protocol import ByeCode, Message
+from tickhold_protocol.requests import Resume
 from tickhold_server.config.settings import Settings
 from tickhold_server.net.addresses import RateLimit, address_key, is_loopback
 from tickhold_server.net.fair_queue import FairQueue
 from tickhold_server.net.passwords import Passwords
+from tickhold_server.rooms.lobby import Lobby
 from tickhold_server.store import accounts
 from tickhold_server.store.accounts import Account
 from tickhold_server.worlds.following import Following
@@ -36,6 +38,15 @@ class OpenConnection(Protocol):
     def bye(self, code: ByeCode, message: str) -> None: ...
 
 
+class Forwarding(Protocol):
+    """In a cluster, how seats reach the server that has their shared run."""
+
+    async def resume(self, session: Any, request: Resume) -> Message | None:
+        """Seat a connection and return the reply, or None if the run is not shared."""
+
+    async def close_all(self) -> None: ...
+
+
 class Server:
     def __init__(
         self,
@@ -51,6 +62,8 @@ class Server:
         self.services = services
         self.spectating = spectating or Spectating(host)
         self.following = Following(self.spectating)
+        self.lobby = Lobby(host)
+        self.forwarding: Forwarding | None = None
         self.passwords = passwords
         self.fair_queue = FairQueue(clock, is_shared=lambda: len(self.connections) > 1)
         self.registrations = RateLimit(
@@ -59,10 +72,13 @@ class Server:
         self.wrong_passwords = RateLimit(
             clock, limits.wrong_passwords_per_minute, 60, "Too many wrong passwords."
         )
+        self.wrong_codes = RateLimit(
+            clock, limits.wrong_codes_per_minute, 60, "Too many wrong codes."
+        )
+        self.chat_lines = RateLimit(clock, 5, 10, "You are chatting too fast.")
         self.connections: dict[OpenConnection, None] = {}
         # The HTTP listener's URL, once there is one.
         self.web_url: str | None = None
-        self.stopping = False
         # When the last connection ended. None until there has been one.
         self.empty_since: float | None = None
         self._sockets: Counter[str] = Counter()
@@ -72,6 +88,10 @@ class Server:
         self._login_changes: int | None = None
         self._when_empty: list[Deferred[None]] = []
         services.metrics.connections.set_function(lambda: len(self.connections))
+
+    @property
+    def stopping(self) -> bool:
+        return self.services.stopping
 
     def is_exempt(self, peer: str) -> bool:
         """Limits on one address do not hold for this machine, unless it hosts a proxy."""
@@ -130,9 +150,11 @@ class Server:
 
     async def close_all(self) -> None:
         """Save every world and send `bye` to every client."""
-        self.stopping = True
+        self.services.stopping = True
         for connection in list(self.connections):
             connection.bye(ByeCode.SHUTDOWN, "The server is stopping.")
+        if self.forwarding:
+            await self.forwarding.close_all()
         await self.host.all_closed()
         if self.connections:
             self._when_empty.append(empty := Deferred[None]())

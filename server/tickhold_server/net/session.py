@@ -5,9 +5,10 @@ from typing import Any
 
 from twisted.internet.defer import Deferred, gatherResults, succeed
 
-from tickhold_protocol import ErrorCode, RequestError
+from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.errors import DetachReason
-from tickhold_server.net.outbox import Outbox
+from tickhold_protocol.requests import Resume
+from tickhold_server.net.outbox import Output
 from tickhold_server.net.server import Server
 from tickhold_server.scheduling.budget import TimeBudget
 from tickhold_server.store.accounts import Account
@@ -15,18 +16,20 @@ from tickhold_server.worlds.following import Follower
 from tickhold_server.worlds.persistence import Persistence
 from tickhold_server.worlds.seats import Seat
 from tickhold_server.worlds.simulation import Simulation
-from tickhold_server.worlds.viewers import ViewSource
+from tickhold_server.worlds.viewers import Forwarder, ViewSource
 from tickhold_server.worlds.world import World
 
 # Longer than it takes to build the largest map for every connection of one address.
 _LONGEST_JOB_DEBT = 60.0
+
+Source = ViewSource | Follower | Forwarder
 
 
 class Session:
     """It notes each run that a request joins, plays or leaves, for the reply to wait on."""
 
     def __init__(
-        self, server: Server, outbox: Outbox, peer: str, yield_if_due: Callable[[], Awaitable[None]]
+        self, server: Server, outbox: Output, peer: str, yield_if_due: Callable[[], Awaitable[None]]
     ) -> None:
         self.server = server
         self.services = server.services
@@ -37,9 +40,13 @@ class Session:
         self.job_budget = TimeBudget(server.settings.limits.connection_share, _LONGEST_JOB_DEBT)
         self.account: Account | None = None
         self.token: str | None = None
-        self.source: ViewSource | Follower | None = None
+        self.source: Source | None = None
+        # The code of the room that it hears.
+        self.room: str | None = None
+        # Whether its `hello` named the extension.
+        self.knows_rooms = False
         self._outbox = outbox
-        self._changed: list[Persistence] = []
+        self._changed: list[Persistence | Forwarder] = []
         # Earlier requests whose changes are not yet stored, and a later one that waits for them.
         self._unstored = 0
         self._all_stored: Deferred[None] | None = None
@@ -54,7 +61,7 @@ class Session:
             raise RequestError(ErrorCode.UNAUTHORIZED, "Log in or register first.")
         return self.account
 
-    def attached(self) -> ViewSource | Follower:
+    def attached(self) -> Source:
         if self.source is None:
             raise RequestError(ErrorCode.NOT_ATTACHED, "You are not attached to a run.")
         return self.source
@@ -68,9 +75,38 @@ class Session:
             self._note_change(world.simulation.persistence)
         return world.simulation, seat
 
+    def plays(self, run_id: str) -> bool:
+        source = self.source
+        if isinstance(source, World) and source.seats.of_viewer(self):
+            return source.run.id == run_id
+        return isinstance(source, Forwarder) and source.run.id == run_id
+
+    # Hearing a room
+
+    def push(self, message: Message) -> None:
+        self._outbox.push(message)
+
+    def show_room(self, payload: bytes) -> None:
+        self._outbox.show_room(payload)
+
+    def set_login(self, account: Account | None, token: str | None) -> None:
+        self.leave()
+        self.server.lobby.stop_hearing(self)
+        self.account, self.token = account, token
+
     # Attaching and leaving
 
-    def attach(self, source: ViewSource | Follower) -> None:
+    async def resume_elsewhere(self, request: Resume) -> Message | None:
+        """The reply, if the run is one that a cluster forwards."""
+        forwarding = self.server.forwarding
+        return await forwarding.resume(self, request) if forwarding else None
+
+    async def resume_here(self, request: Resume) -> list[str]:
+        """Returns the run's warnings."""
+        host = self.server.host
+        return await host.resume(request.run, self.logged_in(), self, request.attachment)
+
+    def attach(self, source: Source) -> None:
         if source is not self.source:
             self.leave()
         self.source = source
@@ -93,26 +129,27 @@ class Session:
 
     def hang_up(self) -> Deferred[None]:
         """Leave, outside any request. The result fires when the save is done or has failed."""
+        self.server.lobby.stop_hearing(self)
         persistence = self._leave()
         stored = persistence.stored() if persistence else None
         # The saver logs a failure, and there is no reply to put it in.
         return stored.addErrback(lambda failure: None) if stored else succeed(None)
 
-    def _leave(self) -> Persistence | None:
+    def _leave(self) -> Persistence | Forwarder | None:
         persistence, source, self.source = self._played(), self.source, None
         if source:
             source.leave(self)
         return persistence
 
-    def _played(self) -> Persistence | None:
+    def _played(self) -> Persistence | Forwarder | None:
         world = self.source
         if isinstance(world, World) and world.seats.of_viewer(self):
             return world.simulation.persistence
-        return None
+        return world if isinstance(world, Forwarder) else None
 
     # Waiting for the store
 
-    def _note_change(self, persistence: Persistence | None) -> None:
+    def _note_change(self, persistence: Persistence | Forwarder | None) -> None:
         if persistence and persistence not in self._changed:
             self._changed.append(persistence)
 

@@ -28,6 +28,7 @@ def start_periodic_tasks(server: Server, stop: Callable[[], None]) -> None:
     repeat(clock, min(1.0, shortest / 4), server.sweep)
     repeat(clock, REVIEW_SECONDS, server.review_logins)
     repeat(clock, REVIEW_SECONDS, server.following.review)
+    repeat(clock, REVIEW_SECONDS, server.lobby.sweep)
     if days := settings.recording_days:
         repeat(clock, EXPIRY_SECONDS, lambda: expire_recordings(server, days))
     if seconds := settings.exit_when_idle:

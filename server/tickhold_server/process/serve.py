@@ -20,7 +20,7 @@ from tickhold_server.net.server import Server
 from tickhold_server.process import data_directory
 from tickhold_server.process.periodic import start_periodic_tasks
 from tickhold_server.scheduling.worker import FairWorker, ThreadWorker
-from tickhold_server.store import Store, legends, ownership
+from tickhold_server.store import Store, legends, matches, ownership
 from tickhold_server.store.opening import explained, open_database, whereabouts
 from tickhold_server.worlds.calendar import Calendar
 from tickhold_server.worlds.catalogue import Catalogue, installed_games
@@ -76,6 +76,7 @@ def _open_store(reactor: Any, settings: Settings, catalogue: Catalogue) -> Store
             legends.keep(tx, catalogue.legends())
             if not tx.shared:
                 ownership.release_all(tx)
+                matches.forget_listeners(tx, Calendar().now())
     return store
 
 

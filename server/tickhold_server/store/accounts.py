@@ -86,6 +86,12 @@ def _check_unchanged(tx: Transaction, account: str, password_hash: str | None) -
     _check_not_banned(row[1])
 
 
+def lock(tx: Transaction, account: str) -> None:
+    """Hold an account still until the commit, so that what it has can be counted."""
+    if not tx.row(f"SELECT 1 FROM accounts WHERE id = ? AND banned = 0{tx.for_update}", account):
+        raise RequestError(ErrorCode.UNAUTHORIZED, "This account is banned or deleted.")
+
+
 def _check_not_banned(banned: int) -> None:
     if banned:
         raise RequestError(ErrorCode.UNAUTHORIZED, "This account is banned.", banned=True)

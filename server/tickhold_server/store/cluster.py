@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from tickhold_server.store import notices, runs
+from tickhold_server.store import notices, runs, seats
 from tickhold_server.store.database import Transaction
 from tickhold_server.store.notices import LIVING_SERVERS, NOW
 from tickhold_server.store.runs import Page, Run
+from tickhold_server.store.seats import SeatRow
 
 # Long enough for a stopped server's players to come back elsewhere while their spectators wait.
 ALIVE_SECONDS = 10
@@ -25,6 +26,7 @@ class RunState(Struct, frozen=True):
     live: bool
     # By server.
     spectators: dict[str, int]
+    seats: tuple[SeatRow, ...] = ()
 
     def spectators_apart_from(self, server: str) -> int:
         return sum(self.spectators.values()) - self.spectators.get(server, 0)
@@ -58,11 +60,14 @@ def run_states(tx: Transaction, run_ids: list[str]) -> dict[str, RunState]:
     audiences = _audiences(tx, run_ids)
     rows = tx.rows(
         f"SELECT r.id, seq, fence, private, a.name, COALESCE(owner IN {LIVING_SERVERS}, FALSE)"
-        " FROM runs r JOIN accounts a ON a.id = r.account WHERE r.id = ANY(?)",
+        " FROM runs r LEFT JOIN accounts a ON a.id = r.account WHERE r.id = ANY(?)",
         run_ids,
     )
+    shared = seats.of_runs(tx, [row[0] for row in rows if row[4] is None])
     return {
-        run: RunState(seq, fence, private, player, live, audiences.get(run, {}))
+        run: RunState(
+            seq, fence, private, player or "", live, audiences.get(run, {}), shared.get(run, ())
+        )
         for run, seq, fence, private, player, live in rows
     }
 
@@ -72,11 +77,23 @@ def being_played(tx: Transaction, run_id: str) -> tuple[Run, RunState] | None:
     return (runs.find(tx, run_id), state) if state and state.live else None
 
 
+def owner_of_shared(tx: Transaction, run_id: str) -> tuple[bool, str | None]:
+    """Whether a run is shared, and the living server that has it open."""
+    row = tx.row(
+        f"SELECT CASE WHEN owner IN {LIVING_SERVERS} THEN owner END"
+        " FROM runs WHERE id = ? AND account IS NULL",
+        run_id if runs.is_id(run_id) else "",
+    )
+    return (True, row[0]) if row else (False, None)
+
+
 def played_by(tx: Transaction, accounts: list[str]) -> dict[str, list[str]]:
     """The runs that each account has open on a living server, the last attached first."""
     played: dict[str, list[str]] = {}
     for account, run in tx.rows(
-        f"SELECT account, id FROM runs WHERE account = ANY(?) AND owner IN {LIVING_SERVERS}"
+        "SELECT COALESCE(s.account, r.account), id"
+        " FROM runs r LEFT JOIN seats s ON run = id AND present = 1"
+        f" WHERE COALESCE(s.account, r.account) = ANY(?) AND owner IN {LIVING_SERVERS}"
         " AND owner IS NOT NULL ORDER BY attached_at DESC",
         accounts,
     ):
@@ -85,10 +102,10 @@ def played_by(tx: Transaction, accounts: list[str]) -> dict[str, list[str]]:
 
 
 def live(
-    tx: Transaction, today: str, before: str | None, limit: int
+    tx: Transaction, today: str, before: str | None, limit: int, viewer: str = ""
 ) -> tuple[Page, dict[str, int]]:
     """A page of the runs being played on living servers, and how many watch each."""
-    page = runs.live(tx, today, before, limit, owners=LIVING_SERVERS)
+    page = runs.live(tx, today, before, limit, viewer, owners=LIVING_SERVERS)
     audiences = _audiences(tx, [run.id for run in page.runs])
     return page, {run.id: sum(audiences.get(run.id, {}).values()) for run in page.runs}
 

@@ -24,6 +24,9 @@ def copy_store(source: Database, target: Database) -> dict[str, int]:
         tables = filter(old.has_table, schema.LASTING_TABLES)
         counts = {table: _copy_table(old, new, table) for table in tables}
         ownership.release_all(new)
+        if new.has_table("rooms"):
+            # Nobody hears the copy's rooms, and the server that opens it must notice.
+            new.change("UPDATE rooms SET due_at = 0")
     return counts
 
 

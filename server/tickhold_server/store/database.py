@@ -57,6 +57,9 @@ class Transaction(Protocol):
     def lock_schema(self) -> None:
         """Keep other migrations out until the commit, which may take as long as it needs."""
 
+    def lock_rooms(self) -> None:
+        """Keep others from opening a room or taking a quick match until the commit."""
+
 
 class Database(Protocol):
     def transaction(self, *, write: bool) -> AbstractContextManager[Transaction]:

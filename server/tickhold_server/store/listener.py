@@ -9,7 +9,7 @@ import psycopg
 
 from tickhold_server.monitoring.logs import event
 from tickhold_server.store.database import StorageError
-from tickhold_server.store.notices import CHANNEL
+from tickhold_server.store.notices import RUNS_CHANNEL as CHANNEL
 from tickhold_server.store.postgres import Address, one_line
 
 log = logging.getLogger(__name__)

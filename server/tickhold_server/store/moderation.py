@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tickhold_server.store import accounts, notices
+from tickhold_server.store import accounts, notices, seats
 from tickhold_server.store.database import Transaction
 
 
@@ -38,11 +38,20 @@ def set_banned(tx: Transaction, account: str, banned: bool) -> None:
 
 
 def delete_account(tx: Transaction, account: str) -> list[str]:
-    """Remove an account with all that it has, and return the ids of its runs."""
-    # Servers lock runs before accounts, in this order.
-    owned = tx.rows(f"SELECT id FROM runs WHERE account = ? ORDER BY id{tx.for_update}", account)
+    """Remove an account with all that it has, and return the ids of the runs that went."""
+    # Servers lock rooms, then runs and then accounts, each in this order.
+    own_rooms = "code IN (SELECT room FROM members WHERE account = ?)"
+    tx.rows(f"SELECT 1 FROM rooms WHERE {own_rooms} ORDER BY code{tx.for_update}", account)
+    tx.change(f"UPDATE rooms SET due_at = 0 WHERE {own_rooms}", account)
+    owned = tx.rows(
+        "SELECT id, account FROM runs WHERE id IN (SELECT id FROM runs WHERE account = ?"
+        " UNION SELECT run FROM seats WHERE account = ? AND hidden = 0)"
+        f" ORDER BY id{tx.for_update}",
+        *(account, account),
+    )
+    gone = [run for run, is_alone in owned if is_alone or seats.give_up(tx, run, account)]
     tx.change("DELETE FROM accounts WHERE id = ?", account)
     accounts.note_login_change(tx)
-    for (run,) in owned:
+    for run in gone:
         notices.announce(tx, run)
-    return [run for (run,) in owned]
+    return gone

@@ -3,10 +3,17 @@
 from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
-from tickhold_server.store import map_files, notices, recordings, runs, scores
+from tickhold_server.store import accounts, map_files, notices, recordings, runs, scores
 from tickhold_server.store.database import Transaction
 from tickhold_server.store.progress import Progress, write
 from tickhold_server.store.runs import Run
+
+# The columns of a new run that its `Run` gives, besides the account.
+_GIVEN = (
+    *("id", "game", "mode", "map", "map_name", "map_about", "options", "seed", "daily", "private"),
+    *("board", "rules_version", "owner", "attached_at", "room", "racing", "starts_at"),
+    "turn_seconds",
+)
 
 
 class Save(Struct, frozen=True):
@@ -39,7 +46,8 @@ def create(
 ) -> None:
     """Store a new run, open on the server that it names."""
     now = run.attached_at
-    _check_quota(tx, run.account, quota)
+    accounts.lock(tx, run.account)
+    check_quota(tx, run.account, quota)
     if run.daily and not tx.change(
         "INSERT INTO daily_attempts VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
         *(run.account, run.daily, run.game),
@@ -49,26 +57,31 @@ def create(
         )
     if board:
         scores.add_board(tx, board, now)
-    tx.change(
-        "INSERT INTO runs (id, account, game, mode, map, map_name, seed, daily, private, board,"
-        " rules_version, owner, attached_at, saved_at, options, map_about)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        *(run.id, run.account, run.game, run.mode, run.map, run.map_name, run.seed, run.daily),
-        *(run.private, run.board, run.rules_version, run.owner, now, now),
-        *(run.options, run.map_about),
-    )
-    if map_text is not None:
-        map_files.keep(tx, run.id, run.account, map_text)
+    insert(tx, run, map_text)
     write(tx, [first], now)
 
 
-def _check_quota(tx: Transaction, account: str, quota: Quota) -> None:
-    if not tx.row(f"SELECT 1 FROM accounts WHERE id = ? AND banned = 0{tx.for_update}", account):
-        raise RequestError(ErrorCode.UNAUTHORIZED, "This account is banned or deleted.")
+def insert(tx: Transaction, run: Run, map_text: str | None) -> None:
+    tx.change(
+        f"INSERT INTO runs (account, saved_at, {', '.join(_GIVEN)})"
+        f" VALUES (?, ?{', ?' * len(_GIVEN)})",
+        *(run.account or None, run.attached_at, *(getattr(run, name) for name in _GIVEN)),
+    )
+    if map_text is not None:
+        map_files.keep(tx, run.id, run.account, map_text)
+
+
+def check_quota(tx: Transaction, account: str, quota: Quota) -> None:
+    """A shared run counts in full for each member who has it."""
+    alone = "SELECT status, save_bytes + recording_bytes AS bytes FROM runs WHERE account = ?"
+    shared = (
+        "SELECT s.status, save_bytes + recording_bytes FROM seats s JOIN runs ON id = run"
+        " WHERE s.account = ? AND hidden = 0"
+    )
     unfinished, stored = tx.rows(
-        "SELECT COUNT(*) FILTER (WHERE status = 'playing'),"
-        " COALESCE(SUM(save_bytes + recording_bytes), 0) FROM runs WHERE account = ?",
-        account,
+        "SELECT COUNT(*) FILTER (WHERE status = 'playing'), COALESCE(SUM(bytes), 0)"
+        f" FROM ({alone} UNION ALL {shared}) AS own",
+        *(account, account),
     )[0]
     if unfinished >= quota.unfinished_runs:
         raise RequestError(
@@ -82,40 +95,89 @@ def _check_quota(tx: Transaction, account: str, quota: Quota) -> None:
         )
 
 
-def claim(
-    tx: Transaction,
-    run_id: str,
-    account: str,
-    *,
-    attachment: str | None,
-    server: str,
-    held_fence: int | None,
-    now: int,
-) -> Run | Save:
-    """Give out a new attachment, and make `server` the owner.
+class Claim(Struct, frozen=True, kw_only=True):
+    """A server's wish to have a run open."""
 
-    If it still is, under `held_fence`, its world in memory stands and only the run is returned.
+    server: str
+    # That of its open world, if it has one.
+    held_fence: int | None = None
+    # A server that has stopped answering, though it may still count as living.
+    silent: str | None = None
+
+
+class OwnedElsewhere(RequestError):
+    """Another server has the run open, and others play it there."""
+
+    def __init__(self) -> None:
+        super().__init__(ErrorCode.FULL, "The run is moving to another server.", moved=True)
+
+
+def claim(
+    tx: Transaction, run_id: str, account: str, attachment: str | None, by: Claim, now: int
+) -> Run | Save:
+    """Give out a new attachment, and take the run.
+
+    If the server has held it all along, its world in memory stands and only the run is returned.
     """
     run = runs.lock_own(tx, run_id, account)
+    own = run.as_played_by(account)
     # An old attachment stays good until the new one plays, in case this reply is lost.
-    floor = run.attachment + 1 if attachment is None else _still_good(attachment, run)
-    still_held = run.owner == server and run.fence == held_fence
+    floor = own.attachment + 1 if attachment is None else _still_good(attachment, own)
+    table, key = ("seats", "run") if run.seats else ("runs", "id")
     tx.change(
-        "UPDATE runs SET owner = ?, fence = ?, attachment = attachment + 1, attachment_floor = ?,"
-        " attached_at = ? WHERE id = ?",
-        *(server, run.fence if still_held else run.fence + 1, floor, now, run_id),
+        f"UPDATE {table} SET attachment = attachment + 1, attachment_floor = ?"
+        f" WHERE {key} = ? AND account = ?",
+        *(floor, run_id, account),
+    )
+    if run.seats:
+        _check_free(tx, run, by)
+    return _take(tx, run, by, now)
+
+
+def reclaim(
+    tx: Transaction, run_id: str, account: str, attachment: str | None, by: Claim
+) -> Run | Save:
+    """Take a shared run for a connection that still has the seat, since its world has gone."""
+    run = runs.lock_own(tx, run_id, account)
+    if attachment != str(run.as_played_by(account).attachment):
+        raise _taken_over()
+    _check_free(tx, run, by)
+    return _take(tx, run, by, run.attached_at)
+
+
+def claim_unattended(tx: Transaction, run_id: str, by: Claim) -> Run | Save:
+    """Take a run to change it with no player, unless it is being played elsewhere."""
+    run = runs.lock(tx, run_id)
+    _check_free(tx, run, by)
+    return _take(tx, run, by, run.attached_at)
+
+
+def _check_free(tx: Transaction, run: Run, by: Claim) -> None:
+    if run.owner not in (None, by.server, by.silent) and notices.is_living(tx, run.owner):
+        raise OwnedElsewhere
+
+
+def _take(tx: Transaction, run: Run, by: Claim, attached_at: int) -> Run | Save:
+    still_held = run.owner == by.server and run.fence == by.held_fence
+    tx.change(
+        "UPDATE runs SET owner = ?, fence = ?, attached_at = ? WHERE id = ?",
+        *(by.server, run.fence if still_held else run.fence + 1, attached_at, run.id),
     )
     if still_held:
-        return runs.find(tx, run_id)
+        return runs.find(tx, run.id)
     if run.owner is not None:
-        notices.announce(tx, run_id)
-    return load(tx, run_id)
+        notices.announce(tx, run.id)
+    return load(tx, run.id)
+
+
+def _taken_over() -> RequestError:
+    return RequestError(ErrorCode.TAKEN_OVER, "This run has been played elsewhere since.")
 
 
 def _still_good(attachment: str, run: Run) -> int:
     number = int(attachment) if attachment.isdecimal() and len(attachment) < 18 else 0
     if not run.attachment_floor <= number <= run.attachment:
-        raise RequestError(ErrorCode.TAKEN_OVER, "This run has been played elsewhere since.")
+        raise _taken_over()
     return number
 
 

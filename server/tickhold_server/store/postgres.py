@@ -45,6 +45,7 @@ _BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 _RECONNECT_SECONDS = 0.25
 _BAD_VALUE = (psycopg.DataError, psycopg.IntegrityError, psycopg.ProgrammingError)
 _SCHEMA_LOCK = int.from_bytes(b"tickhold")
+_ROOMS_LOCK = _SCHEMA_LOCK + 1
 
 
 class Address:
@@ -165,6 +166,9 @@ class PostgresDatabase:
     def lock_schema(self) -> None:
         self._lift_time_limits()
         self.rows("SELECT pg_advisory_xact_lock(?)", _SCHEMA_LOCK)
+
+    def lock_rooms(self) -> None:
+        self.rows("SELECT pg_advisory_xact_lock(?)", _ROOMS_LOCK)
 
     def _lift_time_limits(self) -> None:
         self.change("SET LOCAL statement_timeout = 0")

@@ -2,17 +2,20 @@
 
 from msgspec import Struct
 
-from tickhold_server.store import notices
+from tickhold_server.store import notices, seats
 from tickhold_server.store.compression import compress
 from tickhold_server.store.database import Transaction, in_bulk
 from tickhold_server.store.recordings import open_chunk
 from tickhold_server.store.scores import refresh_best
+from tickhold_server.store.seats import SeatProgress
 
 
 class Ending(Struct, frozen=True):
     status: str
     score: int
     ranked: bool
+    # When the game ended, if not at the commit. It orders the winners of a race.
+    at: int | None = None
 
 
 class Checkpoint(Struct, frozen=True):
@@ -44,6 +47,8 @@ class Progress(Struct, frozen=True):
     checkpoint: Checkpoint | None
     # Whether the server gives the run up.
     release: bool
+    # Those of a shared run that have changed.
+    seats: tuple[SeatProgress, ...] = ()
 
 
 def write(tx: Transaction, batch: list[Progress], now: int) -> set[str]:
@@ -71,6 +76,8 @@ def write(tx: Transaction, batch: list[Progress], now: int) -> set[str]:
     for values, parameters in in_bulk(tails):
         tx.change(f"INSERT INTO tails VALUES {values}", *parameters)
     for each in batch:
+        for seat in each.seats:
+            seats.write(tx, each.run, seat)
         if each.checkpoint:
             _checkpoint(tx, each, each.checkpoint, now)
     for values, parameters in in_bulk([[each.run] for each in batch if each.release]):
@@ -125,12 +132,12 @@ def _end(tx: Transaction, run: str, ending: Ending, now: int) -> None:
         "UPDATE runs SET status = ?, score = ?, ended_at = ?,"
         " board = CASE WHEN ? = 1 THEN board END"
         " WHERE id = ? AND status = 'playing' RETURNING account, game, mode, board",
-        *(ending.status, ending.score, now, int(ending.ranked), run),
+        *(ending.status, ending.score, ending.at or now, int(ending.ranked), run),
     )
     if ended is None:
         return
     account, game, mode, board = ended
-    if ending.status == "won":
+    if ending.status == "won" and account:
         tx.change("INSERT INTO wins VALUES (?, ?, ?) ON CONFLICT DO NOTHING", account, game, mode)
     if board:
         refresh_best(tx, account, board)

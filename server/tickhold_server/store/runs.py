@@ -4,18 +4,23 @@ import re
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tickhold_protocol import ErrorCode, RequestError
-from tickhold_server.store import notices
-from tickhold_server.store.database import Transaction, read_cursor
+from tickhold_server.store import notices, seats
+from tickhold_server.store.database import Row, Transaction, read_cursor
 from tickhold_server.store.scores import lock_bests, refresh_best
+from tickhold_server.store.seats import SeatRow
 
 _ID = re.compile(r"[0-9a-f]{1,32}")
 _CURSOR = re.compile(r"([0-9]{1,18})\.([0-9a-f]{1,32})")
 
 
 class Run(Struct, frozen=True):
-    """A row of `runs`, with its player's name. A practice run has one too, never stored."""
+    """A row of `runs`, with its player's name. A practice run has one too, never stored.
+
+    Neither a practice run nor a shared one has an `account`.
+    """
 
     id: str
     account: str
@@ -44,12 +49,53 @@ class Run(Struct, frozen=True):
     saved_at: int = 0
     options: str | None = None
     map_about: str = ""
+    room: str | None = None
+    racing: int = 0
+    starts_at: int = 0
+    turn_seconds: float | None = None
+    seats: tuple[SeatRow, ...] = ()
+
+    @property
+    def is_practice(self) -> bool:
+        return not self.account and not self.room
+
+    @property
+    def accounts(self) -> list[str]:
+        """Those who have the run among their own."""
+        return [seat.account for seat in self.seats if not seat.hidden] or [self.account]
+
+    def with_seats(self, rows: tuple[SeatRow, ...]) -> "Run":
+        """Where one name stands for a shared run, it is that of the first seat that has it."""
+        return replace(self, seats=rows, player=min(rows, key=lambda seat: seat.hidden).player)
+
+    def seat_of(self, account: str) -> int:
+        return [seat.account for seat in self.seats].index(account)
+
+    def as_played_by(self, account: str) -> "Run":
+        """With the values of the account's seat, if it is shared."""
+        if not self.seats:
+            return self
+        seat = self.seats[self.seat_of(account)]
+        own = ("player", "acts", "attachment", "attachment_floor", "status", "score")
+        return replace(self, **{name: getattr(seat, name) for name in own})
 
 
-_COLUMNS = ", ".join(
-    "a.name" if name == "player" else f"r.{name}" for name in Run.__struct_fields__
+_JOINED = {"account": "COALESCE(r.account, '')", "player": "COALESCE(a.name, '')"}
+_COLUMNS = ", ".join(_JOINED.get(name, f"r.{name}") for name in Run.__struct_fields__[:-1])
+_SELECT = f"SELECT {_COLUMNS} FROM runs r LEFT JOIN accounts a ON a.id = r.account"
+_HAS_SEAT = "r.id IN (SELECT run FROM seats WHERE account = ? AND hidden = 0)"
+# Rivals share a seed. Its two parameters are the viewer's account.
+_RACE_ALLOWS = (
+    "(r.racing = 0 OR r.account = ? OR EXISTS (SELECT 1 FROM entrants e"
+    " JOIN members m ON m.room = e.room AND m.account = e.account"
+    " LEFT JOIN runs own ON own.id = e.run"
+    " WHERE e.room = r.room AND e.account = ? AND COALESCE(own.status, '') <> 'playing'))"
 )
-_SELECT = f"SELECT {_COLUMNS} FROM runs r JOIN accounts a ON a.id = r.account"
+
+
+def _read(tx: Transaction, row: Row) -> Run:
+    run = Run(*row)
+    return run if run.account else run.with_seats(seats.of_run(tx, run.id))
 
 
 def is_id(text: str) -> bool:
@@ -65,25 +111,39 @@ def find(tx: Transaction, run_id: str) -> Run:
     row = tx.row(f"{_SELECT} WHERE r.id = ?", run_id) if is_id(run_id) else None
     if row is None:
         raise no_such_run()
-    return Run(*row)
+    return _read(tx, row)
+
+
+def race_allows(tx: Transaction, run_id: str, viewer: str) -> bool:
+    """Whether no race keeps an account, or with "" a stranger, from seeing a run."""
+    query = f"SELECT 1 FROM runs r WHERE r.id = ? AND {_RACE_ALLOWS}"
+    return tx.row(query, run_id, viewer, viewer) is not None
+
+
+def lock(tx: Transaction, run_id: str) -> Run:
+    """A run, held still until the commit."""
+    tx.row(f"SELECT 1 FROM runs WHERE id = ?{tx.for_update}", run_id)
+    return find(tx, run_id)
 
 
 def lock_own(tx: Transaction, run_id: str, account: str) -> Run:
-    """One of the account's runs, held still until the commit."""
-    if not is_id(run_id) or not tx.row(
-        f"SELECT 1 FROM runs WHERE id = ? AND account = ?{tx.for_update}", run_id, account
-    ):
+    own = f"SELECT 1 FROM runs r WHERE id = ? AND (account = ? OR {_HAS_SEAT}){tx.for_update}"
+    if not is_id(run_id) or not tx.row(own, run_id, account, account):
         raise no_such_run()
     return find(tx, run_id)
 
 
-def delete(tx: Transaction, run_id: str, account: str) -> None:
+def delete(tx: Transaction, run_id: str, account: str) -> tuple[Run, bool]:
+    """The run as it was, and whether it has gone: a shared one stays while another has it."""
     run = lock_own(tx, run_id, account)
+    if run.seats:
+        return run, seats.give_up(tx, run_id, account)
     lock_bests(tx, account)
     tx.change("DELETE FROM runs WHERE id = ?", run_id)
     notices.announce(tx, run_id)
     if run.board:
         refresh_best(tx, account, run.board)
+    return run, True
 
 
 def set_private(tx: Transaction, run_id: str, account: str, private: bool) -> None:
@@ -102,26 +162,36 @@ class Page(Struct, frozen=True):
 
 
 def of_account(tx: Transaction, account: str, before: str | None, limit: int) -> Page:
-    return _page(tx, "r.account = ?", [account], "saved_at", before, limit)
+    # Asked apart, since one query for both would not use the index.
+    alone, shared = (
+        _newest(tx, where, [account], "saved_at", before, limit)
+        for where in ("r.account = ?", _HAS_SEAT)
+    )
+    both = sorted([*alone, *shared], key=lambda run: (run.saved_at, run.id), reverse=True)
+    return _page([run.as_played_by(account) for run in both], "saved_at", limit)
 
 
-def live(tx: Transaction, today: str, before: str | None, limit: int, owners: str = "") -> Page:
-    """The runs being played that anybody may watch, last joined first.
+def live(
+    tx: Transaction, today: str, before: str | None, limit: int, viewer: str = "", owners: str = ""
+) -> Page:
+    """The runs being played that are open to all or, in a race, to `viewer`. Last joined first.
 
     `owners` is a subquery for the servers that count, if not all do.
     """
     where = (
         "r.owner IS NOT NULL AND r.status = 'playing' AND r.private = 0"
-        " AND (r.daily IS NULL OR r.daily < ?)"
+        " AND (r.daily IS NULL OR r.daily < ?) AND " + _RACE_ALLOWS
     )
     if owners:
         where += f" AND r.owner IN {owners}"
-    return _page(tx, where, [today], "attached_at", before, limit)
+    found = _newest(tx, where, [today, viewer, viewer], "attached_at", before, limit)
+    return _page(found, "attached_at", limit)
 
 
-def _page(
+def _newest(
     tx: Transaction, where: str, parameters: list[Any], time: str, before: str | None, limit: int
-) -> Page:
+) -> list[Run]:
+    """A page of runs, and one more if there is one."""
     if before is not None:
         cursor = read_cursor(_CURSOR, before)
         where += f" AND (r.{time}, r.id) < (?, ?)"
@@ -129,5 +199,9 @@ def _page(
     rows = tx.rows(
         f"{_SELECT} WHERE {where} ORDER BY r.{time} DESC, r.id DESC LIMIT ?", *parameters, limit + 1
     )
-    runs = [Run(*row) for row in rows[:limit]]
-    return Page(runs, f"{getattr(runs[-1], time)}.{runs[-1].id}" if len(rows) > limit else None)
+    return [_read(tx, row) for row in rows]
+
+
+def _page(found: list[Run], time: str, limit: int) -> Page:
+    runs = found[:limit]
+    return Page(runs, f"{getattr(runs[-1], time)}.{runs[-1].id}" if found[limit:] else None)

@@ -193,15 +193,135 @@ CREATE TABLE map_files (
 CREATE INDEX map_files_of_account ON map_files (account)
 """
 
+_VERSION_4 = """
+-- A shared run has no account. SQLite cannot drop NOT NULL, so the column is made again.
+DROP INDEX runs_last_played;
+DROP INDEX runs_quota;
+DROP INDEX runs_scored;
+ALTER TABLE runs RENAME COLUMN account TO required_account;
+ALTER TABLE runs ADD COLUMN account TEXT REFERENCES accounts ON DELETE CASCADE;
+UPDATE runs SET account = required_account;
+ALTER TABLE runs DROP COLUMN required_account;
+CREATE INDEX runs_last_played ON runs (account, saved_at, id);
+CREATE INDEX runs_quota ON runs (account, status, save_bytes, recording_bytes);
+CREATE INDEX runs_scored ON runs (account, board, score DESC, ended_at) WHERE score IS NOT NULL;
+
+-- The room whose match made the run, which may have gone since.
+ALTER TABLE runs ADD COLUMN room TEXT;
+-- 1 until its race is over.
+ALTER TABLE runs ADD COLUMN racing INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN starts_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN turn_seconds DOUBLE PRECISION;
+
+-- For each player of a shared run, what `runs` holds for the player of any other.
+CREATE TABLE seats (
+    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    seat INTEGER NOT NULL,
+    account TEXT REFERENCES accounts ON DELETE SET NULL,
+    hidden INTEGER NOT NULL DEFAULT 0,
+    acts BIGINT NOT NULL DEFAULT 0,
+    attachment BIGINT NOT NULL DEFAULT 1,
+    attachment_floor BIGINT NOT NULL DEFAULT 1,
+    present INTEGER NOT NULL DEFAULT 0,
+    status TEXT NOT NULL DEFAULT 'playing',
+    score BIGINT,
+    PRIMARY KEY (run, seat)
+);
+CREATE INDEX seats_of_account ON seats (account);
+
+CREATE TABLE orders (
+    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    seat INTEGER NOT NULL,
+    PRIMARY KEY (run, kind, seat)
+);
+
+CREATE TABLE rooms (
+    code TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    game TEXT NOT NULL,
+    mode TEXT NOT NULL,
+    map TEXT NOT NULL,
+    map_name TEXT NOT NULL,
+    options TEXT NOT NULL,
+    fewest INTEGER NOT NULL,
+    size INTEGER NOT NULL,
+    public INTEGER NOT NULL,
+    minutes DOUBLE PRECISION,
+    turn_seconds DOUBLE PRECISION,
+    status TEXT NOT NULL DEFAULT 'waiting',
+    match_number INTEGER NOT NULL DEFAULT 0,
+    starts_at BIGINT NOT NULL DEFAULT 0,
+    -- NULL unless a race is under way.
+    ends_at BIGINT,
+    lines BIGINT NOT NULL DEFAULT 0,
+    -- When time alone next changes the room.
+    due_at BIGINT,
+    created_at BIGINT NOT NULL,
+    -- Zstandard over UTF-8.
+    map_file {blob}
+);
+CREATE INDEX rooms_due ON rooms (due_at);
+CREATE INDEX rooms_listed ON rooms (status, public, created_at, code);
+
+CREATE TABLE members (
+    room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    ready INTEGER NOT NULL DEFAULT 0,
+    offline_since BIGINT,
+    PRIMARY KEY (room, account)
+);
+CREATE INDEX members_of_account ON members (account);
+
+-- Who started a room's latest match. The result outlasts their place, run and account.
+CREATE TABLE entrants (
+    room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    account TEXT NOT NULL,
+    run TEXT NOT NULL,
+    seat INTEGER NOT NULL,
+    status TEXT NOT NULL DEFAULT 'playing',
+    score BIGINT,
+    summary TEXT NOT NULL,
+    ended_at BIGINT,
+    PRIMARY KEY (room, account)
+);
+CREATE INDEX entrants_playing ON entrants (run, seat) WHERE status = 'playing';
+
+CREATE TABLE kicks (
+    room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    PRIMARY KEY (room, account)
+);
+
+CREATE TABLE chat (
+    room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    number BIGINT NOT NULL,
+    account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    said_at BIGINT NOT NULL,
+    PRIMARY KEY (room, number)
+);
+
+-- Which accounts hear each room on each server.
+CREATE TABLE listeners (
+    room TEXT NOT NULL REFERENCES rooms ON DELETE CASCADE,
+    server TEXT NOT NULL,
+    account TEXT NOT NULL,
+    PRIMARY KEY (room, server, account)
+)
+"""
+
 # The nth script takes a store from version n - 1 to n. A released script never changes.
-MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3]
+MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4]
 
 # What a copy of a store takes, each table after those that it refers to, and what it leaves.
 LASTING_TABLES = (
     *("store", "accounts", "tokens", "wins", "daily_attempts", "boards"),
     *("runs", "saves", "tails", "chunks", "unreplayed", "bests", "legends", "map_files"),
+    *("seats", "orders", "rooms", "members", "entrants", "kicks", "chat"),
 )
-PASSING_TABLES = ("servers", "audiences")
+PASSING_TABLES = ("servers", "audiences", "listeners")
 
 STOP_THE_SERVERS = "Stop every server on it, and try again 10 seconds later."
 

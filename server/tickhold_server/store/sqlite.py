@@ -90,6 +90,8 @@ class SqliteDatabase:
     def lock_schema(self) -> None:
         """A writing transaction already holds the whole file."""
 
+    lock_rooms = lock_schema
+
     def has_table(self, name: str) -> bool:
         return bool(self.row("SELECT 1 FROM sqlite_master WHERE name = ?", name))
 

@@ -35,6 +35,8 @@ def spell_out(request: New, run: Run, map_text: str | None, entry: Entry) -> tup
 def _seed(run: Run) -> str:
     if run.daily:
         raise RequestError(ErrorCode.NOT_FOUND, "A daily challenge's seed stays secret.")
+    if run.racing:
+        raise RequestError(ErrorCode.NOT_FOUND, "That run's seed is secret until its race is over.")
     if run.status == "playing":
         raise RequestError(ErrorCode.NOT_FOUND, "That run's seed is secret until it has ended.")
     return run.seed

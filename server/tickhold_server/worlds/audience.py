@@ -1,6 +1,6 @@
 """Who watches a run, and who may."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from tickhold_protocol import encode
 from tickhold_protocol.errors import DetachReason
@@ -10,20 +10,20 @@ from tickhold_server.worlds.viewers import Viewer, ViewSource
 
 
 def may_see(
-    account: Account | None, run_account: str, private: int, daily: str | None, today: str
+    account: Account | None, players: Collection[str], private: int, daily: str | None, today: str
 ) -> bool:
     """A daily attempt would show others what is coming, so it is private for its day."""
-    is_own = account is not None and account.id == run_account
+    is_own = account is not None and account.id in players
     return is_own or not (private or (daily is not None and daily >= today))
 
 
 class Audience:
     """The spectators of one world, relay or replay. `on_change` is called when `count` changes."""
 
-    __slots__ = ("_on_change", "_run", "elsewhere", "private", "spectators")
+    __slots__ = ("_on_change", "elsewhere", "private", "run", "spectators")
 
     def __init__(self, run: Run, on_change: Callable[[], None]) -> None:
-        self._run = run
+        self.run = run
         self._on_change = on_change
         self.private = bool(run.private)
         self.spectators: list[Viewer] = []
@@ -38,7 +38,7 @@ class Audience:
         return encode({"t": "audience", "count": self.count})
 
     def admits(self, viewer: Viewer, today: str) -> bool:
-        return may_see(viewer.account, self._run.account, self.private, self._run.daily, today)
+        return may_see(viewer.account, self.run.accounts, self.private, self.run.daily, today)
 
     def add(self, spectator: Viewer, source: ViewSource) -> None:
         joined = spectator not in self.spectators

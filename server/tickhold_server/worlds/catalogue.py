@@ -11,9 +11,9 @@ import msgspec
 from tickhold_protocol import ErrorCode, RequestError, encode
 from tickhold_protocol.text import printable
 from tickhold_server.config.errors import OperatorError
-from tickhold_server.games import BadMap, Game, Map, Mode
+from tickhold_server.games import BadMap, Map, Mode
 from tickhold_server.games.checks import check_description, check_value
-from tickhold_server.games.contract import MapLimits
+from tickhold_server.games.contract import BaseGame, MapLimits
 from tickhold_server.games.registry import game_entry_points
 from tickhold_server.store.runs import Run
 from tickhold_server.store.scores import Leaderboard
@@ -30,8 +30,8 @@ CUSTOM_MAP = "custom"
 class Entry:
     """One game, with the maps that this server has for it."""
 
-    def __init__(self, game_id: str, game: type[Game]) -> None:
-        check_description(game.description)
+    def __init__(self, game_id: str, game: type[BaseGame]) -> None:
+        check_description(game)
         self.id = game_id
         self.game = game
         self.description = game.description
@@ -41,7 +41,13 @@ class Entry:
         self.options_schema = _flat_schema(game.description.options)
         check_value(self.options_schema, "description", "options")
 
-    def mode(self, mode_id: str | None) -> Mode:
+    def modes_of_kind(self, *, shared: bool) -> list[Mode]:
+        return [mode for mode in self.modes.values() if bool(mode.seats) == shared]
+
+    def mode(self, mode_id: str | None, *, shared: bool = False) -> Mode:
+        """The default is the first of that kind, if there is one."""
+        if mode_id is None and (of_kind := self.modes_of_kind(shared=shared)):
+            return of_kind[0]
         return _look_up(self.modes, mode_id, f"{self.description.name} has no mode")
 
     def map(self, map_id: str | None) -> Map:
@@ -56,7 +62,7 @@ class Entry:
 
 
 class Catalogue:
-    def __init__(self, games: Mapping[str, type[Game]]) -> None:
+    def __init__(self, games: Mapping[str, type[BaseGame]]) -> None:
         self.games = games
         self.entries = {game_id: Entry(game_id, game) for game_id, game in games.items()}
 
@@ -91,7 +97,7 @@ class Catalogue:
             maps[map_id] = msgspec.structs.replace(checked.map, id=map_id)
 
 
-def installed_games() -> dict[str, type[Game]]:
+def installed_games() -> dict[str, type[BaseGame]]:
     """A game that cannot be imported is left out, so that it does not take the others with it."""
     games = {}
     for point in game_entry_points():

@@ -17,6 +17,7 @@ class Follower:
 
     def __init__(
         self,
+        followed: str,
         viewer: Viewer,
         tell_detached: Callable[[str, DetachReason], None],
         on_leave: Callable[["Follower"], None],
@@ -25,6 +26,7 @@ class Follower:
         self.show = viewer.show
         self.refresh = viewer.refresh
         self.watching: ViewSource | None = None
+        self._followed = followed
         self._tell_detached = tell_detached
         self._on_leave = on_leave
         self._has_left = False
@@ -32,7 +34,12 @@ class Follower:
     # As the connection's source
 
     def snapshot(self, viewer: Viewer) -> Message | None:
-        return self.watching.snapshot(self) if self.watching else None
+        if self.watching is None:
+            return None
+        # Clients learn from `player` that the one whom they follow has been renamed.
+        names = {seat.account: seat.player for seat in self.watching.run.seats}
+        message = self.watching.snapshot(self)
+        return message | {"player": names[self._followed]} if self._followed in names else message
 
     def leave(self, viewer: Viewer) -> None:
         self._has_left = True
@@ -72,7 +79,9 @@ class Following:
     def add(
         self, account: str, viewer: Viewer, tell_detached: Callable[[str, DetachReason], None]
     ) -> Follower:
-        follower = Follower(viewer, tell_detached, lambda each: self._remove(account, each))
+        follower = Follower(
+            account, viewer, tell_detached, lambda each: self._remove(account, each)
+        )
         self._followers.setdefault(account, []).append(follower)
         return follower
 
@@ -96,10 +105,11 @@ class Following:
         async with self._one_at_a_time:
             for account, played in (await self._spectating.played_by(accounts)).items():
                 for follower in list(self._followers.get(account, ())):
-                    # A run that has been left lets its spectators go when they have seen it all.
-                    current = follower.watching.run.id if follower.watching else None
-                    if current is None or current in played:
-                        await self._watch_first(follower, played, current)
+                    # A run that has been left lets its spectators go when they have seen it all,
+                    # unless it is shared and others play on.
+                    current = follower.watching.run if follower.watching else None
+                    if current is None or current.id in played or current.seats:
+                        await self._watch_first(follower, played, current.id if current else None)
 
     async def _watch_first(self, follower: Follower, runs: list[str], current: str | None) -> None:
         for run_id in runs:

@@ -2,23 +2,23 @@
 
 import logging
 import secrets
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
 
+from msgspec.structs import replace
 from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.task import deferLater
 
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.errors import DetachReason
 from tickhold_protocol.text import printable
-from tickhold_server.games.checks import ContractError
 from tickhold_server.monitoring.logs import event
 from tickhold_server.store import StorageError, ownership, runs
 from tickhold_server.store.accounts import Account
-from tickhold_server.store.ownership import Quota, Save
+from tickhold_server.store.ownership import Claim, Save
 from tickhold_server.store.runs import Run
 from tickhold_server.worlds.loading import LoadedGame, load_save
-from tickhold_server.worlds.plan import Plan
+from tickhold_server.worlds.plan import Plan, failing_to_start
 from tickhold_server.worlds.services import Services
 from tickhold_server.worlds.viewers import Viewer
 from tickhold_server.worlds.world import World, WorldState
@@ -49,26 +49,22 @@ class Host:
         self, plan: Plan, account: Account | None, player: Viewer, *, private: bool, paused: bool
     ) -> tuple[Run, list[str]]:
         """Seat a player in a new run, which has warnings. Without an account it is practice."""
-        self._check_room()
-        try:
-            game, played, warnings = await self.services.builder.run(plan.start)
-            now = self.services.calendar.now()
-            run = plan.new_run(account, played, private=private, owner=self.id, now=now)
-            self._check_room()
+        self._check_capacity()
+        game, played, warnings = await plan.built(self.services)
+        now = self.services.calendar.now()
+        run = plan.new_run(account, played, private=private, owner=self.id, now=now)
+        self._check_capacity()
+        with failing_to_start(plan.entry):
             world = self._open(run, game, paused=paused)
             await self._store_new(world, plan)
-        except ContractError as error:
-            log.exception("A run of %s failed to start. %s", plan.entry.id, error)
-            raise RequestError(ErrorCode.INTERNAL, "The game failed to start.") from error
         world.seat(player, run.account, run.attachment)
         return run, warnings
 
     async def _store_new(self, world: World, plan: Plan) -> None:
-        run, persistence, limits = world.run, world.simulation.persistence, self.services.limits
+        run, persistence, quota = world.run, world.simulation.persistence, self.services.quota
         if persistence is None:
             world.unstored_map_file = plan.map_file
             return
-        quota = Quota(limits.unfinished_runs, limits.account_bytes)
         try:
             first = persistence.first_progress()
             await self.services.store.write(
@@ -81,36 +77,76 @@ class Host:
         event(log, "run_started", "Run started", run=run.id, game=run.game, player=run.player)
 
     async def resume(
-        self, run_id: str, account: Account, player: Viewer, attachment: str | None
+        self,
+        run_id: str,
+        account: Account,
+        player: Viewer,
+        attachment: str | None,
+        *,
+        silent_server: str | None = None,
+        reclaim: bool = False,
     ) -> list[str]:
-        """Seat a player in one of their runs, and return its warnings."""
-        warnings: list[str] = []
+        """Seat a player in one of their runs, and return its warnings.
+
+        The last two are for a shared run that changes servers: see `store.ownership`.
+        """
+        store, calendar = self.services.store, self.services.calendar
+
+        async def claim(by: Claim) -> Run | Save:
+            nonlocal attachment
+            by = replace(by, silent=silent_server)
+            if run_id not in self.worlds:
+                self._check_capacity()
+            if reclaim:
+                return await store.write(ownership.reclaim, run_id, account.id, attachment, by)
+            claimed = await store.write(
+                ownership.claim, run_id, account.id, attachment, by, calendar.now()
+            )
+            # If the world goes while the store is asked, this is called again.
+            run = claimed.run if isinstance(claimed, Save) else claimed
+            attachment = attachment and str(run.as_played_by(account.id).attachment_floor)
+            return claimed
+
         async with self.locked(run_id):
-            while True:
-                world = await self._world_unless_closing(run_id)
-                if world is None:
-                    self._check_room()
-                held = world.run.fence if world and world.state is WorldState.OPEN else None
-                claimed = await self.services.store.write(
-                    ownership.claim,
-                    run_id,
-                    account.id,
-                    attachment=attachment,
-                    server=self.id,
-                    held_fence=held,
-                    now=self.services.calendar.now(),
-                )
-                if isinstance(claimed, Save):
-                    world, warnings = await self._open_save(claimed)
-                    claimed = claimed.run
-                if world and world.state is WorldState.OPEN:
-                    self.worlds[run_id] = self.worlds.pop(run_id)
-                    world.seat(player, account.id, claimed.attachment)
-                    # This ends a crash's journal, and stores what an earlier connection played.
-                    world.simulation.save()
-                    return warnings
-                # The world went while the store was asked, so ask again for the save.
-                attachment = attachment and str(claimed.attachment_floor)
+            world, run, warnings = await self._take(run_id, claim, account.id)
+            self.worlds[run_id] = self.worlds.pop(run_id)
+            world.seat(player, account.id, run.as_played_by(account.id).attachment)
+            # This ends a crash's journal, and stores what an earlier connection played.
+            world.simulation.save()
+            return warnings
+
+    async def change_unattended(self, run_id: str, change: Callable[[World], None]) -> None:
+        """Change a run, whether or not it is being played, and store that."""
+
+        async def claim(by: Claim) -> Run | Save:
+            return await self.services.store.write(ownership.claim_unattended, run_id, by)
+
+        async with self.locked(run_id):
+            world, run, _ = await self._take(run_id, claim, None)
+            try:
+                if run.seats:
+                    world.set_seat_rows(run.seats)
+                change(world)
+            finally:
+                world.close_if_empty()
+            if (persistence := world.simulation.persistence) and (stored := persistence.stored()):
+                await stored
+
+    async def _take(
+        self, run_id: str, claim: Callable[[Claim], Awaitable[Run | Save]], account: str | None
+    ) -> tuple[World, Run, list[str]]:
+        """The run's open world, its row as claimed, and its warnings. It must be locked."""
+        warnings: list[str] = []
+        while True:
+            world = await self._world_unless_closing(run_id)
+            held = world.run.fence if world and world.state is WorldState.OPEN else None
+            claimed = await claim(Claim(server=self.id, held_fence=held))
+            if isinstance(claimed, Save):
+                world, warnings = await self._open_save(claimed)
+                world.refresh_players(apart_from=account)
+                claimed = claimed.run
+            if world and world.state is WorldState.OPEN:
+                return world, claimed, warnings
 
     async def _open_save(self, save: Save) -> tuple[World, list[str]]:
         run, services = save.run, self.services
@@ -152,7 +188,7 @@ class Host:
         self.worlds[run.id] = world
         return world
 
-    def _check_room(self) -> None:
+    def _check_capacity(self) -> None:
         limits = self.services.limits
         if len(self.worlds) >= limits.worlds or self.services.ticker.load() > limits.tick_load:
             raise RequestError(
@@ -194,17 +230,21 @@ class Host:
         game = await self._load(save)
         if world.state is WorldState.RELOADING:
             world.reload(save.run, game)
-            for player in world.seats.viewers:
-                player.refresh()
+            world.refresh_players()
+            with suppress(RequestError):
+                world.simulation.set_present(world.seats.present)
 
     def lose_to_other_server(self, world: World) -> None:
         event(log, "taken_over", "Another server took a run", run=world.run.id)
         world.drop(DetachReason.TAKEN_OVER)
 
-    async def delete(self, run_id: str, account: Account) -> None:
+    async def delete(self, run_id: str, account: Account) -> tuple[Run, bool]:
+        """The run as it was, and whether it has gone: a shared one stays while another has it."""
         async with self.locked(run_id):
-            await self.services.store.write(runs.delete, run_id, account.id)
-            self.deleted(run_id)
+            run, is_gone = await self.services.store.write(runs.delete, run_id, account.id)
+            if is_gone:
+                self.deleted(run_id)
+            return run, is_gone
 
     def deleted(self, run_id: str) -> None:
         if world := self.worlds.get(run_id):
@@ -213,7 +253,7 @@ class Host:
     def rename_players(self, names: Mapping[str, str]) -> None:
         """Take the present names of some accounts, by their ids."""
         for world in self.worlds.values():
-            world.set_player_name(names.get(world.run.account, world.run.player))
+            world.set_player_names(names)
 
     async def all_closed(self) -> None:
         while self.worlds:

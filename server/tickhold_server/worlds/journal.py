@@ -1,23 +1,29 @@
 """The ticks and actions since a run's last snapshot, and replaying them on it.
 
 A journal is a row of msgpack values: an integer stands for that many ticks, a map for an action.
+In a shared run, an action is `[seat, map]`, and `[seat, name]` is a notice such as "leave".
 """
 
 import itertools
 from collections.abc import Iterator
-from typing import Any, Final, Literal
+from typing import Any, Final, Literal, get_args
 
 import msgpack
 
 from tickhold_protocol import encode
-from tickhold_server.games import Game
+from tickhold_server.games.contract import BaseGame
 from tickhold_server.store.compression import decompress
 from tickhold_server.store.ownership import Save
 from tickhold_server.worlds.runner import GameRunner
+from tickhold_server.worlds.shared_runner import Notice, SharedRunner, runner_for
 
 TICK: Final = "tick"
-# What made a patch: an encoded action, a tick, or something that is not replayed.
+# What made a patch: an encoded action or notice, a tick, or something that is not replayed.
 Cause = bytes | Literal["tick"] | None
+
+
+class EncodedNotice(bytes):
+    """It is journalled as an action is, and does not count as one."""
 
 
 class Journal:
@@ -48,7 +54,7 @@ class Journal:
             self._ticks = 0
 
 
-def replay_journal(game: type[Game], save: Save) -> tuple[GameRunner, str | None]:
+def replay_journal(game: type[BaseGame], save: Save) -> tuple[GameRunner, str | None]:
     """The saved game, as far as its journal still replays, and what stopped it if anything did."""
     if save.version > game.description.snapshot_version:
         raise ValueError(f"it was saved by a newer version of {game.description.name}")
@@ -58,7 +64,8 @@ def replay_journal(game: type[Game], save: Save) -> tuple[GameRunner, str | None
         raise ValueError("the journal is longer than the run")
     cause = None
     while True:
-        runner = GameRunner.restore(game, msgpack.unpackb(decompress(save.data)), save.version)
+        snapshot = msgpack.unpackb(decompress(save.data))
+        runner = runner_for(len(save.run.seats)).restore(game, snapshot, save.version)
         for number, step in enumerate(steps):
             try:
                 _replay_step(runner, step)
@@ -71,20 +78,31 @@ def replay_journal(game: type[Game], save: Save) -> tuple[GameRunner, str | None
             return runner, cause
 
 
-def _steps(journal: bytes) -> Iterator[dict[str, Any] | None]:
-    """Each action, and None for each tick."""
+def _steps(journal: bytes) -> Iterator[Any]:
+    """Each action or notice, and None for each tick."""
     reader = msgpack.Unpacker()
     reader.feed(journal)
     for entry in reader:
         yield from itertools.repeat(None, entry) if isinstance(entry, int) else [entry]
 
 
-def _replay_step(runner: GameRunner, action: dict[str, Any] | None) -> None:
+def _replay_step(runner: GameRunner, step: Any) -> None:
     if runner.result:
         raise ValueError("the run has already ended")
-    if action is not None:
-        runner.act(runner.read_action(action))
+    if step is not None and isinstance(runner, SharedRunner):
+        _replay_for_seat(runner, *step)
+    elif step is not None:
+        runner.act(runner.read_action(step))
     elif runner.waiting:
         raise ValueError("the game is waiting for its player")
     else:
         runner.tick()
+
+
+def _replay_for_seat(runner: SharedRunner, seat: int, step: Any) -> None:
+    if runner.results[seat]:
+        raise ValueError("the seat has already ended")
+    if step in get_args(Notice):
+        runner.tell(seat, step)
+    else:
+        runner.act(runner.read_action(step), seat)

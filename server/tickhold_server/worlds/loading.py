@@ -3,14 +3,17 @@
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tickhold_protocol import View
-from tickhold_server.games import Game
+from tickhold_server.games.checks import checked_diff
+from tickhold_server.games.contract import BaseGame
 from tickhold_server.store import StorageError
 from tickhold_server.store.ownership import Save
 from tickhold_server.worlds.journal import replay_journal
 from tickhold_server.worlds.recording import RecordingReader
 from tickhold_server.worlds.runner import GameRunner
+from tickhold_server.worlds.shared_runner import SharedRunner
 
 
 class LoadedGame(Struct, frozen=True):
@@ -23,12 +26,28 @@ class LoadedGame(Struct, frozen=True):
     recorded_view: View | None = None
     # Why the journal no longer replays to its end, if it does not.
     unreplayed: str | None = None
+    # In a shared run, where `view` is the public's.
+    seat_views: tuple[View, ...] = ()
 
 
-def load_save(game: type[Game], save: Save) -> LoadedGame:
-    runner, unreplayed = replay_journal(game, save)
+def with_views(runner: GameRunner) -> LoadedGame:
     view, _ = runner.view({})
-    return LoadedGame(runner, view, save.checkpoint_seq, _recorded_view(save), unreplayed)
+    if not isinstance(runner, SharedRunner):
+        return LoadedGame(runner, view)
+    seat_views = tuple(runner.seat_view(seat) for seat in range(len(runner.results)))
+    for each in seat_views:
+        checked_diff({}, each)
+    return LoadedGame(runner, view, seat_views=seat_views)
+
+
+def load_save(game: type[BaseGame], save: Save) -> LoadedGame:
+    runner, unreplayed = replay_journal(game, save)
+    return replace(
+        with_views(runner),
+        checkpoint_seq=save.checkpoint_seq,
+        recorded_view=_recorded_view(save),
+        unreplayed=unreplayed,
+    )
 
 
 def _recorded_view(save: Save) -> View | None:

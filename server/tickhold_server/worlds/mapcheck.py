@@ -7,11 +7,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from tickhold_protocol.text import decode_file
-from tickhold_server.games import BadMap, BadOptions, Game, Map, Setup
+from tickhold_server.games import BadMap, BadOptions, Map, Setup
 from tickhold_server.games.checks import ContractError
-from tickhold_server.games.contract import MapLimits
+from tickhold_server.games.contract import BaseGame, MapLimits
 from tickhold_server.games.mapfile import plain, read_document, titled_map
 from tickhold_server.worlds.runner import GameRunner
+from tickhold_server.worlds.shared_runner import runner_for
 
 
 class CheckedMap(Struct, frozen=True):
@@ -21,7 +22,7 @@ class CheckedMap(Struct, frozen=True):
 
 
 def check_file(
-    path: Path, map_id: str, games: Mapping[str, type[Game]], limits: MapLimits, max_bytes: int
+    path: Path, map_id: str, games: Mapping[str, type[BaseGame]], limits: MapLimits, max_bytes: int
 ) -> CheckedMap:
     """Try a file on each game. If none can play it, `BadMap` has the likeliest one's complaint."""
     text = _read(path, max_bytes)
@@ -31,9 +32,17 @@ def check_file(
     for game_id in sorted(clues, key=clues.__getitem__, reverse=True):
         game, description = games[game_id], games[game_id].description
         try:
-            mode, options = description.modes[0].id, GameRunner.read_options(game, {})
-            setup = Setup(seed="check", mode=mode, map=candidate, options=options, limits=limits)
-            return CheckedMap(game_id, candidate, GameRunner.start(game, setup).warnings())
+            mode, options = description.modes[0], GameRunner.read_options(game, {})
+            seats = mode.seats[0] if mode.seats else 1
+            setup = Setup(
+                seed="check",
+                mode=mode.id,
+                map=candidate,
+                options=options,
+                limits=limits,
+                seats=seats,
+            )
+            return CheckedMap(game_id, candidate, runner_for(seats).start(game, setup).warnings())
         except (BadMap, BadOptions, ContractError) as error:
             if clues[game_id]:
                 complaints.append(f"A {description.name} map that cannot be played. {error}")
@@ -54,7 +63,7 @@ def _read(path: Path, max_bytes: int) -> str:
     return text
 
 
-def _clues(text: str, games: Mapping[str, type[Game]]) -> dict[str, int]:
+def _clues(text: str, games: Mapping[str, type[BaseGame]]) -> dict[str, int]:
     """For each game that takes files, how many of its typical words the text has."""
     words = {plain(word) for word in re.findall(r"[\w-]+", text)}
     return {

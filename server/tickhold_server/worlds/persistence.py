@@ -1,7 +1,7 @@
 """What one world has done that the store does not have, when it is written, and who waits."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 
 from msgspec import Struct, field
@@ -11,12 +11,13 @@ from tickhold_server.games.checks import ContractError
 from tickhold_server.store import StorageError
 from tickhold_server.store.progress import Checkpoint, Ending, Progress
 from tickhold_server.store.runs import Run
+from tickhold_server.store.seats import SeatProgress
 from tickhold_server.worlds.journal import Cause, Journal
 from tickhold_server.worlds.loading import LoadedGame
 from tickhold_server.worlds.recording import RecordingWriter
-from tickhold_server.worlds.seats import Seats
+from tickhold_server.worlds.seats import Seat, Seats
 from tickhold_server.worlds.services import Services
-from tickhold_server.worlds.stream import ViewStream
+from tickhold_server.worlds.stream import ViewStream, status_of
 
 # A crash may lose 2 seconds of ticks. This leaves time to gather a commit and to make it.
 WRITE_EVERY_SECONDS = 1.2
@@ -42,6 +43,9 @@ class _Write(Struct):
     kind: WriteKind = WriteKind.JOURNAL
     oldest_patch_at: float = math.inf
     waiters: list[Deferred[None]] = field(default_factory=list)
+    # What it holds that a room shows.
+    has_summary: bool = False
+    has_result: bool = False
 
     @property
     def is_needed(self) -> bool:
@@ -82,6 +86,11 @@ class Persistence:
         self._chunk_length = _first_chunk_length(next(services.world_numbers))
         # What the store will have once the write under way is done.
         self._taken_seq, self._summary = run.seq, run.summary
+        self._taken_seats: Sequence[SeatProgress] = [
+            SeatProgress(number, row.acts, 0, bool(row.present), row.status, row.score)
+            for number, row in enumerate(run.seats)
+        ] or ()
+        self._ended_at: int | None = None
         self._ending: Ending | None = None
         self._next = _Write()
         self._under_way: _Write | None = None
@@ -97,6 +106,8 @@ class Persistence:
             self._recording.begin_chunk(self._seats.acts, self._stream.view())
         self._recording.add(patch, now, type(cause) is bytes)
         self._journal.add(cause)
+        if self._runner.result and not self._ended_at:
+            self._ended_at = self._services.calendar.now()
         if now < self._next.oldest_patch_at:
             self._next.oldest_patch_at = now
 
@@ -147,9 +158,11 @@ class Persistence:
         runner, kind, ending = self._runner, self._next.kind, None
         if kind is WriteKind.LAST_WITHOUT_SNAPSHOT:
             return None
+        self._next.has_summary = runner.summary() != self._summary
         self._summary = runner.summary()
         if (result := runner.result) and self._run.status == "playing" and not self._ending:
-            ending = Ending("won" if result.won else "lost", result.score, self.is_ranked())
+            ending = Ending(status_of(result), result.score, self.is_ranked(), self._ended_at)
+            self._next.has_result = True
         due = self._recording.chunk_begun and (kind >= WriteKind.SNAPSHOT or self._chunk_is_full())
         if not ending and not due:
             return None
@@ -163,21 +176,23 @@ class Persistence:
 
     def _take(self, checkpoint: Checkpoint | None) -> Progress:
         run, stream, write = self._run, self._stream, self._next
-        seat = self._seats.of_account(run.account)
+        seat = self._seats[0]
+        has_played = not run.seats and stream.seq > seat.taken_at_seq
         progress = Progress(
             run=run.id,
             fence=run.fence,
             from_seq=self._taken_seq,
             seq=stream.seq,
-            acts=seat.acts,
+            acts=self._seats.acts,
             tick=stream.game_view["tick"],
             summary=self._summary,
             speed=stream.clock["speed"] if stream.clock else 1,
-            played_by=seat.attachment if stream.seq > seat.taken_at_seq else 0,
+            played_by=seat.attachment if has_played else 0,
             journal=self._journal.take(),
             recording=self._recording.take(),
             checkpoint=checkpoint,
             release=write.kind >= WriteKind.LAST and not self._services.handing_over,
+            seats=self._take_seats() if run.seats else (),
         )
         if checkpoint:
             if self._chunk_is_full():
@@ -186,8 +201,29 @@ class Persistence:
         self._taken_seq, self._under_way, self._next = stream.seq, write, _Write()
         return progress
 
+    def _take_seats(self) -> tuple[SeatProgress, ...]:
+        before, self._taken_seats = self._taken_seats, list(map(self._seat_progress, self._seats))
+        changed = [
+            pair for pair in zip(before, self._taken_seats, strict=True) if pair[0] != pair[1]
+        ]
+        self._next.has_result |= any(old.status != new.status for old, new in changed)
+        return tuple(new for _, new in changed)
+
+    def _seat_progress(self, seat: Seat) -> SeatProgress:
+        result = seat.result
+        return SeatProgress(
+            seat=seat.number,
+            acts=seat.acts,
+            played_by=seat.attachment if seat.acts > seat.taken_at_acts else 0,
+            present=seat.viewer is not None,
+            status=status_of(result),
+            score=result.score if result else None,
+        )
+
     def write_done(self) -> None:
         write, self._under_way = self._under_way, None
+        if self._run.room and write and (write.has_summary or write.has_result):
+            self._services.on_match_news(self._run.room, write.has_result)
         for waiter in write.waiters if write else ():
             waiter.callback(None)
 

@@ -2,7 +2,10 @@
 
 import hashlib
 import hmac
+import logging
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -13,15 +16,19 @@ from tickhold_protocol.requests import New
 from tickhold_protocol.text import printable
 from tickhold_server.config.settings import Limits
 from tickhold_server.games import BadMap, BadOptions, Map, Mode, Options, Setup
+from tickhold_server.games.checks import ContractError
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.mapfile import MAP_NAME_LENGTH, titled_map
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.runs import Run
 from tickhold_server.store.scores import Leaderboard
 from tickhold_server.worlds.catalogue import CUSTOM_MAP, Entry
-from tickhold_server.worlds.loading import LoadedGame
+from tickhold_server.worlds.loading import LoadedGame, with_views
 from tickhold_server.worlds.runner import GameRunner
 from tickhold_server.worlds.services import Services
+from tickhold_server.worlds.shared_runner import runner_for
+
+log = logging.getLogger(__name__)
 
 
 class Plan(Struct, frozen=True):
@@ -39,19 +46,22 @@ class Plan(Struct, frozen=True):
         """The map's text, if it is the player's own."""
         return self.setup.map.text if self.setup.map.id == CUSTOM_MAP else None
 
-    def start(self) -> tuple[LoadedGame, Map, list[str]]:
+    async def built(self, services: Services) -> tuple[LoadedGame, Map, list[str]]:
         """The game, its map with its titles, and its warnings. This is slow: a thread does it."""
+        with failing_to_start(self.entry):
+            return await services.builder.run(self._start)
+
+    def _start(self) -> tuple[LoadedGame, Map, list[str]]:
         played = self.setup.map
         if self.map_file is not None:
             played = titled_map(CUSTOM_MAP, self.map_file, played.name)
         try:
-            runner = GameRunner.start(self.entry.game, self.setup)
+            runner = runner_for(self.setup.seats).start(self.entry.game, self.setup)
         except BadMap as error:
             raise RequestError(ErrorCode.BAD_MAP, str(error)) from error
         except BadOptions as error:
             raise RequestError(ErrorCode.BAD_REQUEST, str(error)) from error
-        view, _ = runner.view({})
-        return LoadedGame(runner, view), played, runner.warnings()
+        return with_views(runner), played, runner.warnings()
 
     def new_run(
         self, account: Account | None, played: Map, *, private: bool, owner: str, now: int
@@ -76,14 +86,25 @@ class Plan(Struct, frozen=True):
         )
 
 
+@contextmanager
+def failing_to_start(entry: Entry) -> Iterator[None]:
+    """A game that breaks its contract is the operator's to mend, and the player's `internal`."""
+    try:
+        yield
+    except ContractError as error:
+        log.exception("A run of %s failed to start. %s", entry.id, error)
+        raise RequestError(ErrorCode.INTERNAL, "The game failed to start.") from error
+
+
 def map_limits(limits: Limits) -> MapLimits:
     return MapLimits(limits.map_side, limits.map_entities, limits.goal_depth)
 
 
-def plan_run(request: New, services: Services) -> Plan:
+def plan_run(request: New, services: Services, seats: int = 1) -> Plan:
     assert request.game is not None, "`again` is spelt out first."
     entry = services.catalogue.entry(request.game)
-    mode = entry.mode(request.mode)
+    mode = entry.mode(request.mode, shared=seats > 1)
+    _check_seats(mode, seats)
     options = GameRunner.read_options(entry.game, request.options or {})
     daily = services.calendar.today() if request.daily else None
     played = _map(entry, request)
@@ -94,9 +115,17 @@ def plan_run(request: New, services: Services) -> Plan:
     own_choice = request.seed is not None or request.map_text is not None or request.practice
     ranked = not own_choice and _is_ordinary(entry, options)
     limits = map_limits(services.limits)
-    setup = Setup(seed=seed, mode=mode.id, map=played, options=options, limits=limits)
+    setup = Setup(seed=seed, mode=mode.id, map=played, options=options, limits=limits, seats=seats)
     board = entry.board(mode, played, daily) if ranked else None
     return Plan(entry, mode, setup, daily, board, request.options or {})
+
+
+def _check_seats(mode: Mode, seats: int) -> None:
+    fewest, most = mode.seats or (1, 1)
+    if not fewest <= seats <= most:
+        players = f"{fewest} to {most} players" if fewest < most else f"{most} players"
+        needs = f"{players}, in a room of the kind `shared`" if mode.seats else "one player"
+        raise RequestError(ErrorCode.BAD_REQUEST, f"{mode.name} mode is for {needs}.")
 
 
 def _map(entry: Entry, request: New) -> Map:

@@ -17,7 +17,7 @@ from tickhold_server.worlds.audience import Audience
 from tickhold_server.worlds.callbacks import weakly
 from tickhold_server.worlds.recording import RecordingReader
 from tickhold_server.worlds.services import Services
-from tickhold_server.worlds.viewers import Viewer, describe_run
+from tickhold_server.worlds.viewers import Viewer, describe_run, describe_seats
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ class RecordedSource(ABC):
         return cls(run, reader, legend, services, on_change)
 
     def snapshot(self, viewer: Viewer) -> Message:
-        return describe_run(self.run, self._legend) | {
+        message = describe_run(self.run, self._legend) | {
             "role": self.role,
             "ranked": self._services.is_ranked(self.run),
             "private": self.audience.private,
@@ -68,6 +68,10 @@ class RecordedSource(ABC):
             "acts": self._reader.acts,
             "view": self._reader.view,
         }
+        return message | {"seats": self._seats()} if self.run.seats else message
+
+    def _seats(self) -> list[Message]:
+        return describe_seats(self.run, ())
 
     def leave(self, viewer: Viewer) -> None:
         self.audience.remove(viewer)

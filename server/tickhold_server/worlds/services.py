@@ -1,6 +1,7 @@
 """What all worlds on one server share."""
 
 import itertools
+from collections.abc import Callable
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -8,6 +9,7 @@ from tickhold_server.config.settings import Limits
 from tickhold_server.monitoring.metrics import Metrics
 from tickhold_server.scheduling.worker import Worker
 from tickhold_server.store import Store
+from tickhold_server.store.ownership import Quota
 from tickhold_server.store.runs import Run
 from tickhold_server.worlds.calendar import Calendar
 from tickhold_server.worlds.catalogue import Catalogue
@@ -34,9 +36,14 @@ class Services:
         # the reactor.
         self.builder = builder
         self.limits = limits
+        self.quota = Quota(limits.unfinished_runs, limits.account_bytes)
+        self.stopping = False
         # Set as a server in a cluster stops. Its runs stay live for their spectators while the
         # players come back on another server.
         self.handing_over = False
+        # Told a room's code once the store has news of a run of its match, and whether that is a
+        # result.
+        self.on_match_news: Callable[[str, bool], None] = lambda room, is_result: None
         self.world_numbers = itertools.count()
         self.metrics = Metrics()
         self.ticker = Ticker(clock, self.metrics)

@@ -1,14 +1,15 @@
 """A game in motion: the one path that each action, tick and change of the clock takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
 import msgpack
+from msgspec.structs import replace
 
 from tickhold_protocol import ErrorCode, RequestError, View, diff, encode
 from tickhold_protocol.views import Pace
-from tickhold_server.games import Event, IllegalAction, Offer
+from tickhold_server.games import Action, Event, IllegalAction, Offer, Result
 from tickhold_server.games.checks import ContractError
 from tickhold_server.store.runs import Run
 from tickhold_server.worlds.audience import Audience
@@ -47,9 +48,9 @@ class Simulation:
         clock = Pace(paused=paused, speed=run.speed) if self.description.ticks_per_second else None
         host = host_view(run, game.runner.result, clock)
         self.stream = ViewStream(game.recorded_view or game.view | host, run.seq)
-        # A practice run has no account, and is never stored.
+        # A practice run is never stored.
         self.persistence: Persistence | None = None
-        if run.account:
+        if not run.is_practice:
             self.persistence = Persistence(
                 run, game, self.stream, seats, services, on_game_failed, on_write_failed
             )
@@ -76,10 +77,10 @@ class Simulation:
             raise RequestError(ErrorCode.STALE, message, acts=seat.acts)
         try:
             action = self._runner.read_action(fields)
-            self._check_unfinished()
-            encoded_action = encode(action)
-            events = self._runner.act(action)
-            patch = self._diff(events, self._now(), encoded_action)
+            self.check_may_move(seat)
+            encoded_action = self._encode_action(seat, action)
+            events = self._runner.act(action, seat.number)
+            send = self._diff(events, self._now(), encoded_action)
         except IllegalAction as refusal:
             raise RequestError(ErrorCode.ILLEGAL_ACTION, str(refusal)) from refusal
         except RequestError:
@@ -87,23 +88,25 @@ class Simulation:
         except Exception as error:
             raise self._fail(error) from error
         seat.acts += 1
-        self.send(patch)
+        send()
         self.schedule_ticks()
 
-    def abandon(self) -> None:
-        self._check_store()
-        self._check_unfinished()
+    def _encode_action(self, seat: Seat, action: Action) -> bytes:
+        return encode(action)
+
+    def abandon(self, seat: Seat) -> None:
+        self._check_unfinished(seat)
         try:
             self._runner.abandon()
-            patch = self._diff([], self._now(), None)
+            send = self._diff([], self._now(), None)
         except Exception as error:
             raise self._fail(error) from error
-        self.send(patch)
+        send()
         self.stop_ticks()
 
-    def actions(self) -> list[Offer]:
+    def actions(self, seat: Seat) -> list[Offer]:
         try:
-            return self._runner.actions()
+            return self._runner.actions(seat.number)
         except Exception as error:
             raise self._fail(error) from error
 
@@ -117,28 +120,62 @@ class Simulation:
         if self._runner.result or self._runner.waiting:
             return False
         try:
-            patch = self._diff(self._runner.tick(), self._now(), TICK)
+            send = self._diff(self._runner.tick(), self._now(), TICK)
         except Exception as error:
             raise self._fail(error) from error
-        self.send(patch)
+        send()
         if self.persistence and self.persistence.is_due(self._now()):
             await self.persistence.write()
         return True
 
     def set_clock(self, *, paused: bool | None, speed: int | None) -> None:
         self._check_store()
-        self._check_unfinished()
         old: Pace = self.stream.host_view["clock"]
         new = Pace(paused=old["paused"] if paused is None else paused, speed=speed or old["speed"])
         if new != old:
-            host = host_view(self._run, None, new)
-            patch = self.stream.next_patch({}, host, [])
+            self._change_host_view(new)
+            self.schedule_ticks()
+
+    # What the world tells it
+
+    def set_present(self, seats: Collection[int]) -> None:
+        """Only a game with seats is told who is there."""
+
+    def end_race(self) -> None:
+        """The seed is no secret any more."""
+        self._check_store()
+        self._run = replace(self._run, racing=0)
+        self._change_host_view(self.stream.clock)
+
+    def _change_host_view(self, clock: Pace | None) -> None:
+        if (host := host_view(self._run, self._runner.result, clock)) != self.stream.host_view:
             try:
-                self._record(patch, self.stream.game_view, host, self._now(), None)
+                send = self._host_patch(host)
             except Exception as error:
                 raise self._fail(error) from error
-            self.send(patch)
-            self.schedule_ticks()
+            send()
+
+    # What may be done
+
+    def view_of(self, seat: Seat) -> View:
+        return self.stream.view()
+
+    def result_of(self, seat: Seat) -> Result | None:
+        return self._runner.result
+
+    def check_may_move(self, seat: Seat) -> None:
+        self._check_unfinished(seat)
+        if self._run.starts_at and self._seconds_to_start():
+            raise RequestError(ErrorCode.ILLEGAL_ACTION, "The match has not started yet.")
+
+    def check_may_step(self, seat: Seat) -> None:
+        if self._run.racing:
+            raise RequestError(ErrorCode.ILLEGAL_ACTION, "You cannot step in a race.")
+        if self._run.room:
+            self.check_may_move(seat)
+
+    def _seconds_to_start(self) -> float:
+        return max(0, self._run.starts_at - self._services.calendar.now()) / 1_000_000
 
     @property
     def run_id(self) -> str:
@@ -152,8 +189,9 @@ class Simulation:
         if self.persistence and self.persistence.error:
             raise self.persistence.error.again()
 
-    def _check_unfinished(self) -> None:
-        if self._runner.result:
+    def _check_unfinished(self, seat: Seat) -> None:
+        self._check_store()
+        if self.result_of(seat):
             raise RequestError(ErrorCode.ILLEGAL_ACTION, "This run has ended.")
 
     def _fail(self, error: Exception) -> RequestError:
@@ -162,22 +200,30 @@ class Simulation:
 
     # From a change to its patch
 
-    def _diff(self, events: list[Event], now: float, cause: Cause) -> bytes:
-        """The patch for what the game has just done."""
+    def _diff(self, events: list[Event], now: float, cause: Cause) -> FollowUp:
+        """Make the patch for what the game has just done. The result sends it."""
         stream, result = self.stream, self._runner.result
         view, changes = self._runner.view(stream.game_view)
         host = host_view(self._run, result, stream.clock) if result else stream.host_view
-        patch = stream.next_patch(changes, host, events)
+        patch = self._checked(stream.next_patch(changes, host, events))
+        self._record(patch, view, host, now, cause)
+        return partial(self.send, patch)
+
+    def _host_patch(self, host: View) -> FollowUp:
+        patch = self.stream.next_patch({}, host, [])
+        self._record(patch, self.stream.game_view, host, self._now(), None)
+        return partial(self.send, patch)
+
+    def _checked(self, patch: bytes) -> bytes:
         if len(patch) > self._services.limits.push_bytes:
             raise ContractError("A patch may not be larger than `push_bytes`", "view()")
-        return self._record(patch, view, host, now, cause)
+        return patch
 
-    def _record(self, patch: bytes, view: View, host: View, now: float, cause: Cause) -> bytes:
+    def _record(self, patch: bytes, view: View, host: View, now: float, cause: Cause) -> None:
         """Keep a patch for the store, and move the stream on. If this raises, neither happened."""
         if self.persistence:
             self.persistence.add(patch, now, cause)
         self.stream.advance(view, host)
-        return patch
 
     def send(self, payload: bytes) -> None:
         self._seats.show(payload)
@@ -202,6 +248,10 @@ class Simulation:
         if interval and not self._ticking:
             self._ticking = self._services.ticker.every(interval, self._tick)
 
+    def stop(self) -> None:
+        """Do nothing more unasked."""
+        self.stop_ticks()
+
     def stop_ticks(self) -> None:
         if self._ticking:
             self._ticking.cancel()
@@ -215,7 +265,7 @@ class Simulation:
                 self._services.saver.hurry(persistence)
             return None
         try:
-            patch = self._diff(runner.tick(), now, TICK)
+            send = self._diff(runner.tick(), now, TICK)
         except Exception as error:
             self._on_game_failed(error)
             return None
@@ -223,7 +273,7 @@ class Simulation:
             self.stop_ticks()
         if persistence and (halted or due or self._audience.elsewhere):
             self._services.saver.soon(persistence)
-        return partial(self.send, patch)
+        return send
 
     def _now(self) -> float:
         return self._services.clock.seconds()

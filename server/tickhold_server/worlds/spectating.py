@@ -19,10 +19,13 @@ class Spectating:
         self._services = host.services
         self._replays: dict[str, list[Replay]] = {}
 
-    async def live(self, before: str | None, limit: int) -> tuple[Page, dict[str, int]]:
+    async def live(
+        self, before: str | None, limit: int, viewer: Viewer
+    ) -> tuple[Page, dict[str, int]]:
         """A page of the runs being played, and how many watch each."""
         services, worlds = self._services, self._host.worlds
-        page = await services.store.read(runs.live, services.calendar.today(), before, limit)
+        today = services.calendar.today()
+        page = await services.store.read(runs.live, today, before, limit, account_of(viewer))
         # A run that was left while the store was failing is still marked as ours.
         listed = [run for run in page.runs if run.id in worlds and not worlds[run.id].is_closing]
         return Page(listed, page.next), {run.id: worlds[run.id].audience.count for run in listed}
@@ -32,22 +35,20 @@ class Spectating:
         played: dict[str, list[str]] = {}
         wanted = set(accounts)
         for world in reversed(self._host.worlds.values()):
-            if world.run.account in wanted and world.seats.viewers:
-                played.setdefault(world.run.account, []).append(world.run.id)
+            for seat in world.seats:
+                if seat.viewer and seat.account in wanted:
+                    played.setdefault(seat.account, []).append(world.run.id)
         return played
 
     async def watch(self, run_id: str, viewer: Viewer) -> None:
+        world = self._host.worlds.get(run_id)
+        if world and not await self._race_allows(viewer, world.run):
+            raise not_being_played()
         world, today = self._host.worlds.get(run_id), self._services.calendar.today()
         played = world and world.simulation.persistence and world.seats.viewers
         if not world or not played or not world.audience.admits(viewer, today):
             raise not_being_played()
-        self._check_not_playing(run_id, viewer)
         world.audience.add(viewer, world)
-
-    def _check_not_playing(self, run_id: str, viewer: Viewer) -> None:
-        world = self._host.worlds.get(run_id)
-        if world and world.seats.of_viewer(viewer):
-            raise RequestError(ErrorCode.ILLEGAL_ACTION, "You are playing this run.")
 
     async def find(self, run_id: str, viewer: Viewer) -> Run:
         """The viewer's own run, or one to watch or replay, with all that they saw of it."""
@@ -58,7 +59,7 @@ class Spectating:
             await stored
         run = await self._services.store.read(runs.find, run_id)
         is_put_away = run.status == "playing" and run.owner is None and not _is_own(viewer, run)
-        if is_put_away or not self._may_see(viewer, run):
+        if is_put_away or not await self._may_see(viewer, run):
             raise no_such_run()
         return run
 
@@ -81,9 +82,14 @@ class Spectating:
         if others:
             self._replays[replay.run.id] = others
 
-    def _may_see(self, viewer: Viewer, run: Run) -> bool:
+    async def _may_see(self, viewer: Viewer, run: Run) -> bool:
         today = self._services.calendar.today()
-        return may_see(viewer.account, run.account, run.private, run.daily, today)
+        is_open = may_see(viewer.account, run.accounts, run.private, run.daily, today)
+        return is_open and await self._race_allows(viewer, run)
+
+    async def _race_allows(self, viewer: Viewer, run: Run) -> bool:
+        store = self._services.store
+        return not run.racing or await store.read(runs.race_allows, run.id, account_of(viewer))
 
     async def set_private(self, run_id: str, account: Account, private: bool) -> None:
         async with self._host.locked(run_id):
@@ -108,5 +114,9 @@ def not_being_played() -> RequestError:
     return RequestError(ErrorCode.NOT_FOUND, "No such run is being played.")
 
 
+def account_of(viewer: Viewer) -> str:
+    return viewer.account.id if viewer.account else ""
+
+
 def _is_own(viewer: Viewer, run: Run) -> bool:
-    return viewer.account is not None and viewer.account.id == run.account
+    return viewer.account is not None and viewer.account.id in run.accounts

@@ -7,13 +7,20 @@ from tickhold_server.games.checks import HOST_KEYS
 from tickhold_server.store.runs import Run
 
 
-def host_view(run: Run, result: Result | None, clock: Pace | None) -> View:
+def status_of(result: Result | None) -> str:
+    return "playing" if result is None else "won" if result.won else "lost"
+
+
+def host_view(
+    run: Run, result: Result | None, clock: Pace | None, *, with_seed: bool = True
+) -> View:
     """The keys that the host adds to a game's view."""
-    view: View = {"status": "playing"}
+    view: View = {"status": status_of(result)}
     if result:
-        view["status"] = "won" if result.won else "lost"
         view["result"] = {"score": result.score, "summary": result.summary}
-        if not run.daily:
+        if result.draw:
+            view["result"]["draw"] = True
+        if with_seed and not run.daily and not run.racing:
             view["result"]["seed"] = run.seed
     if clock:
         view["clock"] = clock

@@ -1,8 +1,11 @@
 """What a connection and the thing that it is attached to know of each other."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Container
 from typing import Protocol
 
 from msgspec import Raw
+from twisted.internet.defer import Deferred
 
 from tickhold_protocol import Message
 from tickhold_protocol.errors import DetachReason
@@ -36,6 +39,31 @@ class ViewSource(Protocol):
     def snapshot(self, viewer: Viewer) -> Message: ...
 
     def leave(self, viewer: Viewer) -> None: ...
+
+
+class Forwarder(ABC):
+    """In a cluster, a connection's seat in a shared run, which may be open on any server."""
+
+    run: Run
+
+    @abstractmethod
+    def snapshot(self, viewer: Viewer) -> Message | None:
+        """None if it must be fetched first. The viewer is then refreshed again."""
+
+    @abstractmethod
+    def leave(self, viewer: Viewer) -> None: ...
+
+    @abstractmethod
+    async def forward(self, request: Message) -> Message:
+        """Have the run's server handle a request, and store what it changed."""
+
+    @abstractmethod
+    def stored(self) -> Deferred[None] | None:
+        """After `leave`, fires once the run's server has saved it."""
+
+
+def describe_seats(run: Run, present: Container[int]) -> list[Message]:
+    return [{"player": seat.player, "present": n in present} for n, seat in enumerate(run.seats)]
 
 
 def describe_run(run: Run, legend: Raw) -> Message:

@@ -1,7 +1,7 @@
 """One open run: its state, and how viewers and failures change that."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from enum import Enum, auto
 
@@ -10,14 +10,16 @@ from msgspec.structs import replace
 from tickhold_protocol import Message, RequestError, encode
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.store.runs import Run
+from tickhold_server.store.seats import SeatRow
 from tickhold_server.worlds.audience import Audience
 from tickhold_server.worlds.callbacks import weakly
 from tickhold_server.worlds.loading import LoadedGame
 from tickhold_server.worlds.persistence import WriteKind
-from tickhold_server.worlds.seats import Seats
+from tickhold_server.worlds.seats import Seat, Seats
 from tickhold_server.worlds.services import Services
+from tickhold_server.worlds.shared_simulation import SharedSimulation
 from tickhold_server.worlds.simulation import Simulation
-from tickhold_server.worlds.viewers import Viewer, describe_run
+from tickhold_server.worlds.viewers import Viewer, describe_run, describe_seats
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +67,7 @@ class World:
         self.simulation = self._new_simulation(game, paused=paused)
 
     def _new_simulation(self, game: LoadedGame, *, paused: bool) -> Simulation:
-        return Simulation(
+        return (SharedSimulation if self.run.seats else Simulation)(
             *(self.run, game, self.seats, self.audience, self._services),
             paused=paused,
             on_game_failed=weakly(self._fail),
@@ -84,7 +86,7 @@ class World:
         if state not in TRANSITIONS[self._state]:
             raise RuntimeError(f"A world cannot go from {self._state.name} to {state.name}.")
         self._state = state
-        self.simulation.stop_ticks()
+        self.simulation.stop()
         self._on_state_change(self)
 
     # Viewers
@@ -92,14 +94,18 @@ class World:
     def seat(self, player: Viewer, account: str, attachment: int) -> None:
         """Give an account's seat to a connection, in place of any other."""
         seat, simulation = self.seats.of_account(account), self.simulation
-        if seat.viewer and not simulation.paused:
+        present = self.seats.present
+        if present == {seat.number} and not simulation.paused:
             simulation.set_clock(paused=True, speed=None)
+        simulation.set_present(present | {seat.number})
         seat.take(player, attachment, simulation.stream.seq)
         if was_watching := player in self.audience.spectators:
             self.audience.spectators.remove(player)
         player.attach(self)
         if was_watching:
             self._announce_audience()
+        if seat.number not in present:
+            self._announce_seats()
         simulation.schedule_ticks()
 
     def leave(self, viewer: Viewer) -> None:
@@ -107,12 +113,19 @@ class World:
         if seat is None:
             self.audience.remove(viewer)
             return
-        if simulation.persistence and not simulation.paused:
-            # It comes back paused, and at the seq that its player saw last. A failure is the
-            # world's to deal with, and must not keep the player from leaving.
-            with suppress(RequestError):
+        # A failure is the world's to deal with, and must not keep the player from leaving.
+        with suppress(RequestError):
+            if simulation.persistence and not simulation.paused and len(self.seats.viewers) == 1:
+                # It comes back paused, and at the seq that its player saw last.
                 simulation.set_clock(paused=True, speed=None)
         seat.viewer = None
+        if self._state is WorldState.OPEN:
+            with suppress(RequestError):
+                simulation.set_present(self.seats.present)
+        self._announce_seats()
+        self.close_if_empty()
+
+    def close_if_empty(self) -> None:
         if not self.seats.viewers:
             self._close(DetachReason.LEFT, WriteKind.LAST)
 
@@ -126,17 +139,32 @@ class World:
             "spectators": self.audience.count,
             "seq": self.simulation.stream.seq,
             "acts": seat.acts if seat else self.seats.acts,
-            "view": self.simulation.stream.view(),
+            "view": self.simulation.view_of(seat) if seat else self.simulation.stream.view(),
         }
+        if self.run.seats:
+            message["seats"] = describe_seats(self.run, self.seats.present)
+        if seat and self.run.seats:
+            message |= {"seat": seat.number, "player": self.run.seats[seat.number].player}
         if seat and persistence:
             message["attachment"] = str(seat.attachment)
         return message
 
-    def set_player_name(self, name: str) -> None:
-        if name != self.run.player:
+    def set_player_names(self, names: Mapping[str, str]) -> None:
+        """Take the present names of some accounts, by their ids."""
+        if rows := self.run.seats:
+            renamed = (replace(row, player=names.get(row.account, row.player)) for row in rows)
+            self.set_seat_rows(tuple(renamed))
+        elif (name := names.get(self.run.account, self.run.player)) != self.run.player:
             self.run = replace(self.run, player=name)
             for viewer in [*self.seats.viewers, *self.audience.spectators]:
                 viewer.refresh()
+
+    def set_seat_rows(self, rows: tuple[SeatRow, ...]) -> None:
+        """Take from the store who has each seat, and what they are called."""
+        before = describe_seats(self.run, ())
+        self.run = self.audience.run = self.run.with_seats(rows)
+        if describe_seats(self.run, ()) != before:
+            self._announce_seats()
 
     def set_private(self, private: bool) -> None:
         if private != self.audience.private:
@@ -146,6 +174,29 @@ class World:
     def _announce_audience(self) -> None:
         self.simulation.send(self.audience.count_message())
 
+    def _announce_seats(self) -> None:
+        if self.run.seats:
+            seats = describe_seats(self.run, self.seats.present)
+            self.simulation.send(encode({"t": "seats", "seats": seats}))
+
+    # What a room has decided
+
+    def resign(self, seat: Seat) -> None:
+        if not self.simulation.result_of(seat):
+            self.simulation.abandon(seat)
+
+    def remove(self, seat: Seat) -> None:
+        """The seat's player no longer has the run."""
+        self.resign(seat)
+        if viewer := seat.viewer:
+            seat.viewer = None
+            viewer.detached(DetachReason.DELETED)
+            self._announce_seats()
+
+    def end_race(self) -> None:
+        self.run = replace(self.run, racing=0)
+        self.simulation.end_race()
+
     # Reloading and closing
 
     def _write_failed(self) -> None:
@@ -153,19 +204,25 @@ class World:
             self._move_to(WorldState.RELOADING)
 
     def reload(self, run: Run, game: LoadedGame) -> None:
-        """Go back to what the store has, paused. Only the spectators are sent a snapshot."""
+        """Go back to what the store has, paused. `refresh_players` must follow."""
         replaced = self.simulation
-        replaced.stop_ticks()
+        replaced.stop()
         self.run = run
-        seat = self.seats.of_account(run.account)
-        seat.acts = run.acts
+        # First for the acts, with which a recording's chunk may begin, and then for the seq.
+        self.seats.reload(run, run.seq)
         self.simulation = self._new_simulation(game, paused=True)
-        seat.taken_at_seq = self.simulation.stream.seq
+        self.seats.reload(run, self.simulation.stream.seq)
         if self._state is not WorldState.OPEN:
             self._move_to(WorldState.OPEN)
         self.audience.refresh()
         if replaced.persistence:
             replaced.persistence.give_up()
+
+    def refresh_players(self, apart_from: str | None = None) -> None:
+        """Send the seats snapshots after a reload, but for an account's that is being taken."""
+        for seat in self.seats:
+            if seat.viewer and seat.account != apart_from:
+                seat.viewer.refresh()
 
     def _fail(self, error: Exception) -> None:
         log.error("Run %s of %s failed. %s", self.run.id, self.run.game, error, exc_info=error)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tickhold_protocol import RequestError
 from tickhold_server.store import accounts, ownership, progress, runs, schema
-from tickhold_server.store.ownership import Quota
+from tickhold_server.store.ownership import Claim, Quota
 from tickhold_server.store.progress import Checkpoint, Ending, Progress
 from tickhold_server.store.runs import Run
 from tickhold_server.store.scores import Leaderboard
@@ -70,11 +70,8 @@ class Shelf:
     def claim(self, run, server, attachment=None, held_fence=None):
         return self.write(
             ownership.claim,
-            *(run.id, run.account),
-            attachment=attachment,
-            server=server,
-            held_fence=held_fence,
-            now=self.now(),
+            *(run.id, run.account, attachment),
+            *(Claim(server=server, held_fence=held_fence), self.now()),
         )
 
     def contents(self, tables=schema.LASTING_TABLES):

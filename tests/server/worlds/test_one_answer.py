@@ -109,9 +109,7 @@ def test_a_claim_that_only_seemed_to_fail_blames_no_other_server(rig, monkeypatc
     fail_one_write(rig, client, monkeypatch)
     with rig.database.transaction(write=True) as tx:
         ((account,),) = tx.rows("SELECT id FROM accounts")
-        ownership.claim(
-            tx, client.run, account, attachment="1", server=rig.host.id, held_fence=None, now=0
-        )
+        ownership.claim(tx, client.run, account, "1", ownership.Claim(server=rig.host.id), now=0)
     rig.disk.held = False
     assert client.until("snapshot", "detached")["t"] == "snapshot"
     client.act("add", amount=2)

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tickhold_protocol import requests
-from tickhold_server.net.handlers import account, games, play, runs, spectating
+from tickhold_server.net.handlers import account, games, play, rooms, runs, spectating
 from tickhold_server.net.session import Session
 
 HANDLERS: dict[type[requests.Request], Callable[[Session, Any], Any]] = {
@@ -41,4 +41,18 @@ HANDLERS: dict[type[requests.Request], Callable[[Session, Any], Any]] = {
     requests.Watch: spectating.watch,
     requests.Replay: spectating.replay,
     requests.Scores: spectating.leaderboard,
+    requests.Host: rooms.host,
+    requests.Join: rooms.join,
+    requests.Rooms: rooms.list_rooms,
+    requests.Ready: rooms.ready,
+    requests.Say: rooms.say,
+    requests.Kick: rooms.kick,
+    requests.Part: rooms.part,
 }
+
+# In a cluster, a seat's server passes these to the one that has its shared run.
+FORWARDED = frozenset(
+    kind
+    for kind, handler in HANDLERS.items()
+    if handler.__module__ == play.__name__ and kind is not requests.Leave
+)

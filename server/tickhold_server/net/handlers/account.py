@@ -17,13 +17,13 @@ from tickhold_protocol.requests import (
 from tickhold_server.monitoring.logs import event
 from tickhold_server.net.addresses import address_key
 from tickhold_server.net.session import Session
-from tickhold_server.store import accounts, moderation
+from tickhold_server.store import accounts, moderation, rooms
 from tickhold_server.store.accounts import NAME_LENGTH, Account
 
 log = logging.getLogger(__name__)
 
 _SERVER = f"tickhold {version('tickhold')}"
-_FEATURES = ["account", "again", "confirm", "follow", "log", "map_name"]
+_FEATURES = ["account", "again", "confirm", "follow", "log", "map_name", "rooms"]
 
 
 def hello(session: Session, request: Hello) -> Message:
@@ -32,6 +32,7 @@ def hello(session: Session, request: Hello) -> Message:
             ErrorCode.UNSUPPORTED_PROTOCOL,
             f"This server speaks protocol {PROTOCOL}, not {request.protocol}.",
         )
+    session.knows_rooms = "rooms" in request.features
     settings = session.server.settings
     limits = settings.limits
     idle = limits.idle_seconds
@@ -46,6 +47,7 @@ def hello(session: Session, request: Hello) -> Message:
         },
         "instance": session.services.store.identity.instance,
         "registration": settings.registration,
+        "chat": settings.chat,
     }
     web = settings.public_url or session.server.web_url
     return reply | {"web": web.rstrip("/")} if web else reply
@@ -116,6 +118,7 @@ async def rename(session: Session, request: Rename) -> Message:
     )
     event(log, "renamed", "Account renamed", player=request.name, was=account.name)
     await session.server.review_logins()
+    session.server.lobby.settle_soon(await session.services.store.read(rooms.codes_of, account.id))
     return {"name": request.name}
 
 
@@ -137,6 +140,7 @@ async def unregister(session: Session, request: Unregister) -> Message:
         server.spectating.deleted(run_id)
     event(log, "unregistered", "Account deleted", player=account.name, peer=session.peer)
     await _log_out(session)
+    await server.lobby.sweep()
     return {}
 
 
@@ -153,13 +157,11 @@ async def _check_password(session: Session, name: str, hashed: str | None, attem
 
 
 def _log_in(session: Session, account: Account, token: str, hashed: str | None) -> Message:
-    session.leave()
-    session.account, session.token = account, token
+    session.set_login(account, token)
     event(log, "logged_in", "Logged in", player=account.name, peer=session.peer)
     return {"name": account.name, "token": token, "has_password": hashed is not None}
 
 
 async def _log_out(session: Session) -> None:
-    session.leave()
-    session.account = session.token = None
+    session.set_login(None, None)
     await session.server.review_logins()

@@ -14,8 +14,17 @@ async def games(session: Session, request: Games) -> Message:
     attempted: set[str] = set()
     if session.account:
         attempted = await services.store.read(accounts.dailies_attempted, session.account.id, today)
-    entries = services.catalogue.entries.values()
-    return {"games": [_game_row(entry, wins, today, entry.id in attempted) for entry in entries]}
+    rows = [
+        _game_row(entry, modes, wins, today, entry.id in attempted)
+        for entry in services.catalogue.entries.values()
+        # A client that knows no rooms would offer a mode that `new` refuses.
+        if (
+            modes := [
+                each for each in entry.modes.values() if session.knows_rooms or not each.seats
+            ]
+        )
+    ]
+    return {"games": rows}
 
 
 async def _wins(session: Session) -> set[tuple[str, str]]:
@@ -24,17 +33,16 @@ async def _wins(session: Session) -> set[tuple[str, str]]:
     return await session.services.store.read(accounts.wins, session.account.id)
 
 
-def _game_row(entry: Entry, wins: set[tuple[str, str]], today: str, attempted: bool) -> Message:
+def _game_row(
+    entry: Entry, modes: list[Mode], wins: set[tuple[str, str]], today: str, attempted: bool
+) -> Message:
     description = entry.description
     row = {
         "id": entry.id,
         "name": description.name,
         "about": description.about,
         "realtime": description.ticks_per_second is not None,
-        "modes": [
-            {"id": mode.id, "name": mode.name, "about": mode.about} | _lock(entry, mode, wins)
-            for mode in entry.modes.values()
-        ],
+        "modes": [_mode_row(mode) | _lock(entry, mode, wins) for mode in modes],
         "maps": [{"id": m.id, "name": m.name, "about": m.about} for m in entry.maps.values()],
         "options": entry.options_schema,
         "ranked_options": description.ranked_options,
@@ -49,6 +57,11 @@ def _game_row(entry: Entry, wins: set[tuple[str, str]], today: str, attempted: b
     if description.ticks_per_second:
         row["ticks_per_second"] = description.ticks_per_second
     return row
+
+
+def _mode_row(mode: Mode) -> Message:
+    row: Message = {"id": mode.id, "name": mode.name, "about": mode.about}
+    return row | {"seats": mode.seats} if mode.seats else row
 
 
 def _lock(entry: Entry, mode: Mode, wins: set[tuple[str, str]]) -> Message:

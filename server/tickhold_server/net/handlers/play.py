@@ -1,5 +1,7 @@
 """Requests about the attached run."""
 
+from collections.abc import Callable
+
 from msgspec.structs import asdict
 
 from tickhold_protocol import ErrorCode, Message, RequestError
@@ -18,8 +20,8 @@ def act(session: Session, request: Act) -> Message:
 
 
 def abandon(session: Session, request: Abandon) -> Message:
-    simulation, _ = _playing(session, request.run)
-    simulation.abandon()
+    simulation, seat = _playing(session, request.run)
+    simulation.abandon(seat)
     return {}
 
 
@@ -32,8 +34,8 @@ def _playing(session: Session, run_id: str | None) -> tuple[Simulation, Seat]:
 
 
 def actions(session: Session, request: Actions) -> Message:
-    simulation, _ = session.playing(only_reading=True)
-    return {"actions": [_offer_row(offer) for offer in simulation.actions()]}
+    simulation, seat = session.playing(only_reading=True)
+    return {"actions": [_offer_row(offer) for offer in simulation.actions(seat)]}
 
 
 def _offer_row(offer: Offer) -> Message:
@@ -41,12 +43,17 @@ def _offer_row(offer: Offer) -> Message:
 
 
 def clock(session: Session, request: Clock) -> Message:
-    _with_clock(session).set_clock(paused=request.paused, speed=request.speed)
+    _with_clock(session, Simulation.check_may_move).set_clock(
+        paused=request.paused, speed=request.speed
+    )
     return {}
 
 
 async def step(session: Session, request: Step) -> Message:
-    source, stepped = session.source, _with_clock(session)
+    source, stepped = (
+        session.source,
+        _with_clock(session, lambda game, seat: game.check_may_step(seat)),
+    )
     if not stepped.paused:
         raise RequestError(ErrorCode.ILLEGAL_ACTION, "Pause before stepping.")
     ticks = 0
@@ -56,13 +63,14 @@ async def step(session: Session, request: Step) -> Message:
     return {"ticks": ticks}
 
 
-def _with_clock(session: Session) -> Simulation | Replay:
+def _with_clock(session: Session, check: Callable[[Simulation, Seat], None]) -> Simulation | Replay:
     if isinstance(session.source, Replay):
         return session.source
-    simulation, _ = session.playing()
+    simulation, seat = session.playing()
     if not simulation.description.ticks_per_second:
         message = f"{simulation.description.name} is played turn by turn and has no clock."
         raise RequestError(ErrorCode.BAD_REQUEST, message)
+    check(simulation, seat)
     return simulation
 
 

@@ -35,7 +35,7 @@ async def _without_again(session: Session, request: New) -> tuple[New, list[str]
     if request.again is None:
         return request, []
     world = session.source
-    if isinstance(world, World) and world.run.id == request.again and not world.run.account:
+    if isinstance(world, World) and world.run.id == request.again and world.run.is_practice:
         run = replace(world.run, status=world.simulation.stream.view()["status"])
         map_file = world.unstored_map_file
     else:
@@ -49,7 +49,8 @@ async def own_runs(session: Session, request: Runs) -> Message:
     page = await session.services.store.read(
         runs.of_account, account.id, request.before, min(request.limit, MAX_ROWS)
     )
-    return page_reply(page, [_own_row(run, session.services.is_ranked(run)) for run in page.runs])
+    rows = [_own_row(run, account.id, session.services.is_ranked(run)) for run in page.runs]
+    return page_reply(page, rows)
 
 
 def page_reply(page: Page, rows: list[Message]) -> Message:
@@ -68,20 +69,23 @@ def run_row(run: Run) -> Message:
     }
 
 
-def _own_row(run: Run, ranked: bool) -> Message:
+def _own_row(run: Run, account: str, ranked: bool) -> Message:
     row = run_row(run) | {
         "status": run.status,
         "saved_at": rfc3339(run.saved_at),
         "private": bool(run.private),
         "ranked": ranked,
     }
-    optional = {"score": run.score, "daily": run.daily}
+    seat = run.seat_of(account) if run.seats else None
+    optional = {"score": run.score, "daily": run.daily, "seat": seat}
     return row | {key: value for key, value in optional.items() if value is not None}
 
 
 async def resume(session: Session, request: Resume) -> Message:
     account = session.logged_in()
-    warnings = await session.server.host.resume(request.run, account, session, request.attachment)
+    if (forwarded := await session.resume_elsewhere(request)) is not None:
+        return forwarded
+    warnings = await session.resume_here(request)
     session.server.following.player_attached(account.id)
     reply: Message = {"warnings": warnings}
     if request.log and isinstance(world := session.source, World):
@@ -94,8 +98,13 @@ async def resume(session: Session, request: Resume) -> Message:
 
 
 async def delete(session: Session, request: Delete) -> Message:
-    await session.server.host.delete(request.run, session.logged_in())
-    session.server.spectating.deleted(request.run)
+    server = session.server
+    run, is_gone = await server.host.delete(request.run, session.logged_in())
+    if is_gone:
+        server.spectating.deleted(run.id)
+    if run.room:
+        server.lobby.settle_soon([run.room])
+        await server.lobby.orders.carry_out(run.id)
     return {}
 
 

@@ -8,6 +8,7 @@ from tickhold_protocol.requests import Live, Replay, Scores, Watch
 from tickhold_server.net.handlers.runs import MAX_ROWS, page_reply, run_row
 from tickhold_server.net.session import Session
 from tickhold_server.store import StorageError, accounts, scores
+from tickhold_server.store.runs import Run
 from tickhold_server.store.scores import Leaderboard, Score
 from tickhold_server.worlds.audience import may_see
 from tickhold_server.worlds.calendar import rfc3339
@@ -16,16 +17,20 @@ from tickhold_server.worlds.catalogue import Entry
 
 async def live(session: Session, request: Live) -> Message:
     page, audiences = await session.server.spectating.live(
-        request.before, min(request.limit, MAX_ROWS)
+        request.before, min(request.limit, MAX_ROWS), session
     )
-    rows = [
-        run_row(run) | {"player": run.player, "spectators": audiences[run.id]} for run in page.runs
-    ]
-    return page_reply(page, rows)
+    return page_reply(page, [_live_row(run, audiences[run.id]) for run in page.runs])
+
+
+def _live_row(run: Run, spectators: int) -> Message:
+    row = run_row(run) | {"player": run.player, "spectators": spectators}
+    return row | {"players": [seat.player for seat in run.seats]} if run.seats else row
 
 
 async def watch(session: Session, request: Watch) -> Message:
     if request.run is not None:
+        if session.plays(request.run):
+            raise RequestError(ErrorCode.ILLEGAL_ACTION, "You are playing this run.")
         await session.server.spectating.watch(request.run, session)
         return {}
     found = await session.services.store.read(accounts.by_name, request.player or "")
@@ -100,5 +105,5 @@ def _score_row(session: Session, score: Score) -> Message:
         "ended_at": rfc3339(score.ended_at),
     }
     today = session.services.calendar.today()
-    visible = may_see(session.account, score.account, score.private, score.daily, today)
+    visible = may_see(session.account, [score.account], score.private, score.daily, today)
     return row if visible and score.recording_bytes else row | {"hidden": True}

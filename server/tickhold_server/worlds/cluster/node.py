@@ -8,7 +8,7 @@ from twisted.internet.defer import Deferred
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.store import StorageError, cluster, ownership
 from tickhold_server.store.cluster import RunState
-from tickhold_server.worlds.cluster.batcher import Batcher
+from tickhold_server.worlds.batcher import Batcher
 from tickhold_server.worlds.cluster.spectating import ClusterSpectating
 from tickhold_server.worlds.host import Host
 from tickhold_server.worlds.world import WorldState
@@ -89,6 +89,8 @@ class Node:
             self._host.lose_to_other_server(world)
         else:
             world.audience.set_elsewhere(sum(state.spectators.values()))
+            if state.seats:
+                world.set_seat_rows(state.seats)
 
     async def _release_unopened(self) -> None:
         """Give up the runs that are marked as ours only because a write failed."""

@@ -6,11 +6,12 @@ from msgspec.structs import replace
 from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
-from tickhold_protocol import RequestError
+from tickhold_protocol import Message, RequestError, encode
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.store import StorageError, recordings
 from tickhold_server.store.cluster import RunState
 from tickhold_server.worlds.replay import RecordedSource
+from tickhold_server.worlds.viewers import describe_seats
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +26,9 @@ class Relay(RecordedSource):
     _shown_at = 0.0
     _spectators_here = 0
 
+    def _seats(self) -> list[Message]:
+        return describe_seats(self.run, [n for n, row in enumerate(self.run.seats) if row.present])
+
     def _audience_changed(self) -> None:
         if len(self.audience.spectators) != self._spectators_here:
             self._spectators_here = len(self.audience.spectators)
@@ -32,7 +36,12 @@ class Relay(RecordedSource):
         self.audience.show(self.audience.count_message())
 
     def follow(self, state: RunState) -> None:
-        if state.player != self.run.player:
+        if state.seats:
+            before, self.run = self._seats(), self.run.with_seats(state.seats)
+            self.audience.run = self.run
+            if self._seats() != before:
+                self.audience.show(encode({"t": "seats", "seats": self._seats()}))
+        elif state.player != self.run.player:
             self.run = replace(self.run, player=state.player)
             self.audience.refresh()
         following, self._target = self._target, state

@@ -6,10 +6,10 @@ from tickhold_server.store import cluster
 from tickhold_server.store.cluster import RunState
 from tickhold_server.store.runs import Page
 from tickhold_server.worlds.audience import Audience
-from tickhold_server.worlds.cluster.batcher import Batcher
+from tickhold_server.worlds.batcher import Batcher
 from tickhold_server.worlds.cluster.relay import Relay
 from tickhold_server.worlds.host import Host
-from tickhold_server.worlds.spectating import Spectating, not_being_played
+from tickhold_server.worlds.spectating import Spectating, account_of, not_being_played
 from tickhold_server.worlds.viewers import Viewer
 
 
@@ -32,9 +32,11 @@ class ClusterSpectating(Spectating):
     def shows(self, run_id: str) -> bool:
         return run_id in self._relays or run_id in self._replays
 
-    async def live(self, before: str | None, limit: int) -> tuple[Page, dict[str, int]]:
-        services = self._services
-        return await services.store.read(cluster.live, services.calendar.today(), before, limit)
+    async def live(
+        self, before: str | None, limit: int, viewer: Viewer
+    ) -> tuple[Page, dict[str, int]]:
+        store, today = self._services.store, self._services.calendar.today()
+        return await store.read(cluster.live, today, before, limit, account_of(viewer))
 
     async def played_by(self, accounts: Collection[str]) -> dict[str, list[str]]:
         return await self._services.store.read(cluster.played_by, list(accounts))
@@ -43,10 +45,9 @@ class ClusterSpectating(Spectating):
         services = self._services
         async with self._host.locked(run_id):
             found = await services.store.read(cluster.being_played, run_id)
-            if found is None or not self._may_see(viewer, found[0]):
+            if found is None or not await self._may_see(viewer, found[0]):
                 raise not_being_played()
             run, state = found
-            self._check_not_playing(run_id, viewer)
             if run_id not in self._relays:
                 opened = await Relay.open(run, run.seq, services, self._audience_changed)
                 self._relays[run_id] = opened

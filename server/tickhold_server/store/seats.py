@@ -1,0 +1,82 @@
+"""The seats of shared runs."""
+
+from msgspec import Struct
+
+from tickhold_server.store import notices, orders
+from tickhold_server.store.database import Transaction
+
+# No account can have this name.
+DELETED_PLAYER = "(deleted)"
+
+
+class SeatRow(Struct, frozen=True):
+    # Empty once the account is deleted.
+    account: str
+    player: str
+    # Whether its player has deleted the run.
+    hidden: int = 0
+    acts: int = 0
+    attachment: int = 1
+    attachment_floor: int = 1
+    # As of the last write, so it means nothing unless a server has the run open.
+    present: int = 0
+    status: str = "playing"
+    score: int | None = None
+
+
+class SeatProgress(Struct, frozen=True):
+    seat: int
+    acts: int
+    # The attachment that played, or 0.
+    played_by: int
+    present: bool
+    status: str
+    score: int | None
+
+
+def of_run(tx: Transaction, run_id: str) -> tuple[SeatRow, ...]:
+    rows = tx.rows(
+        f"SELECT COALESCE(account, ''), COALESCE(name, '{DELETED_PLAYER}'), hidden, acts,"
+        " attachment, attachment_floor, present, status, score"
+        " FROM seats LEFT JOIN accounts ON id = account WHERE run = ? ORDER BY seat",
+        run_id,
+    )
+    return tuple(SeatRow(*row) for row in rows)
+
+
+def of_runs(tx: Transaction, run_ids: list[str]) -> dict[str, tuple[SeatRow, ...]]:
+    return {run_id: of_run(tx, run_id) for run_id in run_ids}
+
+
+def add(tx: Transaction, run_id: str, accounts: list[str]) -> None:
+    for seat, account in enumerate(accounts):
+        tx.change("INSERT INTO seats (run, seat, account) VALUES (?, ?, ?)", run_id, seat, account)
+
+
+def write(tx: Transaction, run_id: str, news: SeatProgress) -> None:
+    tx.change(
+        "UPDATE seats SET acts = ?, present = ?, status = ?, score = ?,"
+        " attachment_floor = CASE WHEN ? > attachment_floor THEN ? ELSE attachment_floor END"
+        " WHERE run = ? AND seat = ?",
+        *(news.acts, int(news.present), news.status, news.score),
+        *(news.played_by, news.played_by, run_id, news.seat),
+    )
+    if news.status == "won":
+        tx.change(
+            "INSERT INTO wins SELECT s.account, game, mode FROM seats s JOIN runs ON id = run"
+            " WHERE run = ? AND seat = ? AND s.account IS NOT NULL ON CONFLICT DO NOTHING",
+            *(run_id, news.seat),
+        )
+
+
+def give_up(tx: Transaction, run_id: str, account: str) -> bool:
+    """Resign an account's seat and hide the run from it. Says whether that deleted the run."""
+    [(seat,)] = tx.rows(
+        "UPDATE seats SET hidden = 1 WHERE run = ? AND account = ? RETURNING seat", run_id, account
+    )
+    if tx.row("SELECT 1 FROM seats WHERE run = ? AND hidden = 0", run_id):
+        orders.give(tx, run_id, orders.Kind.REMOVE, seat)
+        return False
+    tx.change("DELETE FROM runs WHERE id = ?", run_id)
+    notices.announce(tx, run_id)
+    return True
