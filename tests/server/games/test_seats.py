@@ -17,12 +17,12 @@ from tickhold_protocol import apply, diff, encode
 from tickhold_server.games import PUBLIC, Dice, IllegalAction
 from tickhold_server.games.registry import game_entry_points, read_action
 
-STEPS = 120
+STEPS = 180
 FEWEST_RUNS = 3
 # How likely each kind of call is, among those that the host could make.
 WEIGHTS = {"tick": 120, "act": 60, "arrive": 20, "leave": 4, "time_out": 2, "resign": 2}
 # A time-out or a resignation may end the run, so the first part of each has neither.
-CALM_STEPS = 80
+CALM_STEPS = 100
 
 
 def shared_modes(game):
