@@ -1,11 +1,14 @@
-"""The rules of the example with seats."""
+"""The example with seats: its rules, and that a server keeps its secrets."""
 
+import random
 import runpy
+import secrets
 
 import pytest
 
 from tests.support import example_game
 from tests.support.games import start
+from tests.support.rig import Rig
 from tickhold_server.games import IllegalAction, Result
 
 EXAMPLE = runpy.run_path(example_game.EXAMPLES / "fleets" / "tickhold_fleets.py")
@@ -93,3 +96,62 @@ def test_sinking_the_last_ship_wins(duel):
 def test_a_seat_that_runs_out_of_time_loses(duel):
     duel.time_out(0)
     assert duel.result(1) == Result(True, 0, "Player 2 won by resignation.")
+
+
+@pytest.fixture
+def overheard(tmp_path_factory, monkeypatch):
+    """Plays a match on a new server, and gives all the bytes that each viewer was sent."""
+
+    def play(fleets):
+        # Codes and ids are drawn apart from the world, so each server may draw the same ones.
+        generator = random.Random(0)
+        monkeypatch.setattr(secrets, "choice", generator.choice)
+        monkeypatch.setattr(secrets, "token_bytes", generator.randbytes)
+        monkeypatch.setattr(Fleets, "start", lambda setup: Fleets(fleets, [[], []], 0, None))
+        rig = Rig(tmp_path_factory.mktemp("rig") / "store.db", {"fleets": Fleets})
+        seats = [rig.player(name="ada"), rig.player(name="bob")]
+        spectator, replayer = rig.connect(), rig.connect()
+
+        seats[1].ok("join", room=seats[0].ok("host", game="fleets", kind="shared")["room"])
+        for seat in seats:
+            seat.ok("ready", ready=True)
+        [run] = [row["run"] for row in seats[0].ok("runs")["runs"]]
+        for seat in seats:
+            seat.ok("resume", run=run)
+        spectator.ok("watch", run=run)
+        rig.wait(4)
+
+        # Each hits, sinks a ship and misses, and the rival tries every shot out of turn.
+        for firer, tiles in [(0, [26, 27, 3, 28]), (1, [21, 22, 3, 34])]:
+            for x, y in (TILES[tile] for tile in tiles):
+                shot = {"do": "fire", "x": x, "y": y}
+                assert seats[1 - firer].refused("act", action=shot) == "illegal_action"
+                seats[firer].ok("act", action=shot)
+                seats[firer].ok("actions")
+        for seat in seats:
+            seat.ok("sync")
+            seat.ok("leave")
+            seat.ok("resume", run=run, log=True)
+        spectator.ok("live")
+        seats[1].ok("abandon")
+        rig.run(1)
+        replayer.ok("replay", run=run)
+        replayer.ok("step", ticks=100)
+
+        viewers = {0: seats[0], 1: seats[1], "spectator": spectator, "replay": replayer}
+        for viewer in viewers.values():
+            viewer.arrived()
+            assert (viewer.view["tick"], viewer.view["status"] != "playing") == (8, True)
+        return {name: bytes(viewer.socket.delivered) for name, viewer in viewers.items()}
+
+    return play
+
+
+@pytest.mark.parametrize("owner", [0, 1])
+def test_where_a_fleet_lies_changes_only_the_bytes_sent_to_its_owner(overheard, owner):
+    fleets = [LEFT, RIGHT]
+    # Other places for three ships, which the match's shots cannot tell from the first.
+    shuffled = fleets.copy()
+    shuffled[owner] = [[3, 10, 17, 24], [29, 30, 31], [1, 8], fleets[owner][-1]]
+    one, other = overheard(fleets), overheard(shuffled)
+    assert [viewer for viewer in one if one[viewer] != other[viewer]] == [owner]

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.client.terminal.harness import async_test, playing
 from tests.support import browser, example_game
 from tests.support.browser import chromium, page  # noqa: F401
+from tests.support.countdown import SHORT_COUNTDOWN
 from tests.support.server import ServerProcess
 from tickhold_client import connect
 
@@ -21,7 +22,8 @@ def installed(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, installed):
-    with ServerProcess(tmp_path_factory.mktemp("server"), env=installed) as process:
+    folder = tmp_path_factory.mktemp("server")
+    with ServerProcess(folder, env=installed, command=SHORT_COUNTDOWN) as process:
         yield process
     assert "Traceback" not in process.log()
 
@@ -30,7 +32,11 @@ def server(tmp_path_factory, installed):
 def winning_keys(server):
     with connect(server.address) as client:
         client.new("lights", seed=SEED, practice=True)
-        rows = client.view["map"]["rows"]
+        return keys_that_win(client.view)
+
+
+def keys_that_win(view):
+    rows = view["map"]["rows"]
     lamps = {(x, int(y)): lamp for y, row in rows.items() for x, lamp in enumerate(row)}
 
     def darkens(presses):
@@ -48,6 +54,26 @@ def winning_keys(server):
 
 def test_it_passes_the_contract_suite(installed):
     example_game.run_tests(installed, "tests/server/games/test_contract.py", "-k", "lights")
+
+
+def test_it_can_be_raced(server):
+    with connect(server.address) as ada, connect(server.address) as bob:
+        ada.register("ada")
+        bob.register("bob")
+        bob.join(ada.host("lights", "race")["room"])
+        ada.ready()
+        bob.ready()
+        for racer in (ada, bob):
+            racer.wait_until(lambda racer=racer: racer.room["status"] == "playing")
+            racer.resume(racer.member["run"])
+        assert ada.view == bob.view
+        bob.wait_until(lambda: "starts_in" not in bob.room)
+        for key in keys_that_win(bob.view):
+            bob.act(next(row["action"] for row in bob.actions()["actions"] if row["key"] == key))
+        ada.abandon()
+        ada.wait_until(lambda: ada.room["status"] == "waiting")
+        standings = [(row["place"], row["status"]) for row in ada.room["members"]]
+        assert standings == [(2, "lost"), (1, "won")]
 
 
 @async_test
