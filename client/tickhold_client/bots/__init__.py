@@ -5,8 +5,8 @@ from typing import Protocol
 
 from tickhold_protocol import Message, View
 
-# An action; a function that picks one, for which the offers must be fetched; or None to let a tick
-# of a real-time game pass.
+# An action; a function that picks one, for which the offers must be fetched; or None to wait for a
+# tick of a real-time game, or for another seat's move.
 Decision = Message | Callable[[list[Message]], Message] | None
 
 

@@ -1,13 +1,13 @@
 """A bot's own account, and the modes that it must unlock."""
 
 import os
-import secrets
 from collections.abc import Callable
 
 import click
 from filelock import FileLock
 
 from tickhold_client import credentials
+from tickhold_client.bots import names
 from tickhold_client.bots.runner import Outcome
 from tickhold_client.sdk.blocking import Client
 from tickhold_client.sdk.errors import NameTaken, Unauthorized
@@ -21,14 +21,19 @@ def say(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
-def sign_in(client: Client, name: str | None) -> None:
-    """Log in with the token kept for this bot, or else register it and keep its token."""
-    key = credentials.bot_key(credentials.server_key(client.address, client.hello), name)
+def sign_in(client: Client, name: str | None, number: int | None = None) -> None:
+    """Log in with the token kept for this bot, or else register it and keep its token.
+
+    Bots without a `name` that must be different accounts each have a `number`.
+    """
+    # No name holds a space, so a number's key is never a name's.
+    label = name if number is None else f"number {number}"
+    key = credentials.bot_key(credentials.server_key(client.address, client.hello), label)
     try:
         if not _log_in(client, credentials.load(key)):
             with FileLock(credentials.registration_lock()):
                 if not _log_in(client, credentials.load(key)):
-                    opened = _open_account(client, name)
+                    opened = _open_account(client, name, number)
                     credentials.store(key, credentials.Account(opened["name"], opened["token"]))
     except credentials.CredentialsError as error:
         raise click.ClickException(str(error)) from error
@@ -45,7 +50,7 @@ def _log_in(client: Client, account: credentials.Account | None) -> bool:
     return True
 
 
-def _open_account(client: Client, name: str | None) -> LoginOk:
+def _open_account(client: Client, name: str | None, number: int | None) -> LoginOk:
     if name and (password := os.environ.get("TICKHOLD_PASSWORD")):
         if client.address.in_clear:
             raise click.ClickException(
@@ -53,12 +58,12 @@ def _open_account(client: Client, name: str | None) -> LoginOk:
             )
         return client.login(name, password)
     try:
-        return client.register(name or "bot")
+        return client.register(name or names.usual_name(number))
     except NameTaken as error:
         if name:
             hint = "If it is yours, put its password in TICKHOLD_PASSWORD."
             raise click.ClickException(f"{printable(str(error))} {hint}") from error
-        return client.register(f"bot-{secrets.token_hex(3)}")
+        return client.register(names.spare_name())
 
 
 def find_game(client: Client, game: str) -> GameInfo:

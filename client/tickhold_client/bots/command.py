@@ -1,15 +1,18 @@
 """The command `tickhold bot`."""
 
 import json
+import re
+import signal
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from tickhold_client.bots import account, report, runner
+from tickhold_client.bots import account, paces, report, room, runner
 from tickhold_client.bots.runner import Outcome
 from tickhold_client.sdk.blocking import Client, connect
 from tickhold_client.target import Target, pass_target
@@ -36,9 +39,22 @@ def _read_options(ctx: click.Context, option: click.Parameter, pairs: tuple[str,
     return options
 
 
+def _read_code(ctx: click.Context, option: click.Parameter, code: str | None) -> str | None:
+    if code is not None and not re.fullmatch(r"[A-Za-z0-9]{6}", code):
+        raise click.BadParameter(f"a code is 6 letters and digits, not '{printable(code, 40)}'.")
+    return code and code.upper()
+
+
 @click.command(context_settings={"show_default": True})
 @click.argument("game", type=click.Choice(runner.GAMES))
-@click.option("--runs", "-n", type=click.IntRange(1), default=1, help="How many runs to play.")
+@click.option(
+    "--runs",
+    "-n",
+    type=click.IntRange(1),
+    help="How many runs to play.  [default: 1, or in a room no limit]",
+)
+@click.option("--join", "code", metavar="CODE", callback=_read_code, help="Play in this room.")
+@click.option("--bots", type=click.IntRange(1, 7), default=1, help="How many join the room.")
 @click.option("--seed", help="Makes runs repeatable. Several runs use SEED-1, SEED-2 and so on.")
 @click.option("--map", "map_name", metavar="ID|FILE", help="One of the server's maps, or a file.")
 @click.option("--mode", metavar="ID", help="If it is locked, the bot unlocks it first.")
@@ -61,7 +77,9 @@ def _read_options(ctx: click.Context, option: click.Parameter, pairs: tuple[str,
 def bot(
     target: Target,
     game: str,
-    runs: int,
+    runs: int | None,
+    code: str | None,
+    bots: int,
     seed: str | None,
     map_name: str | None,
     mode: str | None,
@@ -72,11 +90,25 @@ def bot(
     max_ticks: int,
     as_json: bool,
 ) -> None:
-    """Let a bot play GAME, and report its wins and scores."""
+    """Let a bot play GAME, alone or in a room, and report its wins and scores."""
+    if bots > 1 and (name or not code):
+        raise click.UsageError("--bots needs --join, and cannot share one --account.")
+    if code:
+        if seed or map_name or mode or options:
+            raise click.UsageError("The room decides --seed, --map, --mode and --option.")
+        visit = room.Visit(
+            game=game,
+            code=code,
+            bots=bots,
+            name=name,
+            matches=runs,
+            speed=speed or 1,
+            max_ticks=max_ticks,
+        )
+        _play_in_room(target, visit, as_json)
+        return
     watchable = realtime or speed is not None
-    with connect(
-        target.address, ca_file=target.ca_file, reconnect=_RECONNECT_SECONDS, client="tickhold-bot"
-    ) as client:
+    with _connect(target) as client:
         info = account.find_game(client, game)
         chosen = account.find_mode(info, mode)
         place = _find_map(client, info, map_name)
@@ -85,12 +117,26 @@ def bot(
             account.sign_in(client, name)
             account.unlock(client, game, chosen["id"], series.attempt_unlock)
         if watchable:
-            series.pace = runner.Watchable(speed or 1)
+            series.pace = paces.Watchable(speed or 1)
             account.say(f"Watch it with: {target.command('watch', str(client.name))}")
         choices = {"mode": chosen["id"], "options": options, **place}
-        outcomes = series.play_all(list(_seeds(seed, runs)), choices)
+        outcomes = series.play_all(list(_seeds(seed, runs or 1)), choices)
     setup = {"game": game, "mode": chosen["id"], "map": place.get("map", map_name)}
     click.echo((report.as_json if as_json else report.as_text)(setup, outcomes))
+
+
+def _connect(target: Target) -> Client:
+    return connect(
+        target.address, ca_file=target.ca_file, reconnect=_RECONNECT_SECONDS, client="tickhold-bot"
+    )
+
+
+def _play_in_room(target: Target, visit: room.Visit, as_json: bool) -> None:
+    # Either signal makes the bots part before the command ends.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    setup, outcomes = room.play(partial(_connect, target), visit)
+    if outcomes:
+        click.echo((report.as_json if as_json else report.as_text)(setup, outcomes))
 
 
 def _seeds(seed: str | None, runs: int) -> Iterator[str | None]:
@@ -122,7 +168,7 @@ class _Series:
     """Starts runs of one game and has its bot play them."""
 
     def __init__(self, client: Client, game: str, max_ticks: int) -> None:
-        self.pace = runner.Stepped()
+        self.pace = paces.Stepped()
         self._client = client
         self._game = game
         self._bot = runner.bot_for(game)
@@ -139,7 +185,7 @@ class _Series:
 
     def attempt_unlock(self, mode: str, number: int) -> Outcome:
         self._start(mode=mode, seed=f"unlock-{number}", private=True)
-        return runner.play(self._client, self._bot, runner.Stepped(), _MAX_TICKS)
+        return runner.play(self._client, self._bot, paces.Stepped(), _MAX_TICKS)
 
     def play_all(self, seeds: list[str | None], choices: Message) -> list[Outcome]:
         outcomes: list[Outcome] = []

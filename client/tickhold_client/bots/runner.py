@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from tickhold_client.bots import Player, Stuck
+from tickhold_client.bots.paces import Stepped
 from tickhold_client.sdk.blocking import Client
 from tickhold_client.sdk.errors import (
     BadRequest,
@@ -18,8 +19,6 @@ from tickhold_client.sdk.errors import (
 from tickhold_protocol import View
 
 GAMES = ("loop", "dungeon", "sweeper")
-# A running world may move on between the bot's view and its action, but not this often in a row.
-_MAX_REFUSALS = 20
 
 
 def bot_for(game: str) -> type[Player]:
@@ -36,45 +35,6 @@ class Outcome:
     ticks: int
     summary: str
     seed: str | None
-
-
-class Stepped:
-    """As fast as the bot thinks: a real-time world stays paused, and moves by `step`."""
-
-    refusals = 0
-
-    def begin_turn(self, client: Client) -> None:
-        pass
-
-    def pass_time(self, client: Client) -> None:
-        if client.step(1)["ticks"] == 0:
-            raise Stuck("The game waits for an action, and the bot has none.")
-
-
-class Watchable(Stepped):
-    """At a pace that people can follow."""
-
-    refusals = _MAX_REFUSALS
-    MOVES_A_SECOND = 4
-
-    def __init__(self, speed: int) -> None:
-        self._speed = speed
-        self._seen = 0
-
-    def begin_turn(self, client: Client) -> None:
-        clock = client.view.get("clock")
-        if clock is None:
-            with contextlib.suppress(TimeoutError):
-                client.wait_until(lambda: not client.playing, 1 / self.MOVES_A_SECOND / self._speed)
-        elif clock["paused"] or clock["speed"] != self._speed:
-            # At the start, and again after a reconnection.
-            client.clock(paused=False, speed=self._speed)
-        self._seen = client.seq
-
-    def pass_time(self, client: Client) -> None:
-        client.wait_until(
-            lambda: client.seq != self._seen or not client.playing or client.view["clock"]["paused"]
-        )
 
 
 def play(
@@ -126,7 +86,7 @@ def _take_turns(
             refusals = 0
         except (IllegalAction, BadRequest) as refusal:
             refusals += 1
-            if refusals > pace.refusals and client.playing:
+            if client.playing and pace.gives_up(client, refusals):
                 raise Stuck(f"The server refused {action}: {refusal}") from refusal
 
 

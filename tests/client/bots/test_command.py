@@ -93,6 +93,9 @@ def test_a_locked_mode_is_unlocked_first(server, capsys):
         (["--option", "fast"], 2, "NAME=VALUE"),
         (["--option", "fast=true"], 1, "fast"),
         (["--map", __file__], 1, "JSON"),
+        (["--join", "../abc"], 2, "6 letters and digits"),
+        (["--join", "ABCDEF", "--seed", "s"], 2, "The room decides"),
+        (["--bots", 2], 2, "needs --join"),
     ],
 )
 def test_a_bad_choice_names_its_cause(bot, arguments, status, cause):

@@ -3,7 +3,7 @@
 import pytest
 
 from tickhold_client import ConnectionLost, connect
-from tickhold_client.bots import Stuck, runner
+from tickhold_client.bots import Stuck, paces, runner
 
 
 def bot_that(choose):
@@ -39,18 +39,18 @@ def walk(view):
     ],
 )
 def test_a_stuck_run_is_abandoned_with_the_reason(client, choose, why):
-    outcome = runner.play(client, bot_that(choose), runner.Stepped(), 1000)
+    outcome = runner.play(client, bot_that(choose), paces.Stepped(), 1000)
     assert (outcome.status, client.view["status"]) == ("stuck", "lost")
     assert why in outcome.summary
 
 
 def test_a_long_run_is_stopped(client):
-    outcome = runner.play(client, bot_that(walk), runner.Stepped(), 7)
+    outcome = runner.play(client, bot_that(walk), paces.Stepped(), 7)
     assert (outcome.status, outcome.ticks, outcome.seed) == ("stopped", 7, "runner")
 
 
 def test_in_real_time_the_world_runs_by_itself(client):
-    outcome = runner.play(client, bot_that(walk), runner.Watchable(8), 3)
+    outcome = runner.play(client, bot_that(walk), paces.Watchable(8), 3)
     assert outcome.ticks >= 3
     assert client.view["clock"] == {"paused": False, "speed": 8}
 
@@ -64,4 +64,4 @@ def test_a_run_that_is_taken_over_is_an_error(server):
             thief.resume(run)
 
         with pytest.raises(ConnectionLost, match="taken over"):
-            runner.play(client, bot_that(steal), runner.Stepped(), 100)
+            runner.play(client, bot_that(steal), paces.Stepped(), 100)
