@@ -19,7 +19,7 @@ PROXY_ADDRESS = "127.0.0.2"
 
 
 def toy_games(folder):
-    """The environment in which a server also offers `tally` and `abacus`."""
+    """The environment in which a server also offers `tally`, `abacus` and `club`."""
     package = folder / "toys-1.dist-info"
     package.mkdir(parents=True, exist_ok=True)
     (package / "METADATA").write_text("Metadata-Version: 2.1\nName: toys\nVersion: 1\n")
@@ -27,6 +27,7 @@ def toy_games(folder):
         "[tickhold.games]\n"
         "tally = tests.support.toy_games:Tally\n"
         "abacus = tests.support.toy_games:Abacus\n"
+        "club = tests.support.toy_shared_game:Club\n"
     )
     return {"PYTHONPATH": os.pathsep.join([str(folder), str(ROOT)])}
 

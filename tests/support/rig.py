@@ -7,6 +7,7 @@ from twisted.internet.task import Clock
 
 from tests.support.rig_client import INSTANT, Client
 from tests.support.toy_games import Abacus, Tally
+from tests.support.toy_shared_game import Club
 from tickhold_server.config.settings import Limits, Settings
 from tickhold_server.net.passwords import Passwords
 from tickhold_server.net.server import Server
@@ -63,7 +64,7 @@ class Rig:
             clock=self.clock,
             calendar=Calendar(self._wall_time),
             store=Store(self.database, self.disk),
-            catalogue=Catalogue(games or {"tally": Tally, "abacus": Abacus}),
+            catalogue=Catalogue(games or {"tally": Tally, "abacus": Abacus, "club": Club}),
             builder=self._threads,
             limits=settings.limits,
         )
@@ -80,8 +81,12 @@ class Rig:
     def settle(self):
         """Do all that needs no time to pass."""
         self.clock.advance(0)
-        while self.disk.work() or self._threads.work():
+        while self.work():
             self.clock.advance(0)
+
+    def work(self):
+        """Do one job of a thread, and say whether there was one."""
+        return self.disk.work() or self._threads.work()
 
     def run(self, seconds):
         self.settle()

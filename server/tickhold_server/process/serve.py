@@ -60,12 +60,12 @@ def _assemble(reactor: Any, settings: Settings) -> Server:
         builder=FairWorker(reactor, "builder"),
         limits=limits,
     )
-    host, spectating = Host(services), None
-    if settings.database:
-        from tickhold_server.process.cluster import join_cluster
+    host, passwords = Host(services), Passwords(FairWorker(reactor, "passwords"))
+    if not settings.database:
+        return Server(settings, host, passwords)
+    from tickhold_server.process.cluster import cluster_server
 
-        spectating = join_cluster(reactor, settings.database, host)
-    return Server(settings, host, Passwords(FairWorker(reactor, "passwords")), spectating)
+    return cluster_server(reactor, settings, host, passwords)
 
 
 def _open_store(reactor: Any, settings: Settings, catalogue: Catalogue) -> Store:

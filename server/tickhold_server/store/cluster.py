@@ -77,14 +77,9 @@ def being_played(tx: Transaction, run_id: str) -> tuple[Run, RunState] | None:
     return (runs.find(tx, run_id), state) if state and state.live else None
 
 
-def owner_of_shared(tx: Transaction, run_id: str) -> tuple[bool, str | None]:
-    """Whether a run is shared, and the living server that has it open."""
-    row = tx.row(
-        f"SELECT CASE WHEN owner IN {LIVING_SERVERS} THEN owner END"
-        " FROM runs WHERE id = ? AND account IS NULL",
-        run_id if runs.is_id(run_id) else "",
-    )
-    return (True, row[0]) if row else (False, None)
+def living_owner(tx: Transaction, run_id: str) -> str | None:
+    row = tx.row(f"SELECT owner FROM runs WHERE id = ? AND owner IN {LIVING_SERVERS}", run_id)
+    return row[0] if row else None
 
 
 def played_by(tx: Transaction, accounts: list[str]) -> dict[str, list[str]]:

@@ -9,7 +9,6 @@ import psycopg
 
 from tickhold_server.monitoring.logs import event
 from tickhold_server.store.database import StorageError
-from tickhold_server.store.notices import RUNS_CHANNEL as CHANNEL
 from tickhold_server.store.postgres import Address, one_line
 
 log = logging.getLogger(__name__)
@@ -17,21 +16,26 @@ log = logging.getLogger(__name__)
 _RETRY_SECONDS = 0.5
 
 
-def listen(address: Address, on_notice: Callable[[str], None], on_gap: Callable[[], None]) -> None:
-    """Call back, on another thread, with each notice, and whenever some may have been missed."""
+def listen(
+    address: Address,
+    channels: list[str],
+    on_notice: Callable[[str, str], None],
+    on_gap: Callable[[], None],
+) -> None:
+    """Call back, on another thread, with each notice, and when some may have been missed."""
 
     def for_ever() -> None:
         complaint = None
         while True:
             try:
                 with address.connect() as connection:
-                    connection.execute(f"LISTEN {CHANNEL}")
+                    connection.execute(";".join(f"LISTEN {each}" for each in channels))
                     if complaint:
                         event(log, "database_back", "The database answers again")
                     complaint = None
                     on_gap()
                     for notice in connection.notifies():
-                        on_notice(notice.payload)
+                        on_notice(notice.channel, notice.payload)
             except (psycopg.Error, StorageError) as error:
                 cause = one_line(error)
                 if cause != complaint:

@@ -4,14 +4,46 @@ from tests.server.store.shelf import Shelf, news
 from tests.support.toy_games import Tally
 from tickhold_protocol import encode
 from tickhold_server.config.errors import OperatorError
-from tickhold_server.store import StorageError, cluster, legends, map_files, ownership, schema
+from tickhold_server.store import (
+    StorageError,
+    chat,
+    cluster,
+    legends,
+    map_files,
+    membership,
+    orders,
+    ownership,
+    schema,
+    seats,
+)
 from tickhold_server.store.copying import copy_store
+from tickhold_server.store.membership import Joiner
+from tickhold_server.store.rooms import Choices
 
 
 @pytest.fixture
 def target(engine, open_on):
     """A database of the other engine."""
     return open_on("postgresql" if engine == "sqlite" else "sqlite")
+
+
+def fill_a_room(tx, account, run):
+    choices = Choices(
+        **dict.fromkeys(("kind", "game", "mode", "map", "map_name", "options"), "a"),
+        fewest=2,
+        size=2,
+        public=1,
+        minutes=0.5,
+        turn_seconds=None,
+    )
+    code = membership.open_room(tx, Joiner(account, "here", 1), choices, "{}", 1, 0)
+    chat.add(tx, code, account, "a\0\1b", 0, 1)
+    seats.add(tx, run, [account])
+    orders.give(tx, run, orders.Kind.RESIGN)
+    tx.change("INSERT INTO kicks VALUES (?, ?)", code, account)
+    tx.change("INSERT INTO entrants VALUES (?, ?, ?, 0, 'won', 1, '', 1)", code, account, run)
+    # As it is in any copy.
+    tx.change("UPDATE rooms SET due_at = 0")
 
 
 def fill(shelf):
@@ -22,6 +54,7 @@ def fill(shelf):
         shelf.store(news(run, seq + 1, from_seq=seq))
     shelf.write(ownership.keep_unreplayed, shelf.read(ownership.load, run.id), "why")
     shelf.write(map_files.keep, run.id, account.id, "{}")
+    shelf.write(fill_a_room, account.id, run.id)
     shelf.write(legends.keep, {"tally": encode(Tally.description.legend)})
     return run
 

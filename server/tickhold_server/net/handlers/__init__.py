@@ -52,7 +52,6 @@ HANDLERS: dict[type[requests.Request], Callable[[Session, Any], Any]] = {
 
 # In a cluster, a seat's server passes these to the one that has its shared run.
 FORWARDED = frozenset(
-    kind
-    for kind, handler in HANDLERS.items()
-    if handler.__module__ == play.__name__ and kind is not requests.Leave
+    {requests.Act, requests.Actions, requests.Abandon, requests.Sync, requests.Save}
+    | {requests.Clock, requests.Step}
 )
