@@ -21,7 +21,7 @@ from tickhold_server.games import (
     seat_name,
 )
 
-# Two seas of this size, one above the other, fit a phone.
+# The seas lie one above the other, so that the map is no wider than a phone.
 WIDTH, HEIGHT = 7, 5
 LENGTHS = (4, 3, 2, 2)
 # A tile is its index here, so a ship and a seat's shots are lists of numbers.
@@ -88,9 +88,6 @@ class Fleets(SharedGame):
     def restore(cls, snapshot: Snapshot) -> Self:
         return cls(**snapshot)
 
-    def arrive(self, seat: int) -> list[Event]:
-        return [{"kind": "advice", "text": "Fire at the upper sea.", "to": [seat]}]
-
     def act(self, seat: int, action: Fire) -> list[Event]:
         if seat != self.turn:
             raise IllegalAction("It is not your turn.")
@@ -104,7 +101,13 @@ class Fleets(SharedGame):
         elif not self._afloat(1 - seat):
             self.winner = seat
         verb = {"miss": "misses", "hit": "hits", "sunk": "sinks a ship"}[outcome]
-        return [{"kind": outcome, "text": f"{seat_name(seat)} {verb}."}]
+        events: list[Event] = [{"kind": outcome, "text": f"{seat_name(seat)} {verb}."}]
+        for ship in self._afloat(1 - seat):
+            if tile in ship:
+                # Which ship was hit is a secret, so only its owner is told.
+                text = f"Your ship of {len(ship)} is damaged."
+                events.append({"kind": "damage", "text": text, "to": [1 - seat]})
+        return events
 
     def actions(self, seat: int) -> list[Offer]:
         if seat != self.turn:

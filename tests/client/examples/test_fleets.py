@@ -24,7 +24,7 @@ def duel():
 
 
 def fire(duel, seat, *tiles):
-    return [event["kind"] for tile in tiles for event in duel.act(seat, Fire(*TILES[tile]))]
+    return [duel.act(seat, Fire(*TILES[tile]))[0]["kind"] for tile in tiles]
 
 
 def picture(view):
@@ -81,6 +81,13 @@ def test_a_seat_sees_its_own_ships_below_and_the_public_only_shots(duel):
         "player": {"kind": "hit", "x": 0, "y": 1},
         "rival": {"kind": "miss", "x": 0, "y": 6},
     }
+
+
+def test_only_its_owner_is_told_which_ship_was_hit(duel):
+    assert duel.act(0, Fire(*TILES[11])) == [
+        {"kind": "hit", "text": "Player 1 hits."},
+        {"kind": "damage", "text": "Your ship of 3 is damaged.", "to": [1]},
+    ]
 
 
 def test_sinking_the_last_ship_wins(duel):
@@ -152,6 +159,6 @@ def test_where_a_fleet_lies_changes_only_the_bytes_sent_to_its_owner(overheard, 
     fleets = [LEFT, RIGHT]
     # Other places for three ships, which the match's shots cannot tell from the first.
     shuffled = fleets.copy()
-    shuffled[owner] = [[3, 10, 17, 24], [29, 30, 31], [1, 8], fleets[owner][-1]]
+    shuffled[owner] = [[29, 30, 31, 32], [3, 10, 17], [1, 8], fleets[owner][-1]]
     one, other = overheard(fleets), overheard(shuffled)
     assert [viewer for viewer in one if one[viewer] != other[viewer]] == [owner]
