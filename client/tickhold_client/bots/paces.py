@@ -102,6 +102,9 @@ def _is_paused(client: Client) -> bool:
 
 
 def _a_person_is_present(client: Client) -> bool:
+    """One whose seat has ended does not count, since they can no longer unpause."""
+    members = room["members"] if (room := client.room) else []
+    playing = {each["player"] for each in members if each.get("status") == "playing"}
     seats = (client.snapshot or {}).get("seats", ())
-    others = [seat for seat in seats if seat["player"] != client.name]
-    return any(seat["present"] and not is_bot(seat["player"]) for seat in others)
+    present = {seat["player"] for seat in seats if seat["present"]}
+    return any(name != client.name and not is_bot(name) for name in playing & present)

@@ -8,9 +8,11 @@ from tickhold_client.bots import paces
 
 
 def client_with(*present, tick=0, paused=True):
-    seats = [{"player": name, "present": name in present} for name in ("ada", "bot-1", "bot-2")]
+    statuses = {"ada": "playing", "bob": "lost", "bot-1": "playing", "bot-2": "playing"}
+    seats = [{"player": name, "present": name in present} for name in statuses]
+    members = [{"player": name, "status": status} for name, status in statuses.items()]
     view = {"tick": tick, "clock": {"paused": paused, "speed": 2}}
-    client = mock.Mock(view=view, snapshot={"seats": seats}, seq=0)
+    client = mock.Mock(view=view, snapshot={"seats": seats}, room={"members": members}, seq=0)
     client.name = "bot-1"
     return client
 
@@ -23,6 +25,7 @@ def client_with(*present, tick=0, paused=True):
         ({"tick": 5}, ["ada", "bot-1"], False),
         ({"tick": 5}, ["bot-1"], True),
         ({"tick": 5}, ["bot-1", "bot-2"], True),
+        ({"tick": 5}, ["bob", "bot-1"], True),
     ],
 )
 def test_it_unpauses_at_the_start_and_when_no_person_is_there(earlier, present, unpauses):
