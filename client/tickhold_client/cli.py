@@ -63,3 +63,13 @@ def watch(target: Target, player: str | None) -> None:
     from tickhold_client import terminal
 
     sys.exit(terminal.watch(target.server, target.ca_file, player))
+
+
+@main.command()
+@click.argument("code")
+@pass_target
+def join(target: Target, code: str) -> None:
+    """Go to the room with this CODE, or this link."""
+    from tickhold_client import terminal
+
+    sys.exit(terminal.join(target.server, target.ca_file, code))

@@ -33,11 +33,15 @@ class Target:
         except local_server.LocalServerError as error:
             raise click.ClickException(str(error)) from error
 
-    def command(self, *words: str) -> str:
-        """What to type to run a subcommand on this server."""
+    def arguments(self, *words: str) -> list[str]:
+        """The arguments of `tickhold` that run a subcommand on this server."""
         server = ["--server", self.server] if self.server else []
         authority = ["--ca-file", str(self.ca_file)] if self.ca_file else []
-        return shlex.join(["tickhold", *server, *authority, *words])
+        return [*server, *authority, *words]
+
+    def command(self, *words: str) -> str:
+        """What to type to run a subcommand on this server."""
+        return shlex.join(["tickhold", *self.arguments(*words)])
 
 
 def target_options(command: Callable[..., None]) -> Callable[..., None]:

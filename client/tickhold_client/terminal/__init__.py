@@ -1,5 +1,5 @@
 """The terminal client. Nothing in this package is public."""
 
-from tickhold_client.terminal.launch import play, watch
+from tickhold_client.terminal.launch import join, play, watch
 
-__all__ = ["play", "watch"]
+__all__ = ["join", "play", "watch"]

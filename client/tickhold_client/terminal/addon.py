@@ -14,7 +14,17 @@ from typing import ClassVar, Protocol
 from rich.text import Text
 
 from tickhold_client.terminal import panels
-from tickhold_client.terminal.parts import Cell, Choice, Cursor, Job, Key, Mark, Press, Section
+from tickhold_client.terminal.parts import (
+    Cell,
+    Choice,
+    Cursor,
+    Job,
+    Key,
+    Mark,
+    Press,
+    Section,
+    Update,
+)
 from tickhold_client.terminal.scene import Point, Scene, step
 from tickhold_client.terminal.styled_text import line, paint, style
 from tickhold_client.travel import STEPS
@@ -40,6 +50,10 @@ class RunContext(Protocol):
     @property
     def playing(self) -> bool:
         """Whether this is the user's own run, and it has not ended."""
+
+    @property
+    def shared(self) -> bool:
+        """Whether the run has seats. Then dialogs and cursors do not stop time."""
 
     async def act(self, action: Message) -> bool:
         """Make a move, after asking its offer's `confirm` and minding a held key.
@@ -68,11 +82,13 @@ class RunContext(Protocol):
         start: int = 0,
         columns: bool = False,
         stay: bool = False,
+        update: Update | None = None,
     ) -> Choice | None:
         """A dialog; None if it is dismissed. `columns` sets the groups side by side.
 
         With `stay` it does not close on a choice, but waits to be asked again under the same
         title, or for the handler to end. That keeps a shop from flickering between purchases.
+        `update` keeps it true while others act.
         """
 
     async def confirm(self, question: str, yes: str = "Yes", no: str = "No") -> bool:
@@ -173,6 +189,11 @@ class GameAddon:
         if breakdown.lines:
             return [breakdown]
         return [panels.goal(scene, width), Section("At the end", panels.stats(scene, width).lines)]
+
+    def seat_note(self, seat: int) -> Text:
+        """A few words beside a player's name in a shared run."""
+        entity = self.scene.seat_entity(seat)
+        return paint(panels.details(entity) if entity else "")
 
     def tips(self) -> list[str]:
         """Paragraphs for the help page, on playing this game in this client."""

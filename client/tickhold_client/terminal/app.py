@@ -4,7 +4,7 @@ import asyncio
 import os
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
@@ -14,13 +14,16 @@ from textual.screen import Screen
 
 from tickhold_client import AsyncClient, State, TickholdError
 from tickhold_client.credentials import CredentialsError, is_loopback
-from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.parts import Choice, Key, Update
+from tickhold_client.terminal.room.active_room import ActiveRoom
 from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.run.controller import RunUi
+from tickhold_client.terminal.run.inputs import Inputs
 from tickhold_client.terminal.screens import theme
 from tickhold_client.terminal.screens.base import KeyScreen
 from tickhold_client.terminal.screens.dialogs import ChoiceBox, FieldBox, LinkPage, PageBox
 from tickhold_client.terminal.screens.menu import MenuScreen
+from tickhold_client.terminal.screens.room import RoomScreen
 from tickhold_client.terminal.screens.run import RunScreen
 from tickhold_client.terminal.selection import Selection
 from tickhold_client.terminal.styled_text import paint
@@ -70,9 +73,9 @@ class TickholdApp(App[str]):
         self.run_worker(self._run_script())
 
     async def action_pause_and_suspend(self) -> None:
-        """A real-time game would go on without its player."""
+        """A real-time game would go on without its player. A shared one is the others' too."""
         for screen in self.screen_stack:
-            if isinstance(screen, RunScreen) and screen.run.online:
+            if isinstance(screen, RunScreen) and screen.run.online and not screen.run.shared:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(screen.run.pause(), PAUSE_SECONDS)
         self.action_suspend_process()
@@ -126,10 +129,11 @@ class TickholdApp(App[str]):
         start: int = 0,
         columns: bool = False,
         stay: bool = False,
+        update: Update | None = None,
     ) -> Choice | None:
         staying = self._staying if self._staying and self._staying.heading == title else None
         box = staying or ChoiceBox(title)
-        answer, choice = box.ask(Selection(choices, start, columns), intro), None
+        answer, choice = box.ask(Selection(choices, start, columns), intro, update), None
         if not staying:
             self.push_screen(box)
         try:
@@ -156,9 +160,16 @@ class TickholdApp(App[str]):
     ) -> list[str] | None:
         return await self._ask(FieldBox(title, fields, intro))
 
+    def showing(self, run: ActiveRun) -> AbstractAsyncContextManager[None]:
+        return self._showing(RunScreen(run))
+
+    def showing_room(
+        self, room: ActiveRoom, inputs: Inputs, keys: Callable[[], Sequence[Key]]
+    ) -> AbstractAsyncContextManager[None]:
+        return self._showing(RoomScreen(room, inputs, keys, self._status))
+
     @asynccontextmanager
-    async def showing(self, run: ActiveRun) -> AsyncIterator[None]:
-        screen = RunScreen(run)
+    async def _showing(self, screen: Screen[None]) -> AsyncIterator[None]:
         await self.push_screen(screen)
         try:
             yield

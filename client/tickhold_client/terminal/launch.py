@@ -12,6 +12,8 @@ from pathlib import Path
 
 from tickhold_client import AsyncClient, ClearTextWarning, State, TickholdError, connect_async
 from tickhold_client import local_server as local
+from tickhold_client.target import Target
+from tickhold_client.terminal.room.links import Invitation
 from tickhold_client.terminal.screens import ascii_output
 from tickhold_protocol.text import printable
 
@@ -25,16 +27,44 @@ _SIGNALS = [
 
 def play(server: str | None, ca_file: Path | None) -> int:
     """Open the main menu. Returns the exit status."""
-    return _launch(server, ca_file)
+    return _launch(Target(server, ca_file))
+
+
+def join(server: str | None, ca_file: Path | None, code: str) -> int:
+    """Go to the room of a code or a link, and then to the main menu. Returns the exit status."""
+    try:
+        invitation = Invitation.parse(code)
+    except ValueError as error:
+        return _fail(str(error))
+    if server is None and invitation.page:
+        server = invitation.likely_server()
+        if not asyncio.run(_serves(server, invitation)):
+            return _fail(
+                "A link does not name its server's game port, and the usual one is not it. "
+                f"Ask the host, and write: tickhold --server HOST:PORT join {invitation.code}"
+            )
+    return _launch(Target(server, ca_file), invitation=invitation)
+
+
+async def _serves(server: str | None, invitation: Invitation) -> bool:
+    """Asked before signing in, so that no account is made on a server that was only guessed."""
+    if address := server or local.running_address(local.data_directory()):
+        with suppress(TickholdError):
+            async with connect_async(address, client=CLIENT_NAME) as client:
+                return invitation.is_for(client)
+    return False
 
 
 def watch(server: str | None, ca_file: Path | None, player: str | None) -> int:
     """Watch `player`, or choose from the runs being played. Returns the exit status."""
-    return _launch(server, ca_file, watching=True, player=player)
+    return _launch(Target(server, ca_file), watching=True, player=player)
 
 
 def _launch(
-    server: str | None, ca_file: Path | None, watching: bool = False, player: str | None = None
+    target: Target,
+    watching: bool = False,
+    player: str | None = None,
+    invitation: Invitation | None = None,
 ) -> int:
     ascii_output.adapt_to_terminal()
     if sys.stdout.isatty() and os.environ.get("TERM") == "dumb":
@@ -42,7 +72,7 @@ def _launch(
     # The account menu asks before it sends a password unencrypted.
     warnings.simplefilter("ignore", ClearTextWarning)
     try:
-        return asyncio.run(_main(server, ca_file, watching, player))
+        return asyncio.run(_main(target, watching, player, invitation))
     except (TickholdError, local.LocalServerError) as error:
         return _fail(str(error))
     except KeyboardInterrupt:
@@ -50,12 +80,17 @@ def _launch(
 
 
 async def _main(
-    server: str | None, ca_file: Path | None, watching: bool, player: str | None
+    target: Target, watching: bool, player: str | None, invitation: Invitation | None
 ) -> int:
     # Textual takes about as long to import as the local server to start, so do both at once.
     importing = asyncio.create_task(asyncio.to_thread(import_module, f"{__package__}.app"))
-    where = server or local.ensure
-    async with connect_async(where, ca_file=ca_file, reconnect=True, client=CLIENT_NAME) as client:
+    async with connect_async(
+        target.server or local.ensure,
+        ca_file=target.ca_file,
+        reconnect=True,
+        client=CLIENT_NAME,
+        features=["rooms"],
+    ) as client:
         await importing
         from tickhold_client.terminal.menus import main_menu
         from tickhold_client.terminal.menus import watching as live
@@ -64,7 +99,8 @@ async def _main(
             return _fail("This needs a terminal. To play without one, see `tickhold bot`.")
         from tickhold_client.terminal.app import TickholdApp
 
-        script = partial(live.show, player=player) if watching else main_menu.show
+        menu = partial(main_menu.show, target=target, invitation=invitation)
+        script = partial(live.show, player=player) if watching else menu
         app = TickholdApp(client, partial(script, client=client))
         loop = asyncio.get_running_loop()
         for number in _SIGNALS:

@@ -11,7 +11,7 @@ from tickhold_client.terminal.styled_text import bar, flow, line, paint, spread,
 from tickhold_protocol import Message
 
 _LEAST_GOAL_WIDTH = 12
-_PLACEMENT = frozenset({"id", "kind", "x", "y", "slot", "order"})
+_PLACEMENT = frozenset({"id", "kind", "x", "y", "slot", "order", "seat"})
 
 
 def stats(scene: Scene, width: int, skip: Collection[str] = ()) -> Section:

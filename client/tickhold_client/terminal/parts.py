@@ -96,6 +96,10 @@ class Choice:
     group: str = ""
 
 
+# Gives an open dialog its present choices and intro, or None to dismiss it.
+Update = Callable[[], tuple[Sequence[Choice], Sequence[str | Text]] | None]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Cursor:
     """A way of pointing at tiles. Directions and the mouse move it, and Escape drops it."""

@@ -1,11 +1,13 @@
 """One view with its legend, and the lookups that drawing needs."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from rich.text import Text
 
+from tickhold_client.terminal.seats import seat_colour, with_names
 from tickhold_client.terminal.styled_text import line, paint
 from tickhold_client.travel import STEPS, Ground, look_of
 from tickhold_protocol import Message, View
@@ -59,8 +61,12 @@ def step(point: Point, direction: str, distance: int = 1) -> Point:
 class Scene:
     """Never changes, so an older one can be kept and compared with the present."""
 
-    def __init__(self, view: View, legend: Message) -> None:
-        self.view = view
+    def __init__(self, view: View, legend: Message, names: Mapping[int, str] | None = None) -> None:
+        """`names` are the players of a shared run, by seat."""
+        self.names = names or {}
+        self.view: View = with_names(view, self.names)
+        view = self.view
+        self.waiting_for: list[int] = view.get("waiting_for", []) if self.names else []
         self.legend = legend
         self.stats: dict[str, Any] = view.get("stats", {})
         self.over: bool = view.get("status", "playing") != "playing"
@@ -110,7 +116,15 @@ class Scene:
         return Look.read(self.kind(kind), kind.replace("_", " "), "?")
 
     def entity_look(self, entity: Thing) -> Look:
-        return Look.read(look_of(self.legend, entity), entity["kind"].replace("_", " "), "?")
+        look = Look.read(look_of(self.legend, entity), entity["kind"].replace("_", " "), "?")
+        if self.names and (seat := entity.get("seat", -1)) in self.names:
+            return look._replace(name=f"{look.name}, {self.names[seat]}", colour=seat_colour(seat))
+        return look
+
+    def seat_entity(self, seat: int) -> Thing | None:
+        """The entity that stands for a seat, if it has exactly one."""
+        own = [entity for entity in self.entities if entity.get("seat") == seat]
+        return own[0] if len(own) == 1 else None
 
     def tile_look(self, character: str) -> Look:
         return Look.read(self.legend.get("tiles", {}).get(character, {}), "Ground", character)

@@ -18,7 +18,7 @@ _REFUSED = Style(color="bright_black", dim=False, bold=False, italic=True)
 
 class Selection:
     def __init__(self, choices: Sequence[Choice], start: int = 0, columns: bool = False) -> None:
-        self.choices = choices
+        self.choices, self.in_columns = choices, columns
         self.index = max(0, min(start, len(choices) - 1))
         # Rows before the first heading go above it, in its column.
         first = next((choice.group for choice in choices if choice.group), "")

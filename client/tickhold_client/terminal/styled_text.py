@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import accumulate
 
+from rich.cells import chop_cells
 from rich.style import Style
 from rich.text import Text
 
@@ -81,10 +83,13 @@ def wrap(text: str | Text, width: int) -> list[Text]:
     if text.cell_len <= width:
         return [text]
     # A word that is longer than a line, such as a path, is folded rather than lost.
-    step = max(1, width)
     words = text.split(" ", allow_blank=True)
-    pieces = (piece for word in words for piece in word.divide(range(step, len(word), step)))
-    return flow(pieces, width, " ")
+    return flow((piece for word in words for piece in _folded(word, width)), width, " ")
+
+
+def _folded(word: Text, width: int) -> Iterable[Text]:
+    lengths = [len(piece) for piece in chop_cells(word.plain, max(2, width))]
+    return word.divide(accumulate(lengths[:-1]))
 
 
 def wrap_hanging(text: str | Text, width: int) -> list[Text]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from rich.text import Text
 
-from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.parts import Choice, Update
 
 Paragraphs = Sequence[str | Text]
 
@@ -56,6 +56,7 @@ class Ui(Protocol):
         start: int = 0,
         columns: bool = False,
         stay: bool = False,
+        update: Update | None = None,
     ) -> Choice | None: ...
 
     def close_dialog(self) -> None:

@@ -174,7 +174,7 @@ async def terminal(server, script=main_menu.show, size=(80, 24), home=None):
         mock.patch.dict(os.environ, TICKHOLD_DATA=str(home or scratch)),
         mock.patch.object(inputs, "monotonic", KeyClock.read),
     ):
-        async with connect_async(address, reconnect=True) as client:
+        async with connect_async(address, reconnect=True, features=["rooms"]) as client:
             app = TickholdApp(client, functools.partial(script, client=client))
             async with app.run_test(size=size) as pilot:
                 user = User(pilot)

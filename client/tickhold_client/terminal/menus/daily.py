@@ -21,7 +21,7 @@ async def show(context: MenuContext) -> None:
     row = 0
     while True:
         await context.load_games()
-        games = [game for game in context.games.values() if "daily" in game]
+        games = [game for game in context.solo_games.values() if "daily" in game]
         choices = [_choice(game, await _attempt(context, game)) for game in games]
         intro: Paragraphs = [_RULES, "", _COLUMNS.heading()]
         keys = {"b": "leaderboard"} if choices else {}

@@ -1,8 +1,7 @@
 """What comes after the server has taken the run on screen away: a question, or a wait."""
 
-import asyncio
-
 from tickhold_client.terminal.menus.context import MenuContext
+from tickhold_client.terminal.menus.interruptible import unless
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Menu, Paragraphs
@@ -23,8 +22,8 @@ def reason(push: Message) -> str:
     return _REASONS.get(push.get("reason", ""), NOT_OPEN)
 
 
-async def ask_what_next(context: MenuContext, push: Message) -> Message:
-    choices = [Choice("Back to the menu", {"t": "leave"})]
+async def ask_what_next(context: MenuContext, push: Message, back_to: str) -> Message:
+    choices = [Choice(f"Back to the {back_to}", {"t": "leave"})]
     if push.get("reason") == "taken_over":
         choices.append(Choice("Play it here again", {"t": "resume", "run": push["run"]}))
     choice = await context.ui.choose("The run has closed", choices, intro=[reason(push)])
@@ -47,16 +46,8 @@ async def wait_for_run(context: MenuContext, news: str) -> bool:
         if not client.following:
             await context.ui.show("Watching", [f"There is no player called {player} any more."])
             return False
-        stopped = asyncio.ensure_future(context.ui.menu(menu))
-        attached = asyncio.ensure_future(
-            client.wait_until(lambda: client.snapshot or not client.following)
-        )
-        try:
-            done, _ = await asyncio.wait([stopped, attached], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            stopped.cancel()
-            attached.cancel()
-        if stopped in done:
+        if await unless(
+            client, lambda: client.snapshot or not client.following, context.ui.menu(menu)
+        ):
             return False
-        attached.result()
     return True

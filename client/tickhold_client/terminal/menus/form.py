@@ -1,9 +1,11 @@
-"""The form for a new run's mode, map and options."""
+"""The form for a new run's mode, map and options, on which a new room's builds."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+
+from rich.text import Text
 
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.menus.options import Option
@@ -15,6 +17,7 @@ from tickhold_protocol import Message
 
 WIDTH = 64
 LABEL_WIDTH = 18
+YES_NO = [Choice("No", False), Choice("Yes", True)]
 _SEED_LENGTH = 256
 
 
@@ -36,17 +39,38 @@ class Row:
 
 async def fill_in(context: MenuContext, setup: Setup) -> bool:
     """Let the user edit `setup`. Returns whether they chose Start."""
-    at = 0
+    start, rows = partial(_start, setup), partial(_rows, context, setup)
+    while await edit(context, "New game", setup, start, rows):
+        if await _agreed(context, setup):
+            return True
+    return False
+
+
+async def edit(
+    context: MenuContext,
+    title: str,
+    setup: Setup,
+    start: Callable[[], Choice],
+    rows: Callable[[], list[Row]],
+) -> bool:
+    """Show `start` above `rows` until the user chooses it, which gives True, or goes back."""
+    at, intro = 0, [setup.game["about"], ""]
     while True:
-        choices = [_start(setup), *(_as_choice(row) for row in _rows(context, setup))]
-        title, intro = f"New game · {setup.game['name']}", [setup.game["about"], ""]
-        menu = Menu(title, choices, intro, start=at, width=WIDTH, sideways="change")
+        choices = [start(), *map(_as_choice, rows())]
+        menu = Menu(
+            f"{title} · {setup.game['name']}",
+            choices,
+            intro,
+            start=at,
+            width=WIDTH,
+            sideways="change",
+        )
         key, row, at = await context.ui.menu(menu)
         if key == "escape":
             return False
         if row:
             await _change(context, row, key)
-        elif key == "enter" and await _agreed(context, setup):
+        elif key == "enter":
             return True
 
 
@@ -54,8 +78,11 @@ def _start(setup: Setup) -> Choice:
     reason = setup.why_unranked()
     about = f"Unranked: {reason}." if reason else "Ranked: the score counts for the leaderboard."
     label = line(paint("Start", "bright_green", bold=True), " (unranked)" if reason else "")
-    mode = next(mode for mode in setup.game["modes"] if mode["id"] == setup.mode)
-    return Choice(label, None, about, refusal=_lock(mode))
+    return start_choice(setup, label, about)
+
+
+def start_choice(setup: Setup, label: Text, about: str) -> Choice:
+    return Choice(label, None, about, refusal=_lock(setup.chosen_mode))
 
 
 async def _agreed(context: MenuContext, setup: Setup) -> bool:
@@ -84,11 +111,11 @@ async def _change(context: MenuContext, row: Row, key: str) -> None:
         row.set(choice.value)
 
 
-def _rows(context: MenuContext, setup: Setup) -> list[Row]:
+def game_rows(context: MenuContext, setup: Setup) -> list[Row]:
     def set_map(map_id: str) -> None:
         setup.map, setup.file = map_id, None
 
-    game, yes_no = setup.game, [Choice("No", False), Choice("Yes", True)]
+    game = setup.game
     place = f"File {setup.file[0]}" if setup.file else setup.map
     rows = [
         Row("Mode", setup.mode, "", _listed(game["modes"]), partial(setattr, setup, "mode")),
@@ -98,13 +125,16 @@ def _rows(context: MenuContext, setup: Setup) -> list[Row]:
         name = setup.file[0] if setup.file else "Open..."
         about = "Play a map from a file on this computer. Such a run is unranked."
         rows.append(Row("Map file", name, about, ask=partial(_ask_file, context, setup)))
-    rows += [_option_row(context, setup, option) for option in setup.options]
+    return rows + [_option_row(context, setup, option) for option in setup.options]
+
+
+def _rows(context: MenuContext, setup: Setup) -> list[Row]:
     seed = "The same seed gives the same run. A run with a chosen seed is unranked."
     private = "Nobody else can watch or replay a private run."
     return [
-        *rows,
+        *game_rows(context, setup),
         Row("Seed", setup.seed or "Random", seed, ask=partial(_ask_seed, context, setup)),
-        Row("Private", setup.private, private, yes_no, partial(setattr, setup, "private")),
+        Row("Private", setup.private, private, YES_NO, partial(setattr, setup, "private")),
     ]
 
 
@@ -131,8 +161,8 @@ def _option_row(context: MenuContext, setup: Setup, option: Option) -> Row:
             option.label, "Default" if value is None else value, option.about, option.choices, keep
         )
     field = Field(option.label, option.show(value))
-    ask = partial(_ask, context, field, option.about, lambda text: keep(option.parse(text)))
-    return Row(option.label, option.show(value) or "Default", option.about, ask=ask)
+    type_in = partial(ask, context, field, option.about, lambda text: keep(option.parse(text)))
+    return Row(option.label, option.show(value) or "Default", option.about, ask=type_in)
 
 
 async def _ask_file(context: MenuContext, setup: Setup) -> None:
@@ -140,7 +170,7 @@ async def _ask_file(context: MenuContext, setup: Setup) -> None:
         limit = context.client.hello["limits"]["request_bytes"]
         setup.file = read_map_file(path, limit) if path.strip() else None
 
-    await _ask(context, Field("Map file"), "Type its path, or drop the file here.", keep)
+    await ask(context, Field("Map file"), "Type its path, or drop the file here.", keep)
 
 
 async def _ask_seed(context: MenuContext, setup: Setup) -> None:
@@ -149,12 +179,12 @@ async def _ask_seed(context: MenuContext, setup: Setup) -> None:
             raise ValueError(f"A seed has at most {_SEED_LENGTH} characters.")
         setup.seed = seed.strip()
 
-    await _ask(
+    await ask(
         context, Field("Seed", setup.seed), "Any text. Leave it empty for a random one.", keep
     )
 
 
-async def _ask(
+async def ask(
     context: MenuContext, field: Field, advice: str, keep: Callable[[str], object]
 ) -> None:
     """Ask until `keep` takes the text without a ValueError, or the user gives up."""

@@ -6,20 +6,23 @@ from functools import partial
 from rich.text import Text
 
 from tickhold_client import AsyncClient, TickholdError
+from tickhold_client.target import Target
 from tickhold_client.terminal import browser
 from tickhold_client.terminal.menus import (
     account,
     daily,
     new_game,
-    play,
+    room,
     saved_runs,
     scores,
     sign_in,
+    together,
     watching,
 )
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.panels import map_name
 from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.room.links import Invitation
 from tickhold_client.terminal.run.controller import RunUi
 from tickhold_client.terminal.run.pages import heading, key_row
 from tickhold_client.terminal.styled_text import line, paint
@@ -38,11 +41,20 @@ _LOGO = (
 _TICK = 22
 
 
-async def show(ui: RunUi, client: AsyncClient) -> None:
-    context = MenuContext(ui, client)
+async def show(
+    ui: RunUi,
+    client: AsyncClient,
+    target: Target | None = None,
+    invitation: Invitation | None = None,
+) -> None:
+    context = MenuContext(ui, client, target)
+    if invitation and not context.has_rooms:
+        raise TickholdError("This server is too old to have rooms.")
     if not await sign_in.sign_in(context):
         return
     await context.load_games()
+    if invitation:
+        await _go(context, partial(together.join, invitation=invitation))
     row, last_played = 0, None
     while client.name:
         latest = await saved_runs.latest_unfinished(context)
@@ -67,10 +79,14 @@ async def show(ui: RunUi, client: AsyncClient) -> None:
             continue
         if go is None:
             return
-        try:
-            await go(context)
-        except TickholdError as error:
-            await context.show_error(error)
+        await _go(context, go)
+
+
+async def _go(context: MenuContext, go: Callable[[MenuContext], Awaitable[object]]) -> None:
+    try:
+        await go(context)
+    except TickholdError as error:
+        await context.show_error(error)
 
 
 def _banner() -> list[Text]:
@@ -83,7 +99,7 @@ def _banner() -> list[Text]:
 
 
 def _choices(context: MenuContext, latest: Message | None) -> list[Choice]:
-    games = ", ".join(game["name"] for game in context.games.values())
+    games = ", ".join(game["name"] for game in context.solo_games.values())
     entries: list[tuple[str, str, Callable[[MenuContext], Awaitable[object]] | None, str]] = [
         ("n", "New game", new_game.show, f"{games}."),
         ("t", "Today's challenge", daily.show, "The same run for everybody, with one attempt."),
@@ -95,10 +111,12 @@ def _choices(context: MenuContext, latest: Message | None) -> list[Choice]:
         ("?", "Help", _help, "The keys, and what this is."),
         ("q", "Quit", None, "Everything is saved. Enter or q quits."),
     ]
+    if context.has_rooms:
+        entries.insert(1, ("g", "Play together", together.show, "Race, or share one run."))
     rest = [Choice(label, go, about, key) for key, label, go, about in entries]
     if latest is None:
         return [Choice("Continue", None, key="c", refusal="No run is in progress."), *rest]
-    resume = partial(play.enter, request={"t": "resume", "run": latest["run"]})
+    resume = partial(room.resume, run=latest["run"])
     where = f"{context.game_name(latest['game'])}, {map_name(latest)}"
     label = line("Continue  ", paint(where, "cyan"))
     return [Choice(label, resume, latest["summary"], "c"), *rest]

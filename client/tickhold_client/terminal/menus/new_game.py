@@ -13,7 +13,7 @@ from tickhold_protocol import Message
 
 async def show(context: MenuContext) -> None:
     await context.load_games()
-    choices = [Choice(_label(game), game, game["about"]) for game in context.games.values()]
+    choices = [Choice(_label(game), game, game["about"]) for game in context.solo_games.values()]
     row = 0
     while True:
         menu = Menu("New game", choices, start=row, width=form.WIDTH)

@@ -3,6 +3,7 @@
 from tickhold_client import TickholdError
 from tickhold_client.terminal.menus import detached
 from tickhold_client.terminal.menus.context import MenuContext
+from tickhold_client.terminal.room.active_room import ActiveRoom
 from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.run.controller import RunController
 from tickhold_client.terminal.run.playback import Playback
@@ -13,12 +14,12 @@ from tickhold_protocol import Message
 _ADDED_FIELDS = {"new": {"paused": True}, "resume": {"log": True}}
 
 
-async def enter(context: MenuContext, request: Message) -> bool:
+async def enter(context: MenuContext, request: Message, room: ActiveRoom | None = None) -> bool:
     """Attach by `request`, and return once the user is back in the menus: True if it attached."""
     entered = False
     while request["t"] != "leave":
         try:
-            run = await _attach(context, request)
+            run = await _attach(context, request, room)
             entered = True
             request = await _show(context, run)
             if request["t"] == "detached":
@@ -46,6 +47,11 @@ def can_follow(context: MenuContext) -> bool:
     return "follow" in context.client.hello["features"]
 
 
+def _has_player_to_follow(context: MenuContext, run: ActiveRun) -> bool:
+    """A shared run has several, unless the user came to it by following one."""
+    return can_follow(context) and bool(context.client.following or not run.shared)
+
+
 def _news(run: ActiveRun, push: Message) -> str:
     result = run.scene.view.get("result")
     return f"Their last run: {result['summary']}" if result else detached.reason(push)
@@ -56,29 +62,36 @@ async def _show(context: MenuContext, run: ActiveRun) -> Message:
     async with context.ui.showing(run):
         outcome = await RunController(run).play()
         watching = run.snapshot["role"] == "spectator"
-        if outcome["t"] == "detached" and not (watching and can_follow(context)):
-            outcome = await detached.ask_what_next(context, outcome)
+        if outcome["t"] == "detached" and watching and run.room:
+            run.room.say(detached.reason(outcome))
+            outcome = {"t": "leave"}
+        elif outcome["t"] == "detached" and not (watching and _has_player_to_follow(context, run)):
+            outcome = await detached.ask_what_next(context, outcome, "room" if run.room else "menu")
         if outcome["t"] == "leave":
             await _leave(context)
     return outcome
 
 
-async def _attach(context: MenuContext, request: Message) -> ActiveRun:
+async def _attach(context: MenuContext, request: Message, room: ActiveRoom | None) -> ActiveRun:
     fields = request | _ADDED_FIELDS.get(request["t"], {})
-    return _attached_run(context, await context.client.request(fields.pop("t"), **fields))
+    return _attached_run(context, await context.client.request(fields.pop("t"), **fields), room)
 
 
-def _attached_run(context: MenuContext, reply: Message) -> ActiveRun:
+def _attached_run(
+    context: MenuContext, reply: Message, room: ActiveRoom | None = None
+) -> ActiveRun:
     if (snapshot := context.client.snapshot) is None:
         raise TickholdError(detached.NOT_OPEN)
-    run = ActiveRun(context.ui, context.client, context.games.get(snapshot["game"], {}))
+    run = ActiveRun(context.ui, context.client, context.games.get(snapshot["game"], {}), room)
     if snapshot["role"] == "replay":
         run.playback = Playback(context.client, snapshot["run"], reply["first"], reply["last"])
     # A game that has a `hint` shows it by itself.
     if (about := snapshot.get("map_about")) and about != run.scene.view.get("hint"):
         run.log.add([paint(about, "cyan")])
-    run.log.add(run.addon.narrate(reply.get("log", ())))
-    if run.clock and (run.playing or run.playback):
+    run.narrate(reply.get("log", ()))
+    if not (run.own or run.scene.bounds.width):
+        run.log.add([paint("This game shows its board only to its players.", "grey")])
+    if run.clock and run.clock[0] and (run.playing or run.playback):
         run.say("Press Space to start, or ? for help.")
     elif run.playing:
         run.log.add([paint("Press ? for the rules and keys.", "grey")])

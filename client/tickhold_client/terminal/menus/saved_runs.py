@@ -1,6 +1,6 @@
 """The account's own runs."""
 
-from tickhold_client.terminal.menus import play
+from tickhold_client.terminal.menus import play, room
 from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.menus.listing import (
     MORE,
@@ -63,15 +63,19 @@ async def _use(context: MenuContext, run: Message, key: str) -> None:
             f"Delete this run of {context.game_name(run['game'])} on {map_name(run)} for good, "
             f"with its replay and its score? It leaves the leaderboard too. ({run['summary']})"
         )
+        if "seat" in run:
+            question = "Take this shared run off your list? If it is unfinished, you resign."
         if await confirm(context.ui, question, "Delete it", "Keep it"):
             await context.client.delete(run["run"])
+    elif key == "v":
+        await play.enter(context, {"t": "replay", "run": run["run"]})
     else:
-        await play.enter(context, {"t": "replay" if key == "v" else "resume", "run": run["run"]})
+        await room.resume(context, run["run"])
 
 
 def _choice(context: MenuContext, run: Message) -> Choice:
     notes = ["private"] * bool(run.get("private")) + ["daily"] * bool(run.get("daily"))
-    notes += ["unranked"] * (run.get("ranked") is False)
+    notes += ["shared"] if "seat" in run else ["unranked"] * (run.get("ranked") is False)
     label = _COLUMNS.row(
         context.game_name(run["game"]),
         map_name(run),

@@ -85,7 +85,7 @@ async def browse(context: MenuContext, leaderboard: Leaderboard) -> None:
         else:
             # Which day is today may have changed.
             await context.load_games()
-            game = context.games.get(leaderboard.game["id"], leaderboard.game)
+            game = context.solo_games.get(leaderboard.game["id"], leaderboard.game)
             leaderboard = replace(leaderboard, game=game).after(key)
         if key != "enter":
             count, row = 1, 0

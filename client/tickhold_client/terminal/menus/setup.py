@@ -29,18 +29,28 @@ class Setup:
         place = None if self.file else self.map
         return [each for each in self._all_options if place in each.schema.get("maps", [place])]
 
+    @property
+    def chosen_mode(self) -> Message:
+        return next(mode for mode in self.game["modes"] if mode["id"] == self.mode)
+
     def request(self) -> Message:
-        name, text = self.file or (None, None)
         return {
             "t": "new",
+            **self.what_is_played(),
+            "seed": self.seed or None,
+            "private": self.private,
+        }
+
+    def what_is_played(self) -> Message:
+        """The fields that `new` and `host` share."""
+        name, text = self.file or (None, None)
+        return {
             "game": self.game["id"],
             "mode": self.mode,
             "map": None if self.file else self.map,
             "map_name": name,
             "map_text": text,
-            "seed": self.seed or None,
             "options": self._changed() or None,
-            "private": self.private,
         }
 
     def why_unranked(self) -> str:

@@ -7,6 +7,7 @@ from tickhold_client.terminal.menus.listing import MORE, Columns, pages, row_of
 from tickhold_client.terminal.panels import map_name
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.run.controller import RunUi
+from tickhold_client.terminal.seats import with_names
 from tickhold_client.terminal.ui import Menu
 from tickhold_protocol import Message
 
@@ -51,7 +52,7 @@ async def choose(context: MenuContext, back: str = "back") -> None:
 
 def _choice(context: MenuContext, run: Message) -> Choice:
     game = context.game_name(run["game"])
-    label = _COLUMNS.row(run["player"], game, map_name(run), str(run["spectators"] or ""))
-    return Choice(
-        label, run, f"{context.mode_name(run['game'], run['mode'])} mode: {run['summary']}"
-    )
+    players = run.get("players") or [run["player"]]
+    summary = with_names(run["summary"], dict(enumerate(run.get("players", ()))))
+    label = _COLUMNS.row(", ".join(players), game, map_name(run), str(run["spectators"] or ""))
+    return Choice(label, run, f"{context.mode_name(run['game'], run['mode'])} mode: {summary}")

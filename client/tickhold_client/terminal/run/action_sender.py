@@ -5,6 +5,7 @@ import asyncio
 from tickhold_client import AsyncClient
 from tickhold_client.terminal.addon import RunContext
 from tickhold_client.terminal.scene import Point
+from tickhold_client.terminal.seats import with_names
 from tickhold_client.travel import STEPS, Crossing
 from tickhold_protocol import Message
 
@@ -26,7 +27,8 @@ class ActionSender:
         if not self._run.playing:
             return []
         self._reply = self._reply or self._ask_for_offers()
-        offers: list[Message] = (await asyncio.shield(self._reply))["actions"]
+        reply = await asyncio.shield(self._reply)
+        offers: list[Message] = with_names(reply["actions"], self._run.scene.names)
         return offers
 
     def view_changed(self, by_snapshot: bool) -> None:

@@ -7,8 +7,9 @@ from rich.text import Text
 
 from tickhold_client import AsyncClient, State, TickholdError
 from tickhold_client.terminal.games import addon_for
-from tickhold_client.terminal.parts import Choice, Cursor, Job, Press
+from tickhold_client.terminal.parts import Choice, Cursor, Job, Press, Update
 from tickhold_client.terminal.preferences import Preferences
+from tickhold_client.terminal.room.active_room import ActiveRoom
 from tickhold_client.terminal.run import offers
 from tickhold_client.terminal.run.action_sender import ActionSender
 from tickhold_client.terminal.run.inputs import Click, Inputs
@@ -18,7 +19,8 @@ from tickhold_client.terminal.run.pointer import Pointer
 from tickhold_client.terminal.run.travel import Travel
 from tickhold_client.terminal.run.viewport import Viewport
 from tickhold_client.terminal.scene import Point, Scene
-from tickhold_client.terminal.styled_text import paint
+from tickhold_client.terminal.seats import seat_names, with_names
+from tickhold_client.terminal.styled_text import paint, safe
 from tickhold_client.terminal.ui import Paragraphs, Ui, confirm
 from tickhold_protocol import Message
 
@@ -26,12 +28,15 @@ from tickhold_protocol import Message
 class ActiveRun:
     """Implements `addon.RunContext`, which documents the methods for add-ons."""
 
-    def __init__(self, ui: Ui, client: AsyncClient, game: Message) -> None:
-        """`game` is the entry in `games`."""
+    def __init__(
+        self, ui: Ui, client: AsyncClient, game: Message, room: ActiveRoom | None = None
+    ) -> None:
+        """`game` is the entry in `games`, and `room` the one from which the run was opened."""
         assert client.snapshot is not None
-        self.ui, self.client, self.game = ui, client, game
+        self.ui, self.client, self.game, self.room = ui, client, game, room
         self.snapshot = client.snapshot
-        self.scene = Scene(client.view, client.legend)
+        self.read_snapshot()
+        self.read_view()
         self.press = Press("")
         self.known_offers: list[Message] = []
         self.message: Text | None = None
@@ -56,6 +61,15 @@ class ActiveRun:
         return bool(self.snapshot["role"] == "player")
 
     @property
+    def shared(self) -> bool:
+        return "seats" in self.snapshot
+
+    @property
+    def in_company(self) -> bool:
+        """Whether the run is part of a race, or shared."""
+        return self.shared or self.room is not None
+
+    @property
     def private(self) -> bool:
         return bool(self.snapshot.get("private"))
 
@@ -75,6 +89,19 @@ class ActiveRun:
         clock = self.scene.view.get("clock")
         return (clock["paused"], clock["speed"]) if clock and not self.scene.over else None
 
+    def read_snapshot(self) -> None:
+        """The client keeps its privacy and its seats current too."""
+        self.snapshot = self.client.snapshot or self.snapshot
+        self._names = seat_names(self.snapshot)
+        self._legend: Message = with_names(self.client.legend, self._names)
+
+    def read_view(self) -> None:
+        self.scene = Scene(self.client.view, self._legend, self._names)
+
+    def narrate(self, events: Sequence[Message]) -> None:
+        lines = self.addon.narrate(with_names(list(events), self._names))
+        self.log.add([safe(entry) for entry in lines])
+
     def finish(self, outcome: Message) -> None:
         self._paused_for_dialog = False
         if not self.outcome.done():
@@ -85,7 +112,7 @@ class ActiveRun:
         try:
             return await work is not False
         except TickholdError as error:
-            self.say(str(error))
+            self.say(with_names(str(error), self._names))
             return False
 
     async def set_clock(self, paused: bool | None = None, speed: int | None = None) -> None:
@@ -97,7 +124,7 @@ class ActiveRun:
 
     async def pause_for_dialog(self) -> None:
         """Pause until `end_dialogs`, so that no tick passes between two dialogs of one key."""
-        if self.playing and self.clock and not self.clock[0]:
+        if self.playing and self.clock and not self.clock[0] and not self.shared:
             self._paused_for_dialog = True
             await self.attempt(self.set_clock(paused=True))
 
@@ -131,10 +158,11 @@ class ActiveRun:
         start: int = 0,
         columns: bool = False,
         stay: bool = False,
+        update: Update | None = None,
     ) -> Choice | None:
         await self._before_dialog()
         return await self.ui.choose(
-            title, choices, intro=intro, start=start, columns=columns, stay=stay
+            title, choices, intro=intro, start=start, columns=columns, stay=stay, update=update
         )
 
     async def confirm(self, question: str, yes: str = "Yes", no: str = "No") -> bool:
@@ -147,6 +175,9 @@ class ActiveRun:
 
     async def _before_dialog(self) -> None:
         await self.pause_for_dialog()
+        if self.room:
+            # The rest of a line of chat would otherwise answer the dialog.
+            await self.room.chat.until_not_typing()
         self.drop_keys()
         # What follows is the dialog's answer, and no longer the doing of a key that was held.
         self.press = Press("")

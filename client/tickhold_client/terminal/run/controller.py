@@ -1,17 +1,19 @@
 """Feeds the run on screen with the server's pushes and the user's input."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
+from functools import partial
 from typing import Any, Protocol
 
 from tickhold_client import State, TickholdError
-from tickhold_client.terminal.parts import Job, Press
+from tickhold_client.terminal.parts import Job, Key, Press
+from tickhold_client.terminal.room.active_room import ActiveRoom
 from tickhold_client.terminal.run import controls
 from tickhold_client.terminal.run.active_run import ActiveRun
-from tickhold_client.terminal.run.inputs import Click
+from tickhold_client.terminal.run.inputs import Click, Inputs
 from tickhold_client.terminal.scene import Scene
-from tickhold_client.terminal.styled_text import paint, safe
+from tickhold_client.terminal.styled_text import paint
 from tickhold_client.terminal.ui import Ui
 from tickhold_protocol import Message
 
@@ -20,16 +22,22 @@ OFFERS_POLL_SECONDS = 0.2
 
 
 class RunUi(Ui, Protocol):
-    """A `Ui` that can also show a run."""
+    """A `Ui` that can also show a run or a room."""
 
     def showing(self, run: ActiveRun) -> AbstractAsyncContextManager[None]:
         """Keep a run on screen."""
+
+    def showing_room(
+        self, room: ActiveRoom, inputs: Inputs, keys: Callable[[], Sequence[Key]]
+    ) -> AbstractAsyncContextManager[None]:
+        """Keep a room on screen. Keys that are not the chat's go to `inputs`."""
 
 
 class RunController:
     def __init__(self, run: ActiveRun) -> None:
         self._run = run
         self._scene_changed = asyncio.Event()
+        self._counting_down = bool(run.room and run.room.starts_in is not None)
 
     async def play(self) -> Message:
         """Handle pushes and input until the run has an `outcome`, and return that."""
@@ -70,9 +78,14 @@ class RunController:
             # The followed player went on while the connection was lost.
             run.finish({"t": "detached", "run": run.snapshot["run"]})
         elif push["t"] == "privacy":
-            run.snapshot = run.client.snapshot or run.snapshot
+            run.read_snapshot()
+        elif push["t"] == "seats":
+            run.read_snapshot()
+            self._update_scene(run.scene, ())
+        elif push["t"] in ("room", "parted") and run.room:
+            self._follow_room(run.room)
         elif push["t"] == "snapshot":
-            run.snapshot = push
+            run.read_snapshot()
             if run.playback:
                 run.log.clear()
             self._update_scene(None, ())
@@ -80,16 +93,28 @@ class RunController:
             self._update_scene(run.scene, push.get("events") or ())
         run.ui.redraw()
 
+    def _follow_room(self, room: ActiveRoom) -> None:
+        run = self._run
+        if room.gone is not None or room.own_run not in (None, run.snapshot["run"]):
+            run.finish({"t": "leave"})
+        elif self._counting_down and room.starts_in is None:
+            self._counting_down, run.message = False, None
+            self._update_scene(None, ())
+            run.soon(partial(run.pause, False))
+
     def _update_scene(self, before: Scene | None, events: Sequence[Message]) -> None:
         run = self._run
-        run.scene = Scene(run.client.view, run.client.legend)
+        run.read_view()
         run.sender.view_changed(by_snapshot=before is None)
         run.addon.changed(before, events)
-        run.log.add([safe(entry) for entry in run.addon.narrate(events)])
+        run.narrate(events)
         if run.playback and run.playback.at_end:
             run.playback.paused = True
         if run.own and run.scene.over and before and not before.over:
             run.drop_keys()
+            if run.pointer and run.in_company:
+                # The others, or the race's clock, have ended the run under a cursor.
+                run.inputs.press("escape")
         self._scene_changed.set()
 
     def _on_state(self, state: State) -> None:
@@ -98,7 +123,7 @@ class RunController:
             run.log.add([paint("Connected again.", "bright_green")])
             if run.playback:
                 run.playback.paused = True
-            if run.clock and (run.playing or run.playback):
+            if run.clock and run.clock[0] and (run.playing or run.playback):
                 run.say("Press Space to go on.")
 
     async def _poll_offers(self) -> None:

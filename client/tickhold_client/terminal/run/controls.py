@@ -4,9 +4,10 @@ from functools import partial
 
 from tickhold_client.terminal.keys import ARROWS, DIRECTIONS
 from tickhold_client.terminal.parts import Key
-from tickhold_client.terminal.run import end_screen, offers, pages, run_menu, travel
+from tickhold_client.terminal.run import end_screen, match, offers, pages, run_menu, travel
 from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.run.playback import Playback
+from tickhold_protocol import Message
 
 SPEEDS = (1, 2, 4, 8)
 # Keys that mean another, unless the game has a use for them.
@@ -24,6 +25,8 @@ async def handle(run: ActiveRun, key: str) -> None:
         return
     elif (alias := _ALIASES.get(key, direction)) in bound:
         await bound[alias].run()
+    elif direction and (aimed := _only_aimed_offer(run)):
+        await run.take_offer(aimed)
     elif direction and not _moves(run) and not (run.own and run.scene.over):
         # Not on the end screen, where one move too many would hide its keys behind a cursor.
         await run.addon.inspect()
@@ -52,21 +55,24 @@ def own_keys(run: ActiveRun) -> list[Key]:
         about = "List every action that is possible now"
         keys.append(Key("enter", "actions", everything, about, offered=run.addon.uses_offers))
     leave = partial(run_menu.open_menu if run.playing else run_menu.leave, run)
+    back = "menu" if run.playing else "room" if run.room else "menu" if run.own else "back"
     return [
+        *match.chat_keys(run),
         *keys,
         Key("x", "inspect", run.addon.inspect, "Point at a tile to learn what is on it"),
         Key("tab", "details", partial(pages.details, run), "The whole side panel", offered=False),
         Key("?", "help", partial(_help, run), "This page"),
-        Key("escape", "menu" if run.own else "back", leave, "Menu, or back (also q)"),
+        Key("escape", back, leave, "Menu, or back (also q)"),
     ]
 
 
 def _addon_keys(run: ActiveRun) -> list[Key]:
+    if run.playing:
+        return list(run.addon.keys())
+    keys = match.keys_after(run, run.room) if run.room else []
     if run.playback:
-        return _seek_keys(run.playback)
-    if not run.own:
-        return []
-    return list(run.addon.keys()) if run.playing else end_screen.keys(run)
+        return keys + _seek_keys(run.playback)
+    return keys + end_screen.keys(run) if run.own else keys
 
 
 def _by_offers(run: ActiveRun) -> bool:
@@ -75,6 +81,12 @@ def _by_offers(run: ActiveRun) -> bool:
 
 def _moves(run: ActiveRun) -> bool:
     return _by_offers(run) and any(key.shown for key in offers.keys(run))
+
+
+def _only_aimed_offer(run: ActiveRun) -> list[Message]:
+    """Where all there is to do is to choose a tile, a direction key starts on that."""
+    offered = run.known_offers if _by_offers(run) else []
+    return offered if len(offered) == 1 and len(offered[0].get("targets", ())) > 1 else []
 
 
 def _can_travel(run: ActiveRun) -> bool:
@@ -92,9 +104,10 @@ def _clock_keys(run: ActiveRun) -> list[Key]:
     faster = next((each for each in SPEEDS if each > speed), speed)
     slower = next((each for each in reversed(SPEEDS) if each < speed), speed)
     toggle = partial(run.set_clock, paused=not paused)
+    step = Key(".", "step", partial(_step, run), "Pause, and go on by one step")
     return [
         Key("space", "play " if paused else "pause", toggle, "Pause, or go on"),
-        Key(".", "step", partial(_step, run), "Pause, and go on by one step"),
+        *([step] if run.playback or not run.in_company else []),
         Key("+", "speed", partial(run.set_clock, speed=faster), "Faster or slower", shown="+-"),
         Key("-", "", partial(run.set_clock, speed=slower), offered=False),
     ]

@@ -7,7 +7,8 @@ from rich.text import Text
 from tickhold_client.terminal.keys import ARROWS
 from tickhold_client.terminal.panels import map_name
 from tickhold_client.terminal.parts import Key, Section
-from tickhold_client.terminal.run import controls
+from tickhold_client.terminal.room import chat_display
+from tickhold_client.terminal.run import controls, match
 from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.run.playback import Playback
 from tickhold_client.terminal.run.pointer import Pointer
@@ -15,6 +16,7 @@ from tickhold_client.terminal.styled_text import bar, flow, hint, line, paint, r
 
 _DOT = paint(" · ", "grey")
 _LEAST_LOG = 1
+_RECENT_CHAT = 2
 
 
 def title(run: ActiveRun, width: int, height: int) -> list[Text]:
@@ -22,7 +24,8 @@ def title(run: ActiveRun, width: int, height: int) -> list[Text]:
     names = [paint(run.game.get("name", snapshot["game"]), "bright_yellow", bold=True)]
     if not run.own:
         verb = "Replay of" if run.playback else "Watching"
-        names.insert(0, paint(f"{verb} {snapshot.get('player', 'a run')}", bold=True))
+        players = ", ".join(run.scene.names.values()) or snapshot.get("player", "a run")
+        names.insert(0, paint(f"{verb} {players}", bold=True))
     names.append(paint(map_name(snapshot)))
     modes = run.game.get("modes", ())
     names += [paint(mode["name"]) for mode in modes[1:] if mode["id"] == snapshot["mode"]]
@@ -33,7 +36,9 @@ def _badges(run: ActiveRun) -> list[Text]:
     badges = []
     if run.snapshot.get("daily"):
         badges.append(paint("daily", "bright_cyan"))
-    if run.own and not run.snapshot.get("ranked"):
+    if run.playing and run.snapshot.get("seat") in run.scene.waiting_for:
+        badges.append(_flag("WAITING FOR YOU", "bright_green"))
+    if run.own and not (run.snapshot.get("ranked") or run.in_company):
         badges.append(paint("unranked", "grey"))
     if run.own and run.private:
         badges.append(paint("private", "magenta"))
@@ -56,15 +61,20 @@ def _flag(word: str, colour: str) -> Text:
 
 def side(run: ActiveRun, width: int, height: int) -> list[Text]:
     if run.scene.over:
-        sections = [_result(run, width), *run.addon.ending(width)]
+        above, sections = [_result(run, width)], run.addon.ending(width)
     else:
-        sections = run.addon.sections(width)
-    return stack(sections, width, height)
+        above, sections = [], run.addon.sections(width)
+    return stack([*above, *match.sections(run, width), *sections], width, height)
 
 
 def _result(run: ActiveRun, width: int) -> Section:
     result = run.scene.view.get("result", {})
     word, colour = ("VICTORY", "bright_green") if run.scene.won else ("DEFEAT", "bright_red")
+    if result.get("draw"):
+        word, colour = "DRAW", "bright_yellow"
+    elif run.shared and not run.own:
+        # One seat's victory may be another's defeat.
+        word, colour = "THE END", "bright_yellow"
     score = paint(f"{result.get('score', 0):,}", "bright_yellow", bold=True)
     lines = [_flag(" ".join(word).center(width - 2), colour)]
     lines += [*wrap(result.get("summary", ""), width), spread("Score", score, width)]
@@ -92,6 +102,14 @@ def stack(sections: Sequence[Section], width: int, height: int) -> list[Text]:
 def lower(run: ActiveRun, width: int, height: int) -> list[Text]:
     """Under the map: the cursor's text or the add-on's section and the log, then any notice."""
     notice = _notice(run, width)[: max(1, height - 1)]
+    if run.room and run.room.chat.typing:
+        return [*chat_display.pane(run.room, width, height - len(notice)), *notice]
+    if run.online and (countdown := match.countdown(run, width, height)):
+        return countdown
+    if run.room:
+        notice[:0] = chat_display.recent(
+            run.room, width, min(_RECENT_CHAT, height - len(notice) - 2)
+        )
     room = height - len(notice)
     if run.pointer:
         rows = _pointed_at(run, run.pointer, width)
@@ -131,6 +149,8 @@ def _notice(run: ActiveRun, width: int) -> list[Text]:
         cause = paint(run.client.error or "", "grey")
         return [*wrap(paint(advice, "bright_red", bold=True), width), *wrap(cause, width)]
     said = wrap(run.message, width) if run.message else []
+    if run.room and run.room.message:
+        said = wrap(paint(run.room.message, "bright_yellow"), width)
     return said + ([_progress(run, run.playback, width)] if run.playback else [])
 
 
@@ -141,11 +161,14 @@ def _progress(run: ActiveRun, playback: Playback, width: int) -> Text:
 
 
 def footer(run: ActiveRun, width: int, height: int) -> list[Text]:
-    if run.pointer:
+    if run.room and run.room.chat.typing:
+        first, second = chat_display.typing_hints(), []
+    elif run.pointer:
         cursor = run.pointer.cursor
         first = [hint("enter", cursor.verb)] * bool(cursor.verb) + _hints(cursor.keys)
         second = [hint("right", "move", ARROWS), hint("tab", "next")]
         second.append(hint("escape", "cancel" if cursor.targets else "done"))
+        second[:0] = _hints(match.chat_keys(run))
     else:
         game = controls.game_keys(run)
         taken = {key.key for key in game}

@@ -22,6 +22,9 @@ def keys(run: ActiveRun) -> list[Key]:
         return Key(name, label, go)
 
     snapshot, found = run.snapshot, []
+    replay = key("v", "view replay", {"t": "replay", "run": snapshot["run"]})
+    if run.in_company:
+        return [replay]
     maps = {entry["id"]: entry["name"] for entry in run.game.get("maps", ())}
     if run.scene.won and (following := _after(list(maps), snapshot.get("map"))):
         same = {"game": snapshot["game"], "mode": snapshot["mode"], "private": run.private}
@@ -33,7 +36,7 @@ def keys(run: ActiveRun) -> list[Key]:
             if snapshot.get("daily")
             else key("r", "play again" if run.scene.won else "retry", None)
         )
-    return [*found, key("v", "view replay", {"t": "replay", "run": snapshot["run"]})]
+    return [*found, replay]
 
 
 def _after(maps: list[str], current: str | None) -> str | None:

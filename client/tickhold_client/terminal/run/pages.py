@@ -6,6 +6,7 @@ from rich.text import Text
 
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.parts import Key, Section
+from tickhold_client.terminal.run import match
 from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.scene import Scene
 from tickhold_client.terminal.styled_text import fit, key_name, line, paint, rule
@@ -52,7 +53,7 @@ def _glyphs(scene: Scene) -> list[Text]:
 
 async def details(run: ActiveRun) -> None:
     scene, width = run.scene, 72
-    sections = run.addon.ending(width) if scene.over else []
+    sections = match.sections(run, width) + (run.addon.ending(width) if scene.over else [])
     sections += [panels.stats(scene, width), panels.goal(scene, width)]
     for slot in scene.legend.get("slots", ()):
         items = [panels.explain(scene, item) for item in scene.items(slot["key"])]

@@ -10,9 +10,17 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tickhold_client.terminal.styled_text import line, safe
+from tickhold_client.terminal.styled_text import line, paint, safe, spread
 
 Result = TypeVar("Result")
+
+# How many lines these keys scroll a log or the chat.
+PAGES = {"pageup": -4, "pagedown": 4}
+
+
+def title_line(title: str, status: Text, width: int) -> Text:
+    name = paint("Tickhold", "bright_yellow", bold=True)
+    return spread(line(name, paint(" · ", "grey"), title) if title else name, status, width)
 
 
 class KeyScreen(Screen[Result]):

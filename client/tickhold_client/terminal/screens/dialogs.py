@@ -14,7 +14,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from tickhold_client.terminal.keys import DIRECTIONS
-from tickhold_client.terminal.parts import Choice
+from tickhold_client.terminal.parts import Choice, Update
 from tickhold_client.terminal.screens import theme
 from tickhold_client.terminal.screens.base import KeyScreen, Lines, Question
 from tickhold_client.terminal.selection import Selection
@@ -71,14 +71,28 @@ class ChoiceBox(Box):
         self.selection = Selection([])
         self.question: Question[Choice | None] = Question(self.press)
         self._intro: Paragraphs = ()
+        self._update: Update | None = None
 
-    def ask(self, selection: Selection, intro: Paragraphs) -> asyncio.Future[Choice | None]:
-        self.selection, self._intro = selection, intro
+    def ask(
+        self, selection: Selection, intro: Paragraphs, update: Update | None
+    ) -> asyncio.Future[Choice | None]:
+        self.selection, self._intro, self._update = selection, intro, update
         answer = self.question.ask()
         if self.is_mounted:
             self.on_resize()
             self.redraw()
         return answer
+
+    def redraw(self) -> None:
+        if self._update and self.question.open:
+            shown = self.selection
+            if (present := self._update()) is None:
+                self.question.answer(None)
+            elif present != (shown.choices, self._intro):
+                choices, self._intro = present
+                self.selection = Selection(choices, shown.index, shown.in_columns)
+                self.on_resize()
+        super().redraw()
 
     def press(self, key: str) -> None:
         if not self.question.open:

@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 
 from tickhold_client.terminal.keys import DIRECTIONS
 from tickhold_client.terminal.screens import theme
-from tickhold_client.terminal.screens.base import KeyScreen, Lines, Question
+from tickhold_client.terminal.screens.base import KeyScreen, Lines, Question, title_line
 from tickhold_client.terminal.selection import Selection
-from tickhold_client.terminal.styled_text import flow, hint, line, paint, spread, wrap
+from tickhold_client.terminal.styled_text import flow, hint, line, paint, wrap
 from tickhold_client.terminal.ui import Answer, Menu
 
 _ABOUT_LINES = 4
@@ -62,9 +62,7 @@ class MenuScreen(KeyScreen[None]):
         self.question.answer(Answer(key, current and current.value, self.selection.index))
 
     def _title(self, width: int, height: int) -> list[Text]:
-        name = paint("Tickhold", "bright_yellow", bold=True)
-        title = line(name, paint(" · ", "grey"), self.menu.title) if self.menu.title else name
-        return [spread(title, self._status(), width)]
+        return [title_line(self.menu.title, self._status(), width)]
 
     def _body(self, room: int, height: int) -> list[Text]:
         menu = self.menu

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tickhold_client.terminal.run import display
 from tickhold_client.terminal.run.active_run import ActiveRun
-from tickhold_client.terminal.screens.base import KeyScreen, Lines
+from tickhold_client.terminal.screens.base import PAGES, KeyScreen, Lines
 from tickhold_client.terminal.screens.map_view import MapView
 
 # The title and two lines of keys.
@@ -15,7 +16,6 @@ _FRAME_HEIGHT = 3
 # The rule to the left of the side panel, and a space.
 _SIDE_FRAME = 2
 _LEAST_LOWER = 6
-_LOG_PAGE = 4
 
 
 class RunScreen(KeyScreen[None]):
@@ -52,14 +52,25 @@ class RunScreen(KeyScreen[None]):
         self.run.ui.redraw()
 
     def press(self, key: str) -> None:
-        if key in ("pageup", "pagedown"):
-            self.wheel(_LOG_PAGE if key == "pagedown" else -_LOG_PAGE)
-        elif self.run.online:
-            self.run.inputs.press(key)
+        run = self.run
+        if run.room:
+            run.room.message = ""
+        if key in PAGES:
+            self.wheel(PAGES[key])
+        elif run.room and run.room.chat.press(key):
+            run.ui.redraw()
+        elif run.online:
+            run.inputs.press(key)
 
     def wheel(self, lines: int) -> None:
-        self.run.log.scroll(-lines)
+        room = self.run.room
+        (room.chat if room and room.chat.typing else self.run.log).scroll(-lines)
         self.redraw()
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.run.room:
+            self.run.room.chat.insert(event.text)
+            self.redraw()
 
     def _divide(self) -> None:
         """The map gets the room that it can use, and the log and the side panel the rest."""

@@ -7,10 +7,10 @@ from typing import ClassVar
 from rich.text import Text
 
 from tickhold_client.terminal.addon import GameAddon, RunContext
-from tickhold_client.terminal.games.loop import bag, battle, cards, road, shop, side
+from tickhold_client.terminal.games.loop import bag, battle, cards, council, road, shop, side
 from tickhold_client.terminal.parts import Cell, Cursor, Key, Mark, Section
 from tickhold_client.terminal.scene import Point, Scene
-from tickhold_client.terminal.styled_text import hint, line, paint
+from tickhold_client.terminal.styled_text import flow, hint, line, paint
 from tickhold_protocol import Message
 
 # Two of a vampire's blows, without criticals.
@@ -45,8 +45,8 @@ class Addon(GameAddon):
 
     def lower_section(self, width: int) -> Section | None:
         if self._at_castle and self.run.playing:
-            keys = line(hint("enter", "shop"), "  ", hint("space", "walk on"))
-            return Section("At the castle", [line("Time waits for you.  ", keys)])
+            keys = [hint(key.key, key.label) for key in self._castle_keys()]
+            return Section("At the castle", flow([paint(council.waiting(self.run)), *keys], width))
         return battle.section(self.scene, self._round, width)
 
     def describe(self, point: Point) -> list[Text]:
@@ -59,9 +59,13 @@ class Addon(GameAddon):
     def ending(self, width: int) -> list[Section]:
         return side.ending(self.scene, width)
 
+    def seat_note(self, seat: int) -> Text:
+        return council.seat_note(self.scene, seat)
+
     def tips(self) -> list[str]:
+        time = "runs on" if self.run.shared else "stops"
         return [
-            "Time stops while you choose a card, a tile or an item. A card's number never changes.",
+            f"Time {time} while you choose a card, a tile or an item. A card's number never changes.",
             "The menu (Esc) has switches for pausing at low health and for passing the castle.",
         ]
 
@@ -74,9 +78,11 @@ class Addon(GameAddon):
             return
         if before and _is_low(self.scene) and not _is_low(before):
             self.run.soon(self._warn_of_low_health)
+        arrived = before is not None and before.stats.get("phase") != "castle"
         if self._at_castle and self.run.setting("skip_castle"):
             self.run.soon(self._pass_the_castle)
-        elif self._at_castle and before and before.stats.get("phase") != "castle":
+        elif self._at_castle and arrived and not self.run.shared:
+            # In a council it would cover the chat, just when there is most to talk about.
             self.run.soon(partial(shop.visit, self.run))
 
     def keys(self) -> list[Key]:
@@ -99,10 +105,14 @@ class Addon(GameAddon):
                 offered=bag.has_potion(scene) and scene.stats["hp"] < scene.stats["max_hp"],
             ),
         ]
-        if self._at_castle:
-            keys.insert(0, Key("enter", "shop", partial(shop.visit, run), "Buy and sell"))
-            keys.insert(1, Key("space", "walk on", partial(shop.walk_on, run), "Leave the castle"))
-        return keys
+        return self._castle_keys() + keys if self._at_castle else keys
+
+    def _castle_keys(self) -> list[Key]:
+        run = self.run
+        space = Key("space", "walk on", partial(shop.walk_on, run), "Leave the castle")
+        if council.is_departing(run):
+            space = Key("space", "stay", partial(run.act, {"do": "stay"}), "Stay after all")
+        return [Key("enter", "shop", partial(shop.visit, run), "Buy and sell"), space]
 
     async def click(self, point: Point, button: int) -> None:
         self.run.say(self.describe(point)[0])
@@ -128,7 +138,7 @@ class Addon(GameAddon):
             self.run.say(line(warning, advice, " ", hint("space", "goes on.")))
 
     async def _pass_the_castle(self) -> None:
-        if self.run.playing and self._at_castle:
+        if self.run.playing and self._at_castle and not council.is_departing(self.run):
             await self.run.act({"do": "depart"})
 
 

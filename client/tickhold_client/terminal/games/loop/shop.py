@@ -4,7 +4,7 @@ from rich.text import Text
 
 from tickhold_client.terminal import panels
 from tickhold_client.terminal.addon import RunContext
-from tickhold_client.terminal.games.loop import bag
+from tickhold_client.terminal.games.loop import bag, council
 from tickhold_client.terminal.parts import Choice
 from tickhold_client.terminal.scene import Scene, Thing
 from tickhold_client.terminal.styled_text import line, paint, spread
@@ -17,13 +17,21 @@ async def visit(run: RunContext) -> None:
     row, receipt = 0, Text()
     # What has been on sale keeps its row, so that one Enter too many sells nothing else.
     sales: dict[str, Choice] = {}
-    while run.playing and run.scene.stats["phase"] == "castle":
+    choices: list[Choice] = []
+
+    def counter() -> tuple[list[Choice], list[Text]] | None:
+        nonlocal sales, choices
         scene = run.scene
+        if not (run.playing and scene.stats["phase"] == "castle"):
+            return None
         sales = {name: _sold_out(name) for name in sales} | _sales(scene)
         choices = [_depart(), _equip(scene), *_wares(scene), *(sales.values() or [_no_sale()])]
-        title = f"Castle, after loop {scene.stats['loops']}"
+        return choices, [_purse(scene), receipt]
+
+    while shown := counter():
+        title = f"Castle, after loop {run.scene.stats['loops']}"
         choice = await run.choose(
-            title, choices, intro=[_purse(scene), receipt], start=row, columns=True, stay=True
+            title, choices, intro=shown[1], start=row, columns=True, stay=True, update=counter
         )
         if choice is None:
             return
@@ -39,7 +47,7 @@ async def visit(run: RunContext) -> None:
 
 
 async def walk_on(run: RunContext) -> None:
-    if await run.act({"do": "depart"}):
+    if council.is_departing(run) or await run.act({"do": "depart"}):
         await run.pause(False)
 
 

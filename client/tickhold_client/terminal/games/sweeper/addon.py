@@ -8,7 +8,7 @@ from typing import ClassVar
 from rich.text import Text
 
 from tickhold_client.terminal.addon import GameAddon, RunContext
-from tickhold_client.terminal.games.sweeper import display, shop
+from tickhold_client.terminal.games.sweeper import display, party, shop
 from tickhold_client.terminal.games.sweeper.floor import DARK, MERCHANT, STAIR, ULTIMATE, Floor
 from tickhold_client.terminal.games.sweeper.sweep import sweep
 from tickhold_client.terminal.keys import ARROWS, DIRECTIONS
@@ -18,9 +18,9 @@ from tickhold_client.terminal.styled_text import paint
 from tickhold_protocol import Message
 
 _EVENT_COLOURS = {
-    **dict.fromkeys(("ambush", "fight", "exhaustion", "doom", "lost"), "bright_red"),
-    **dict.fromkeys(("heal", "grow", "phoenix", "won"), "bright_green"),
-    **dict.fromkeys(("treasure", "buy", "floor"), "bright_cyan"),
+    **dict.fromkeys(("ambush", "fight", "exhaustion", "doom", "down", "lost"), "bright_red"),
+    **dict.fromkeys(("heal", "grow", "phoenix", "up", "won"), "bright_green"),
+    **dict.fromkeys(("treasure", "buy", "climbing", "floor"), "bright_cyan"),
     "found": "grey",
 }
 
@@ -41,7 +41,9 @@ class Addon(GameAddon):
     def changed(self, before: Scene | None, events: Sequence[Message]) -> None:
         self.floor = Floor(self.scene)
         # Keys typed ahead were chosen before the player saw the ambush or the new floor.
-        if any(event["kind"] in ("ambush", "floor") for event in events):
+        seat = self.run.snapshot.get("seat")
+        own = (event for event in events if event.get("seat", seat) == seat)
+        if any(event["kind"] in ("ambush", "floor") for event in own):
             self.run.drop_keys()
 
     # Drawing
@@ -57,7 +59,7 @@ class Addon(GameAddon):
         return display.sections(self.floor, width)
 
     def lower_section(self, width: int) -> Section | None:
-        return display.wares(self.scene, width)
+        return party.being_down(self.run, width) or display.wares(self.scene, width)
 
     def describe(self, point: Point) -> list[Text]:
         return display.describe(self.floor, point)
@@ -67,6 +69,9 @@ class Addon(GameAddon):
 
     def ending(self, width: int) -> list[Section]:
         return [display.score_sheet(self.scene, width)]
+
+    def seat_note(self, seat: int) -> Text:
+        return party.seat_note(self.scene, seat)
 
     def tips(self) -> list[str]:
         return [
@@ -88,6 +93,7 @@ class Addon(GameAddon):
         ready = held.get("bomb", {}).get("ready", False)
         return [
             Key("space", "sweep", self._sweep_here, "Flag or explore what your number settles"),
+            *party.keys(self.run, self.floor),
             *self._flag_keys(),
             Key("f", "cursor", self.inspect, "Flag, sweep or travel to any tile"),
             # In place of the list of actions, from which a held Enter could pick a fight.

@@ -24,9 +24,10 @@ def cell(floor: Floor, tile: Point, focus: Point) -> Cell:
     scene = floor.scene
     shown = scene.tile(tile)
     look = scene.tile_look(shown)
-    if tile == floor.player:
-        # The player would hide the one number that matters most, so it goes beside him.
-        return Cell("@", style("bright_white", bold=True) + _REVERSE, shown)
+    if seekers := [each for each in scene.at(tile) if each["kind"] != "flag"]:
+        # A seeker would hide the one number that matters most, so it goes beside him.
+        seeker = scene.entity_look(seekers[0])
+        return Cell(seeker.glyph, style(seeker.colour, bold=True) + _REVERSE, shown)
     if tile in floor.flags:
         flag = scene.look("flag")
         return Cell(flag.glyph, style(flag.colour, bold=True))
@@ -101,10 +102,12 @@ def describe(floor: Floor, tile: Point) -> list[Text]:
     scene = floor.scene
     look = scene.look("flag") if tile in floor.flags else scene.tile_look(scene.tile(tile))
     reading = floor.read(tile)
+    seekers = [scene.entity_look(each).label() for each in scene.at(tile) if "seat" in each]
     if reading is None:
-        return [line(look.label(), f": {look.about}")]
+        return [*seekers, line(look.label(), f": {look.about}")]
     count = line("Monsters around: ", paint(reading.words, look.colour, bold=True))
-    return [count, line(f"Flagged or seen: {reading.marked}. Still dark: {len(reading.unmarked)}.")]
+    state = line(f"Flagged or seen: {reading.marked}. Still dark: {len(reading.unmarked)}.")
+    return [count, state, *seekers]
 
 
 def score_sheet(scene: Scene, width: int) -> Section:

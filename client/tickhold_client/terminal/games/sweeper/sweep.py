@@ -11,7 +11,9 @@ async def sweep(run: RunContext, number: Point) -> None:
         run.say("Sweep a number that has ? around it.")
     elif reading.rest_are_monsters:
         for x, y in reading.unmarked:
-            await run.act({"do": "flag", "x": x, "y": y})
+            # A companion may have flagged it meanwhile, and a second flag would take that off.
+            if (x, y) not in Floor(run.scene).flags:
+                await run.act({"do": "flag", "x": x, "y": y})
     elif reading.rest_are_safe:
         await _explore(run, set(reading.unmarked))
     elif reading.marked > reading.most:
