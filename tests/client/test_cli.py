@@ -12,7 +12,7 @@ from tickhold_client.cli import main
 @pytest.fixture
 def calls(monkeypatch):
     calls = []
-    for name in ("play", "watch"):
+    for name in ("play", "watch", "join"):
         monkeypatch.setattr(terminal, name, lambda *given, name=name: calls.append((name, *given)))
     return calls
 
@@ -22,6 +22,11 @@ def test_the_server_applies_to_playing_and_to_subcommands(calls):
     CliRunner().invoke(main, ["--server", "far:1", "watch", "ada"])
     CliRunner().invoke(main, [], env={"TICKHOLD_SERVER": "far", "TICKHOLD_CA_FILE": __file__})
     assert calls == [("play", None, None), ("watch", "far:1", None, "ada"), ("play", "far", None)]
+
+
+def test_join_takes_a_code_and_a_server(calls):
+    CliRunner().invoke(main, ["join", "abc234", "--server", "far"])
+    assert calls == [("join", "far", None, "abc234")]
 
 
 @pytest.mark.parametrize("place", range(3))

@@ -24,6 +24,7 @@ from tickhold_client.terminal.menus.context import MenuContext
 from tickhold_client.terminal.run import inputs
 from tickhold_client.terminal.screens.dialogs import ChoiceBox
 from tickhold_client.terminal.screens.menu import MenuScreen
+from tickhold_client.terminal.screens.room import RoomScreen
 from tickhold_client.terminal.screens.run import RunScreen
 
 PATIENCE = 60
@@ -153,6 +154,8 @@ class User:
         screen = self.app.screen
         if isinstance(screen, MenuScreen | ChoiceBox):
             return screen.is_mounted and screen.question.open
+        if isinstance(screen, RoomScreen):
+            return screen.is_mounted and screen.inputs.idle
         if isinstance(screen, RunScreen):
             run = screen.run
             return screen.map_view.size.width and run.inputs.idle and not run.outcome.done()

@@ -90,10 +90,23 @@ async def equip_best(run: RunContext) -> None:
 async def open_bag(run: RunContext) -> None:
     await run.pause_for_dialog()
     row = 0
+
+    def figures() -> list[Text]:
+        return [Text("   ").join(_figures(run.scene))]
+
+    def update() -> tuple[list[Choice], list[Text]] | None:
+        """In a council time runs on. The rows stay, so that none moves under the highlight."""
+        return (choices, figures()) if run.playing else None
+
     while run.playing and (choices := _choices(run.scene)):
-        intro = [line(*(piece for figure in _figures(run.scene) for piece in (figure, "   ")))]
         choice = await run.choose(
-            "Bag and gear", choices, intro=intro, start=row, columns=True, stay=True
+            "Bag and gear",
+            choices,
+            intro=figures(),
+            start=row,
+            columns=True,
+            stay=True,
+            update=update,
         )
         if choice is None or not await run.act(choice.value):
             return

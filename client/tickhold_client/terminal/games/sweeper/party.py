@@ -36,7 +36,7 @@ def keys(run: RunContext, floor: Floor) -> list[Key]:
             offered=floor.find(STAIR) is not None,
         ),
         Key(
-            "i",
+            "e",
             "stand in",
             stand_in,
             "When you are down, take the place of a seeker who is away",
