@@ -202,7 +202,7 @@ async def test_a_council_starts_by_itself_and_no_dialog_pauses_it(server):
 async def test_a_party_shows_companions_by_name(server):
     async with guest_of(server, "sweeper", "shared") as (user, friend):
         await start(user, friend)
-        await user.sees(f"<{friend.name}")
+        await user.sees(f"↑{friend.name}")
         await friend.leave()
         await user.sees("away")
         await friend.part()

@@ -57,6 +57,8 @@ class _Visit:
         self._inputs = Inputs()
         # The last run that was opened unasked. One that failed or was taken over is not again.
         self._opened: str | None = None
+        # The request for a run that is to be shown next.
+        self._next: Message | None = None
 
     async def stay(self) -> None:
         room = self._room
@@ -65,11 +67,13 @@ class _Visit:
                 if self._match_started():
                     self._opened = room.own_run
                     await self._play()
-                    continue
-                chosen = await unless(room.client, self._interrupted, self._handle_key())
-                room.ui.close_dialog()
-                if isinstance(chosen, dict):
-                    await self._open(chosen)
+                if request := self._next:
+                    self._next, room.message = None, ""
+                    await play.enter(self._context, request, room)
+                    self._inputs.drop()
+                else:
+                    await unless(room.client, self._interrupted, self._handle_key())
+                    room.ui.close_dialog()
                 room.ui.redraw()
 
     def _match_started(self) -> bool:
@@ -78,17 +82,15 @@ class _Visit:
     def _interrupted(self) -> bool:
         return bool(self._room.gone) or self._match_started()
 
-    async def _handle_key(self) -> object:
-        """Returns the request for a run to open, if that is what the key means."""
+    async def _handle_key(self) -> None:
         press = await self._inputs.next_from_user()
         if isinstance(press, Press) and not press.held:
             name = "escape" if press.key == "q" else press.key
             if key := next((key for key in self._keys() if key.key == name), None):
                 try:
-                    return await key.run()
+                    await key.run()
                 except TickholdError as error:
                     self._room.say(str(error))
-        return None
 
     def _keys(self) -> list[Key]:
         room, member, keys = self._room, self._room.client.member, []
@@ -97,9 +99,9 @@ class _Visit:
             label = "not ready" if ready else "rematch" if room.info["match"] else "ready"
             keys.append(Key("r", label, partial(room.client.ready, not ready)))
         elif room.own_run:
-            keys.append(Key("enter", "play", self._own_run))
+            keys.append(Key("enter", "play", self._play))
         if room.is_race and room.info["match"] and not room.own_run:
-            keys.append(Key("w", "watch", partial(members.choose_rival, room)))
+            keys.append(Key("w", "watch", self._watch))
         if room.chat.allowed:
             keys.append(Key(chat.KEY, "chat", room.chat.start_typing))
             keys.append(Key("m", "mute", partial(members.mute, room), offered=bool(room.others)))
@@ -109,16 +111,11 @@ class _Visit:
             keys.append(Key("x", "kick", partial(members.kick, room), offered=bool(room.others)))
         return [*keys, Key("c", "copy", self._copy), Key("escape", "leave", self._leave)]
 
-    async def _own_run(self) -> Message:
-        return {"t": "resume", "run": self._room.own_run}
-
     async def _play(self) -> None:
-        await self._open(await self._own_run())
+        self._next = {"t": "resume", "run": self._room.own_run}
 
-    async def _open(self, request: Message) -> None:
-        self._room.message = ""
-        await play.enter(self._context, request, self._room)
-        self._inputs.drop()
+    async def _watch(self) -> None:
+        self._next = await members.choose_rival(self._room)
 
     async def _add_bot(self) -> None:
         room = self._room
@@ -145,6 +142,6 @@ class _Visit:
             choices.append(Choice("Go to the menu, keeping your place", "keep", about, key="k"))
         choice = await room.ui.choose("Leave the room?", choices)
         if choice and choice.value:
+            room.gone = ""
             if choice.value == "part":
                 await room.client.part()
-            room.gone = ""

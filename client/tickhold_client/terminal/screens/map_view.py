@@ -11,15 +11,13 @@ from textual.widget import Widget
 from tickhold_client.terminal.parts import Mark
 from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.run.inputs import Click
+from tickhold_client.terminal.run.seat_labels import seat_labels
 from tickhold_client.terminal.scene import Point
 from tickhold_client.terminal.screens import theme
-from tickhold_client.terminal.seats import seat_colour
-from tickhold_client.terminal.styled_text import fit, style
 
 # One character of the screen, or a name beside the map.
 StyledChar = tuple[str, Style]
 _BLANK: StyledChar = (" ", Style.null())
-_LEAST_NAME = 3
 
 
 class MapView(Widget):
@@ -40,8 +38,10 @@ class MapView(Widget):
         marks = run.pointer.marks() if run.pointer else run.addon.marks()
         columns = range(left, left + width // run.viewport.tile_width)
         rows = [self._row(columns, y, marks) for y in range(top, top + height)]
-        if run.scene.names:
-            self._add_names(rows, left, top)
+        for label in seat_labels(run, width, height):
+            # One entry holds all of it, since a name's characters may be wide.
+            chars = [(label.text, label.style), *[("", label.style)] * (len(label.columns) - 1)]
+            rows[label.row][label.columns.start : label.columns.stop] = chars
         if rows != self._rows:
             self._rows = rows
             self.refresh()
@@ -49,7 +49,7 @@ class MapView(Widget):
     def render_line(self, y: int) -> Strip:
         base = self.rich_style
         chars = self._rows[y] if y < len(self._rows) else []
-        strip = Strip([Segment(text, base + own) for text, own in chars])
+        strip = Strip([Segment(text, base + style) for text, style in chars])
         return strip.simplify().adjust_cell_length(self.size.width, base)
 
     def on_resize(self) -> None:
@@ -65,21 +65,6 @@ class MapView(Widget):
             self._run.pointer.hover(point)
             self._run.ui.redraw()
 
-    def _add_names(self, rows: list[list[StyledChar]], left: int, top: int) -> None:
-        """Each other seat's name, beside the map in the row where it stands, if there is room."""
-        scene, own = self._run.scene, self._run.snapshot.get("seat")
-        edge = (scene.bounds.left + scene.bounds.width - left) * self._run.viewport.tile_width
-        for y, row in enumerate(rows, top):
-            here = [
-                (seat, name)
-                for seat, name in scene.names.items()
-                if seat != own and (entity := scene.seat_entity(seat)) and entity["y"] == y
-            ]
-            if here and (each := (self.size.width - edge) // len(here)) >= _LEAST_NAME:
-                row[edge:] = [
-                    (fit(f"<{name}", each).plain, style(seat_colour(seat))) for seat, name in here
-                ]
-
     def _tile_under(self, event: events.MouseEvent) -> Point | None:
         point = self._run.viewport.tile_at(event.x, event.y)
         return point if self._run.scene.tile(point) else None
@@ -89,9 +74,9 @@ class MapView(Widget):
         cursor, width = self._run.cursor, self._run.viewport.tile_width
         if cursor and cursor[1] == y and cursor[0] in columns:
             at = (cursor[0] - columns.start) * width + (width == 3)
-            glyph, own = chars[at]
+            glyph, style = chars[at]
             highlight = theme.PLAIN_CURSOR_STYLE if self.app.no_color else theme.CURSOR_STYLE
-            chars[at] = glyph, own + highlight
+            chars[at] = glyph, style + highlight
             for offset, bracket in ((-1, "["), (1, "]")) if width > 1 else ():
                 if at + offset >= 0:
                     chars[at + offset] = bracket, chars[at + offset][1] + theme.BRACKET_STYLE
