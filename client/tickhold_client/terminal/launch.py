@@ -37,22 +37,22 @@ def join(server: str | None, ca_file: Path | None, code: str) -> int:
     except ValueError as error:
         return _fail(str(error))
     if server is None and invitation.page:
-        server = invitation.likely_server()
-        if not asyncio.run(_serves(server, invitation)):
-            return _fail(
-                "A link does not name its server's game port, and the usual one is not it. "
-                f"Ask the host, and write: tickhold --server HOST:PORT join {invitation.code}"
-            )
+        server = asyncio.run(_server_of(invitation))
     return _launch(Target(server, ca_file), invitation=invitation)
 
 
-async def _serves(server: str | None, invitation: Invitation) -> bool:
-    """Asked before signing in, so that no account is made on a server that was only guessed."""
-    if address := server or local.running_address(local.data_directory()):
-        with suppress(TickholdError):
-            async with connect_async(address, client=CLIENT_NAME) as client:
-                return invitation.is_for(client)
-    return False
+async def _server_of(invitation: Invitation) -> str | None:
+    """Checked before signing in, so that no account is made on a server that was only guessed."""
+    for server in invitation.likely_servers():
+        if address := server or local.running_address(local.data_directory()):
+            with suppress(TickholdError):
+                async with connect_async(address, client=CLIENT_NAME) as client:
+                    if invitation.is_for(client):
+                        return server
+    raise TickholdError(
+        "The link's server does not answer on the usual game port. Ask the host for the port, "
+        f"and write: tickhold --server HOST:PORT join {invitation.code}"
+    )
 
 
 def watch(server: str | None, ca_file: Path | None, player: str | None) -> int:

@@ -20,17 +20,17 @@ def connected(address, web):
 
 
 @pytest.mark.parametrize(
-    ("typed", "server"),
+    ("typed", "servers"),
     [
-        (" abc 234\n", None),
-        ("http://localhost:9000/#/join/abc234", None),
-        ("https://Play.example/games/#/join/ABC234/", "tls://play.example:8425"),
-        ("http://[2001:db8::1]:8426/#/join/ABC234", "tcp://[2001:db8::1]:8425"),
+        (" abc 234\n", [None]),
+        ("http://localhost:9000/#/join/abc234", [None, "tcp://localhost:8425"]),
+        ("https://Play.example/games/#/join/ABC234/", ["tls://play.example:8425"]),
+        ("http://[2001:db8::1]:8426/#/join/ABC234", ["tcp://[2001:db8::1]:8425"]),
     ],
 )
-def test_a_code_or_a_link_is_read_however_it_was_pasted(typed, server):
+def test_a_code_or_a_link_is_read_however_it_was_pasted(typed, servers):
     invitation = Invitation.parse(typed)
-    assert (invitation.code, invitation.likely_server()) == ("ABC234", server)
+    assert (invitation.code, invitation.likely_servers()) == ("ABC234", servers)
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ async def _rooms(context: MenuContext, count: int) -> list[Choice]:
     codes = {each["room"] for each in own}
     public = partial(_choice, context, "Public rooms")
     others = [public(each) for each in reply["rooms"] if each["room"] not in codes]
-    none = Choice("None now", None, refusal="This list updates by itself.", group="Public rooms")
+    none = Choice("None now", "none", refusal="This list updates by itself.", group="Public rooms")
     return [
         *(_choice(context, "Your rooms", each) for each in own),
         *(others or [none]),

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from tickhold_client.terminal.room.active_room import ActiveRoom
 from tickhold_client.terminal.room.chat import Line
-from tickhold_client.terminal.styled_text import hint, line, paint, rule, wrap_hanging
+from tickhold_client.terminal.styled_text import fit, hint, line, paint, rule, wrap_hanging
 
 # How long a new line stays under the board.
 RECENT_SECONDS = 20
@@ -26,16 +26,14 @@ def pane(room: ActiveRoom, width: int, height: int) -> list[Text]:
 
 
 def recent(room: ActiveRoom, width: int, height: int) -> list[Text]:
-    """What has just been said. Of a line that is too long, the start says who spoke."""
+    """What has just been said. A line that does not fit is cut to its start."""
     lines = [each for each in room.chat.lines if monotonic() - each.heard_at < RECENT_SECONDS]
     rows: list[Text] = []
     for each in reversed(lines):
         if (space := height - len(rows)) <= 0:
             break
-        wrapped = _wrapped(room, each, width)
-        if len(wrapped) > space:
-            wrapped[space - 1] = line(wrapped[space - 1], " …")
-        rows[:0] = wrapped[:space]
+        wrapped = wrap_hanging(_text(room, each), width)
+        rows[:0] = wrapped if len(wrapped) <= space else [fit(_text(room, each), width)]
     return rows
 
 
@@ -48,13 +46,13 @@ def _rows(room: ActiveRoom, lines: Sequence[Line], width: int, most: int) -> lis
     for each in reversed(lines):
         if len(rows) >= most:
             break
-        rows[:0] = _wrapped(room, each, width)
+        rows[:0] = wrap_hanging(_text(room, each), width)
     return rows[max(0, len(rows) - most) :]
 
 
-def _wrapped(room: ActiveRoom, said: Line, width: int) -> list[Text]:
+def _text(room: ActiveRoom, said: Line) -> Text:
     speaker = paint(f"{said.player}:", room.colour(said.player), bold=True)
-    return wrap_hanging(line(speaker, " ", paint(said.text, "bright_white")), width)
+    return line(speaker, " ", paint(said.text, "bright_white"))
 
 
 def _draft(text: str, width: int) -> Text:

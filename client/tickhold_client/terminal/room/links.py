@@ -33,11 +33,12 @@ class Invitation(NamedTuple):
             f"'{shown}' is neither a code of six letters and digits nor a room's link."
         )
 
-    def likely_server(self) -> str | None:
-        """A link names no game port, so this is the usual one. None is the local server."""
-        if self.page is None or is_loopback(self.page):
-            return None
-        return str(Address(self.page.host, tls=self.page.tls))
+    def likely_servers(self) -> list[str | None]:
+        """A link names no game port, so this takes the usual one. None is the local server."""
+        if self.page is None:
+            return [None]
+        usual = str(Address(self.page.host, tls=self.page.tls))
+        return [None, usual] if is_loopback(self.page) else [usual]
 
     def is_for(self, client: AsyncClient) -> bool:
         """Whether the link's page is this server's. A bare code may be any server's."""

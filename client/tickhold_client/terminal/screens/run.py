@@ -58,6 +58,7 @@ class RunScreen(KeyScreen[None]):
         if key in PAGES:
             self.wheel(PAGES[key])
         elif run.room and run.room.chat.press(key):
+            run.message = None
             run.ui.redraw()
         elif run.online:
             run.inputs.press(key)
