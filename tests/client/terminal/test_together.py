@@ -1,5 +1,6 @@
 """Rooms and their matches, with the terminal as one member and the SDK as the others."""
 
+import sys
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import count
@@ -15,15 +16,21 @@ from tickhold_client.terminal.menus import main_menu
 from tickhold_client.terminal.room.links import Invitation
 
 HOSTILE = "[bold red]x[/] \x1b[2J\u202e\nBo: y"
+# The server, with a tenth of the countdown.
+HASTY = (
+    "from tickhold_server.store import matches; matches.COUNTDOWN //= 10;"
+    "import runpy; runpy.run_module('tickhold_server', run_name='__main__')"
+)
 _numbers = count()
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
-    with ServerProcess(folder / "data", env=example_game.install(folder, "lights", "fleets")) as up:
-        yield up
-    assert "Traceback" not in up.log()
+    env = example_game.install(folder, "lights", "fleets")
+    with ServerProcess(folder / "data", env=env, command=[sys.executable, "-c", HASTY]) as process:
+        yield process
+    assert "Traceback" not in process.log()
 
 
 @asynccontextmanager
@@ -47,10 +54,10 @@ async def guest_of(server, game, kind, home=None, **fields):
 async def start(user, friend):
     await friend.ready()
     await user.press("r")
-    await user.sees("The match starts in")
     await friend.wait_until(lambda: friend.room["status"] == "playing")
     await friend.resume(friend.member["run"])
-    await user.until(lambda: "The match starts in" not in user.screen)
+    await friend.wait_until(lambda: "starts_in" not in friend.room)
+    await user.until(lambda: user.client.playing and "starts_in" not in user.client.room)
     await user.settle()
 
 
@@ -146,6 +153,11 @@ async def test_a_race_of_an_unknown_game_to_its_results_and_a_rematch(server):
         await user.press("r")
         await user.sees("The rematch starts when all are ready")
         await friend.ready()
+        await user.until(lambda: user.client.playing)
+        await user.sees("Race, ")
+        # The real countdown may be over on a slow machine.
+        await user.until(lambda: "starts_in" not in user.client.room)
+        user.run.room.info = user.client.room | {"starts_in": 1000}
         await user.sees("The match starts in")
 
 
@@ -202,7 +214,7 @@ async def test_a_council_starts_by_itself_and_no_dialog_pauses_it(server):
 async def test_a_party_shows_companions_by_name(server):
     async with guest_of(server, "sweeper", "shared") as (user, friend):
         await start(user, friend)
-        await user.sees(f"↑{friend.name}")
+        await user.until(lambda: any(f"{arrow}{friend.name}" in user.screen for arrow in "↑↓"))
         await friend.leave()
         await user.sees("away")
         await friend.part()

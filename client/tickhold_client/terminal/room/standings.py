@@ -12,7 +12,7 @@ from tickhold_protocol.replies import Member
 
 _SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
 # With more racers than this, each gets one line of the side panel and not two.
-_MOST_IN_FULL = 4
+_MOST_IN_FULL = 3
 _SHORT_NAME = 9
 
 
@@ -65,8 +65,7 @@ def verdict(room: ActiveRoom) -> str:
         return f"A draw between {listed}." if room.is_race else f"{listed} win together."
     if players[0]["run"] == room.drawn_run:
         return "A draw."
-    # The winner may have left since.
-    return "Nobody here won."
+    return "The winner has left." if room.is_race else "Nobody here won."
 
 
 def section(room: ActiveRoom, width: int) -> Section:

@@ -37,7 +37,9 @@ class RunController:
     def __init__(self, run: ActiveRun) -> None:
         self._run = run
         self._scene_changed = asyncio.Event()
-        self._counting_down = bool(run.room and run.room.starts_in is not None)
+        # A slow client may miss the countdown, and must still start the clock.
+        fresh = run.playing and run.scene.view["tick"] == 0
+        self._before_start = run.room is not None and (fresh or run.room.starts_in is not None)
 
     async def play(self) -> Message:
         """Handle pushes and input until the run has an `outcome`, and return that."""
@@ -46,6 +48,8 @@ class RunController:
         tasks = [asyncio.create_task(job()) for job in (self._handle_inputs, self._poll_offers)]
         try:
             self._on_push(client.snapshot or {"t": "detached", "run": run.snapshot["run"]})
+            if run.room:
+                self._follow_room(run.room)
             ends: list[asyncio.Future[Any]] = [run.outcome, *tasks]
             done, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
@@ -97,8 +101,8 @@ class RunController:
         run = self._run
         if room.gone is not None or room.own_run not in (None, run.snapshot["run"]):
             run.finish({"t": "leave"})
-        elif self._counting_down and room.starts_in is None:
-            self._counting_down, run.message = False, None
+        elif self._before_start and room.starts_in is None:
+            self._before_start, run.message = False, None
             self._update_scene(None, ())
             run.soon(partial(run.pause, False))
 

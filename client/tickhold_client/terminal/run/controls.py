@@ -25,6 +25,9 @@ async def handle(run: ActiveRun, key: str) -> None:
         return
     elif (alias := _ALIASES.get(key, direction)) in bound:
         await bound[alias].run()
+    elif _by_offers(run) and not run.known_offers and run.scene.waiting_for:
+        names = (run.scene.names[seat] for seat in run.scene.waiting_for)
+        run.say(f"Waiting for {', '.join(names)}.")
     elif direction and (aimed := _only_aimed_offer(run)):
         await run.take_offer(aimed)
     elif direction and not _moves(run) and not (run.own and run.scene.over):

@@ -64,7 +64,8 @@ def side(run: ActiveRun, width: int, height: int) -> list[Text]:
         above, sections = [_result(run, width)], run.addon.ending(width)
     else:
         above, sections = [], run.addon.sections(width)
-    return stack([*above, *match.sections(run, width), *sections], width, height)
+    above += match.sections(run, width)
+    return stack([*above, *sections], width, height, whole=len(above) if run.in_company else 0)
 
 
 def _result(run: ActiveRun, width: int) -> Section:
@@ -81,13 +82,16 @@ def _result(run: ActiveRun, width: int) -> Section:
     return Section("", lines)
 
 
-def stack(sections: Sequence[Section], width: int, height: int) -> list[Text]:
-    """Sections one above the other: spaced out if there is room, the longest cut if not."""
+def stack(sections: Sequence[Section], width: int, height: int, whole: int = 0) -> list[Text]:
+    """Sections one above the other: spaced out if there is room, the longest cut if not.
+
+    The first `whole` of them are never cut.
+    """
     shown = [section for section in sections if section.lines]
     kept = [len(section.lines) for section in shown]
     titles = sum(bool(section.title) for section in shown)
-    while titles + sum(kept) > height and max(kept, default=0) > 1:
-        kept[max(range(len(kept)), key=lambda index: (kept[index], index))] -= 1
+    while titles + sum(kept) > height and max(kept[whole:], default=0) > 1:
+        kept[max(range(whole, len(kept)), key=lambda index: (kept[index], index))] -= 1
     gap = [Text()] * (titles + sum(kept) + len(shown) - 1 <= height)
     rows: list[Text] = []
     for section, count in zip(shown, kept, strict=True):
