@@ -4,6 +4,7 @@ import sys
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 import pytest
 from textual import events
@@ -16,11 +17,7 @@ from tickhold_client.terminal.menus import main_menu
 from tickhold_client.terminal.room.links import Invitation
 
 HOSTILE = "[bold red]x[/] \x1b[2J\u202e\nBo: y"
-# The server, with a tenth of the countdown.
-HASTY = (
-    "from tickhold_server.store import matches; matches.COUNTDOWN //= 10;"
-    "import runpy; runpy.run_module('tickhold_server', run_name='__main__')"
-)
+SERVER = [sys.executable, "-P", Path(__file__).with_name("rooms_server.py")]
 _numbers = count()
 
 
@@ -28,7 +25,7 @@ _numbers = count()
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     env = example_game.install(folder, "lights", "fleets")
-    with ServerProcess(folder / "data", env=env, command=[sys.executable, "-c", HASTY]) as process:
+    with ServerProcess(folder / "data", env=env, command=SERVER) as process:
         yield process
     assert "Traceback" not in process.log()
 
@@ -189,6 +186,25 @@ async def test_an_unknown_shared_game_through_continue_a_restart_and_a_replay(se
         assert "retry" not in user.screen
         await user.press("v")
         await user.sees(f"Replay of {friend.name}, {user.client.name}")
+        await user.sees("shows it only to its players")
+        await user.press("x", "right", "tab", "escape", "end")
+        await user.sees("T H E   E N D")
+
+
+@async_test
+async def test_a_draw_and_then_a_place_that_is_given_up_elsewhere(server):
+    async with guest_of(server, "fleets", "shared") as (user, friend):
+        await start(user, friend)
+        await user.press("escape")
+        await user.choose("Resign")
+        await user.press("y")
+        await user.sees("D R A W")
+        await user.sees("A draw.")
+        async with connect_async(server.address, features=["rooms"]) as phone:
+            await phone.login(token=user.client.token)
+            await phone.join(friend.room["room"])
+            await phone.part()
+        await user.sees("You have left the room somewhere else")
 
 
 @async_test

@@ -89,8 +89,6 @@ def _attached_run(
     if (about := snapshot.get("map_about")) and about != run.scene.view.get("hint"):
         run.log.add([paint(about, "cyan")])
     run.narrate(reply.get("log", ()))
-    if not (run.own or run.scene.bounds.width):
-        run.log.add([paint("This game shows its board only to its players.", "grey")])
     if run.clock and run.clock[0] and (run.playing or run.playback):
         run.say("Press Space to start, or ? for help.")
     elif run.playing:

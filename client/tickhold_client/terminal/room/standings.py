@@ -82,7 +82,8 @@ def section(room: ActiveRoom, width: int) -> Section:
             rows += [spread(line(place(member), name(room, member)), note, width)]
             rows += [line(" ", progress)]
         else:
-            who = fit(line(place(member), name(room, member)), _SHORT_NAME)
+            player = paint(member["player"], room.colour(member["player"]), bold=True)
+            who = fit(line(place(member), player), _SHORT_NAME)
             rows.append(line(who, " ", note or progress))
     if room.waiting:
         return Section(paint(verdict(room), "bright_yellow", bold=True), rows)

@@ -107,6 +107,7 @@ def lower(run: ActiveRun, width: int, height: int) -> list[Text]:
     """Under the map: the cursor's text or the add-on's section and the log, then any notice."""
     notice = _notice(run, width)[: max(1, height - 1)]
     if run.room and run.room.chat.typing:
+        notice += match.countdown(run, width, 1)
         return [*chat_display.pane(run.room, width, height - len(notice)), *notice]
     if run.online and (countdown := match.countdown(run, width, height)):
         return countdown
@@ -128,6 +129,8 @@ def lower(run: ActiveRun, width: int, height: int) -> list[Text]:
 
 
 def _lower_section(run: ActiveRun, width: int) -> Section | None:
+    if run.shared and not (run.own or run.scene.bounds.width):
+        return Section("No board", wrap("This game shows it only to its players.", width))
     if not run.scene.over:
         return run.addon.lower_section(width)
     seed = run.scene.view.get("result", {}).get("seed")
