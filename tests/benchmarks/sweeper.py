@@ -1,13 +1,13 @@
 """Sweeper in process: what a floor and a move cost, and with `balance`, who wins how often.
 
-python -m tests.benchmarks.sweeper [balance [RUNS]]
+python -m tests.benchmarks.sweeper [balance [RUNS] | party [RUNS [SEATS ...]]]
 """
 
 import statistics
 import sys
 import time
 
-from tests.server.games.sweeper.players import play, random_moves, solver_moves
+from tests.server.games.sweeper.players import play, play_party, random_moves, solver_moves
 from tests.server.games.sweeper.scenes import editable
 from tests.support.games import act, start
 from tickhold_protocol import diff
@@ -94,8 +94,22 @@ def balance(count):
         print(f"| {name} | {mode} | {treasure} | {won} | {floor:.0f} | {actions} |", flush=True)
 
 
+def party(count=100, *sizes):
+    print("| Seats | Won | Median last floor of a loss | Median actions of a win |")
+    print("|---|---|---|---|")
+    for seats in sizes or (2, 3, 4):
+        games = [play_party(seats, str(seed)) for seed in range(count)]
+        wins = [game.view(0)["tick"] for game in games if game.result(0).won]
+        losses = [game.view(0)["stats"]["floor"] for game in games if not game.result(0).won]
+        medians = [f"{statistics.median(each):,.0f}" if each else "" for each in (losses, wins)]
+        won = f"{len(wins)} of {count} ({len(wins) / count:.0%})"
+        print(f"| {seats} | {won} | {' | '.join(medians)} |", flush=True)
+
+
 if __name__ == "__main__":
     if sys.argv[1:2] == ["balance"]:
         balance(int(sys.argv[2]) if sys.argv[2:] else 300)
+    elif sys.argv[1:2] == ["party"]:
+        party(*map(int, sys.argv[2:]))
     else:
         main()

@@ -61,7 +61,7 @@ SEAL_BREAKS_BELOW = 10
 
 PARTY_SEATS = (2, 4)
 # More on each floor, by how many seekers enter it.
-PARTY_ITEMS = {1: "", 2: "Gp$", 3: "GGpp$$", 4: "GGGppp$$$"}
+PARTY_ITEMS = {1: "", 2: "gp$", 3: "gp$$", 4: "Gp$$"}
 PARTY_RETURN_PERCENT = 50
 
 POINTS = {

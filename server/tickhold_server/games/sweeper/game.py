@@ -17,13 +17,12 @@ from tickhold_server.games.contract import (
     Setup,
     Snapshot,
 )
-from tickhold_server.games.dice import Dice
 from tickhold_server.games.sweeper import balance, score
 from tickhold_server.games.sweeper.actions import AnyAction, offers, perform
 from tickhold_server.games.sweeper.legend import KINDS, LEGEND, name_of
 from tickhold_server.games.sweeper.party import SweeperParty
 from tickhold_server.games.sweeper.start import start_run
-from tickhold_server.games.sweeper.state import Run
+from tickhold_server.games.sweeper.state import Run, from_snapshot, to_snapshot
 from tickhold_server.games.sweeper.view import build_view
 
 StartingTreasure = Literal["second_wind", "bomb", "blood_pact"]
@@ -76,11 +75,10 @@ class Sweeper(Game):
 
     @classmethod
     def restore(cls, snapshot: Snapshot) -> Self:
-        return cls(msgspec.convert(snapshot, Run, dec_hook=lambda _, saved: Dice.restore(saved)))
+        return cls(from_snapshot(snapshot, Run))
 
     def snapshot(self) -> Snapshot:
-        snapshot: Snapshot = msgspec.to_builtins(self._run, enc_hook=Dice.save)
-        return snapshot
+        return to_snapshot(self._run)
 
     def act(self, action: AnyAction) -> list[Event]:
         events = perform(self._run, action)

@@ -1,14 +1,13 @@
 """Driving a party directly, the way the host does."""
 
-import msgspec
-
 from tests.server.games.sweeper.scenes import WAYS, Scene, editable
 from tests.support.games import start
-from tickhold_server.games import PUBLIC, Dice
+from tickhold_server.games import PUBLIC
 from tickhold_server.games.registry import read_action
 from tickhold_server.games.sweeper import Sweeper
 from tickhold_server.games.sweeper.party import SweeperParty
 from tickhold_server.games.sweeper.party.state import Party, Seeker
+from tickhold_server.games.sweeper.state import from_snapshot
 
 
 def start_party(seats, seed="test", treasure="second_wind", *, arrived=True):
@@ -24,7 +23,7 @@ def act_as(game, seat, action):
 
 def editable_party(game):
     """A copy of a game, and the state that the copy plays on."""
-    party = msgspec.convert(game.snapshot(), Party, dec_hook=lambda _, saved: Dice.restore(saved))
+    party = from_snapshot(game.snapshot(), Party)
     return SweeperParty(party), party
 
 

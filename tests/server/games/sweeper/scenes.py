@@ -1,12 +1,9 @@
 """Runs drawn as small pictures, for tests of the rules."""
 
-import msgspec
-
 from tests.support.games import act, start
-from tickhold_server.games import Dice
 from tickhold_server.games.sweeper import Sweeper
 from tickhold_server.games.sweeper.balance import HEIGHT, WIDTH
-from tickhold_server.games.sweeper.state import Run
+from tickhold_server.games.sweeper.state import Run, from_snapshot
 
 WAYS = {"^": "up", "v": "down", "<": "left", ">": "right"}
 FOUND = ["rope", "giants_heart", "lantern", "phoenix_feather", "shield", "guild_seal", "troll_ring"]
@@ -15,7 +12,7 @@ EVERY_TREASURE = [*FOUND, "giants_heart", "shield", "shield"]
 
 def editable(game):
     """A copy of a game, and the state that the copy plays on."""
-    run = msgspec.convert(game.snapshot(), Run, dec_hook=lambda _, saved: Dice.restore(saved))
+    run = from_snapshot(game.snapshot(), Run)
     return Sweeper(run), run
 
 

@@ -2,11 +2,8 @@
 
 from typing import Self
 
-import msgspec
-
 from tickhold_protocol import View
 from tickhold_server.games.contract import Event, Offer, Result, Setup, Snapshot
-from tickhold_server.games.dice import Dice
 from tickhold_server.games.shared import SharedGame
 from tickhold_server.games.sweeper.actions import AnyAction
 from tickhold_server.games.sweeper.party import falling
@@ -15,6 +12,7 @@ from tickhold_server.games.sweeper.party.offers import offers
 from tickhold_server.games.sweeper.party.state import Party, Seeker
 from tickhold_server.games.sweeper.party.view import build_views
 from tickhold_server.games.sweeper.start import start_run
+from tickhold_server.games.sweeper.state import from_snapshot, to_snapshot
 
 
 class SweeperParty(SharedGame):
@@ -30,11 +28,10 @@ class SweeperParty(SharedGame):
 
     @classmethod
     def restore(cls, snapshot: Snapshot) -> Self:
-        return cls(msgspec.convert(snapshot, Party, dec_hook=lambda _, saved: Dice.restore(saved)))
+        return cls(from_snapshot(snapshot, Party))
 
     def snapshot(self) -> Snapshot:
-        snapshot: Snapshot = msgspec.to_builtins(self._party, enc_hook=Dice.save)
-        return snapshot
+        return to_snapshot(self._party)
 
     def act(self, seat: int, action: AnyAction) -> list[Event]:
         seeker = self._to_change(seat)
