@@ -2,7 +2,7 @@
 /** @import {Client} from "./protocol/client.js" */
 /** @import {Message} from "./protocol/types.js" */
 /** @import {Held} from "./tokens.js" */
-import { Refused } from "./protocol/errors.js";
+import { Refused, ignoreFailure } from "./protocol/errors.js";
 import { canRemember } from "./storage.js";
 import { dropToken, heldTokens, keepToken } from "./tokens.js";
 import { confirm } from "./ui/dialog.js";
@@ -65,7 +65,10 @@ export async function logOut(client, account) {
  */
 export async function refreshAccount(client) {
   if (!client.account) return null;
+  const { room } = client;
   await client.signIn("login", { token: client.account.token });
+  // A login stops the hearing of a room, and an offline member soon loses their place.
+  if (room) await client.enter("join", { room: room.code }).catch(ignoreFailure);
   // Another tab may have gone on to another account, which then stays the present one.
   if (heldTokens(client).token === client.account.token) keepToken(client);
   return client.account;

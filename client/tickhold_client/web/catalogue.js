@@ -1,5 +1,6 @@
 /** @import {Client} from "./protocol/client.js" */
 /** @import {Message} from "./protocol/types.js" */
+import { Refused } from "./protocol/errors.js";
 import { titled } from "./ui/text.js";
 
 /** @param {Client} client */
@@ -12,16 +13,34 @@ export const loadCatalogue = async (client) => new Catalogue((await client.reque
  */
 export const currentDaily = async (client, game) => (await loadCatalogue(client)).find(game)?.daily;
 
+/** @param {Message} mode */
+export const isSolo = (mode) => !mode.seats;
+
 /** The server's games, and the names of their modes and maps. */
 export class Catalogue {
   /** @param {Message[]} games */
   constructor(games) {
     this.games = games;
+    /** @type {Message[]} What one can play alone: the games without their shared modes. */
+    this.solo = games
+      .map((game) => ({ ...game, modes: game.modes.filter(isSolo) }))
+      .filter(({ modes }) => modes.length);
   }
 
   /** @param {string} id */
   find(id) {
     return this.games.find((game) => game.id === id);
+  }
+
+  /** @param {string} id */
+  findSolo(id) {
+    const game = this.solo.find((game) => game.id === id);
+    if (game) return game;
+    const shared = this.find(id);
+    const message = shared
+      ? `${shared.name} takes several players, and has no scores. Find it under Play together.`
+      : "This server has no such game.";
+    throw new Refused({ message });
   }
 
   /**

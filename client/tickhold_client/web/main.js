@@ -7,14 +7,18 @@ import { showConnection } from "./connection-notice.js";
 import { Client } from "./protocol/client.js";
 import { ConnectionLost, ignoreFailure } from "./protocol/errors.js";
 import { webSocket } from "./protocol/websocket.js";
+import { watchRoom } from "./rooms/watch-room.js";
 import { parseRoute, takeToken } from "./routes.js";
 import { accountScreen } from "./screens/account.js";
 import { homeScreen } from "./screens/home.js";
+import { hostScreen } from "./screens/host.js";
 import { liveScreen } from "./screens/live.js";
 import { newGameScreen } from "./screens/new-game.js";
+import { roomScreen } from "./screens/room.js";
 import { runScreen } from "./screens/run.js";
 import { runsScreen } from "./screens/runs.js";
 import { scoresScreen } from "./screens/scores.js";
+import { togetherScreen } from "./screens/together.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { fill, h } from "./ui/dom.js";
 import { dropSecondClicks } from "./ui/presses.js";
@@ -28,6 +32,9 @@ import { report } from "./ui/toast.js";
 /** @type {Map<string, (context: ScreenContext) => Promise<Element>>} */
 const SCREENS = new Map([
   ["new", newGameScreen],
+  ["together", togetherScreen],
+  ["host", hostScreen],
+  ["join", roomScreen],
   ["runs", runsScreen],
   ["live", liveScreen],
   ["scores", scoresScreen],
@@ -38,7 +45,7 @@ const SCREENS = new Map([
   ["replay", runScreen],
 ]);
 // These show what is the account's own, and hold nothing that showing them afresh would lose.
-const PERSONAL_SCREENS = new Set(["", "runs", "account"]);
+const PERSONAL_SCREENS = new Set(["", "runs", "account", "join"]);
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -118,7 +125,11 @@ client.addEventListener("account", (/** @type {any} */ { detail: refusal }) => {
   report(refusal);
   if (PERSONAL_SCREENS.has(parseRoute(location.hash).screen)) show();
 });
-client.addEventListener("online", showAccount);
+client.addEventListener("online", () => {
+  showAccount();
+  byId("together").hidden = !client.hasRooms;
+});
+watchRoom(client, byId("room"));
 showConnection(client, byId("connection"));
 dropSecondClicks();
 addEventListener("online", () => client.retry());

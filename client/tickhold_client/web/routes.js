@@ -44,6 +44,15 @@ export function go(fragment) {
  */
 export const setAddress = (fragment) => history.replaceState(null, "", fragment);
 
+/**
+ * Shows an address in place of the present one, to which Back then does not return.
+ * @param {string} fragment
+ */
+export function redirect(fragment) {
+  setAddress(fragment);
+  go(fragment);
+}
+
 /** Takes a handed-over token out of the address and the tab's history. */
 export function takeToken() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");

@@ -4,7 +4,7 @@ import { isLoopback, restoreAccount, returnTo, signIn, welcomeGuest } from "./ac
 import { Refused } from "./protocol/errors.js";
 import { heldTokens } from "./tokens.js";
 import { cancelButton, confirm, openDialog } from "./ui/dialog.js";
-import { field, h } from "./ui/dom.js";
+import { field, fill, h } from "./ui/dom.js";
 import { form } from "./ui/form.js";
 import { singly } from "./ui/presses.js";
 
@@ -13,16 +13,67 @@ import { singly } from "./ui/presses.js";
  * @param {Client} client
  */
 export async function requireAccount(client) {
-  // Another tab may have signed in meanwhile.
-  await restoreAccount(client);
-  if (!client.account) await welcomeGuest(client);
-  if (!client.account) {
+  if (!(await findAccount(client))) {
     await openDialog("Sign in", (answer) => [
       signInForm(client, answer, { register: true, cancel: cancelButton(answer) }),
       goBackButtons(client, answer),
     ]);
   }
   return Boolean(client.account);
+}
+
+/**
+ * As `requireAccount`, for somebody whom others wait for: a newcomer need only give a name.
+ * @param {Client} client
+ */
+export async function requireName(client) {
+  if (await findAccount(client)) return true;
+  await openDialog("Who is playing?", (answer) => nameForm(client, answer, cancelButton(answer)));
+  return Boolean(client.account);
+}
+
+/**
+ * Takes an account if that needs no question, and says whether there is one.
+ * @param {Client} client
+ */
+export async function findAccount(client) {
+  // Another tab may have signed in meanwhile.
+  await restoreAccount(client);
+  if (!client.account) await welcomeGuest(client);
+  return Boolean(client.account);
+}
+
+/**
+ * Makes an account from a name alone. It gives way to the full form for those who have one.
+ * @param {Client} client
+ * @param {() => void} done
+ * @param {HTMLElement} [cancel]
+ */
+export function nameForm(client, done, cancel) {
+  const element = h("div.sign-in");
+  const showFullForm = () => {
+    fill(
+      element,
+      signInForm(client, done, { register: true, cancel }),
+      goBackButtons(client, done),
+    );
+    return element;
+  };
+  const held = heldTokens(client);
+  if (held.name || held.others.length || client.server.registration === false) {
+    return showFullForm();
+  }
+  const name = h("input", { required: true, autofocus: true, autocomplete: "nickname" });
+  const register = () => signIn(client, "register", { name: name.value.trim() }).then(done);
+  const onclick = () => showFullForm().querySelector("input").focus();
+  return fill(
+    element,
+    form(register, field("Your name", name, "The others see it. You need no password."), [
+      cancel,
+      h("button.primary", {}, "Continue"),
+      h("button.quiet", { type: "button", onclick }, "I have an account"),
+    ]),
+  );
 }
 
 /** Says whether a password may be sent, asking first if others could read it on its way. */

@@ -1,5 +1,5 @@
 /** Add-ons for the bundled games. Every game is fully playable without one. */
-/** @import {Look, Message, Offer, Tile} from "../protocol/types.js" */
+/** @import {Look, Message, Offer, Tile, View} from "../protocol/types.js" */
 /** @import {Part, Play} from "../play/play.js" */
 import { dungeon } from "./dungeon.js";
 import { loop } from "./loop.js";
@@ -33,6 +33,8 @@ import { sweeper } from "./sweeper.js";
  *   titles of the tabs for the items and for `panel`.
  * @property {(play: Play, offer: Offer) => string | undefined} [keyFor] For offers without one.
  * @property {(offer: Offer, item: Message) => string | undefined} [verb] On an item's button.
+ * @property {boolean} [hasBot] Whether `tickhold bot` plays it.
+ * @property {(view: View, seat: number) => (string | false)[]} [seatNotes] How a seat is doing.
  * @property {string[]} [quietFields] Fields of entities and items that are not worth listing.
  */
 

@@ -48,6 +48,7 @@ export const dungeon = {
     return { linked: partners.map(tileOf), threat: threats };
   },
 
+  hasBot: true,
   showsTick: true,
   panel: (play) => group("div.extras", [recipes(play)]),
   tabs: () => ({ extras: "Recipes" }),

@@ -52,6 +52,13 @@ export const loop = {
   mainAction: "depart",
   pushesOut: ["bag", "hand"],
   announces: ["buy", "sell"],
+  hasBot: true,
+
+  seatNotes({ council }, seat) {
+    if (!council?.[seat]) return [];
+    const { cards, departing } = council[seat];
+    return [departing && "departing", cards === 1 ? "1 card" : `${cards} cards`];
+  },
 
   /** Each kind of card keeps one digit, wherever it is in the hand. */
   keyFor({ view, legend }, { action }) {

@@ -46,8 +46,14 @@ export const sweeper = {
   ignoresCase: true,
   explainedSlots: ["doom", "shop", "treasures"],
   announces: ["buy"],
+  hasBot: true,
   advice: ({ legend }) => legend.help?.[0],
   tabs: ({ view }) => ({ slots: itemsIn(view, "shop").length ? "For sale" : "Items" }),
+
+  seatNotes({ entities }, seat) {
+    const seeker = Object.values(entities).find((entity) => entity.seat === seat);
+    return seeker ? [seeker.down ? "down" : `${seeker.hp}/${seeker.max_hp} HP`] : [];
+  },
 
   shiftedMove: {
     about: "Flag the tile beside you",

@@ -28,9 +28,21 @@ export class Clock {
     return range ? attached : acting && Boolean(view.clock);
   }
 
+  /** Whether the page may pause unasked. Others may be playing on the same clock. */
+  get private() {
+    return this.adjustable && (Boolean(this.#play.range) || !this.#play.seats);
+  }
+
+  /** The server refuses `step` in a race, and while another seat is present. */
+  get steps() {
+    const { range, seats, match } = this.#play;
+    if (range || !this.adjustable) return this.adjustable;
+    return seats ? seats.filter(({ present }) => present).length < 2 : !match.room;
+  }
+
   /** @param {{paused?: boolean, speed?: number}} change */
   async set(change) {
-    if (!this.adjustable) return;
+    if (!this.adjustable || this.#play.match.countingDown) return;
     try {
       await this.#play.client.request("clock", change);
       Object.assign(this.#playback, change);
@@ -54,7 +66,7 @@ export class Clock {
   }
 
   async step() {
-    if (!this.adjustable) return;
+    if (!this.steps) return;
     await this.set({ paused: true });
     await this.#play.client.request("step", { ticks: 1 }).catch(report);
   }
@@ -99,7 +111,7 @@ export class Clock {
    * @param {() => Promise<Result>} task
    */
   async stoppedFor(task) {
-    const running = this.adjustable && this.state?.paused === false;
+    const running = this.private && this.state?.paused === false;
     if (running) this.#play.client.request("clock", { paused: true }).catch(ignoreFailure);
     const result = await task();
     if (running && this.#play.client.online) await this.set({ paused: false });

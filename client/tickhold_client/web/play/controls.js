@@ -61,6 +61,9 @@ export function clockBar(play) {
   const { clock } = play;
   const label = h("span");
   const toggle = h("button.toggle", { onclick: () => clock.toggle() }, label, keycap("space"));
+  const step = h("button", { onclick: () => clock.step() }, "Step", keycap("."));
+  // A button that came and went with the other seats would move its neighbours.
+  step.hidden = !play.range && Boolean(play.seats ?? play.match.room);
   const speeds = SPEEDS.map((speed) =>
     h(
       "button",
@@ -73,7 +76,7 @@ export function clockBar(play) {
     { role: "group", "aria-label": "Clock", "data-repeats": true },
     toggle,
     play.range && h("button", { onclick: () => clock.skip(-1) }, "Back", keycap(",")),
-    h("button", { onclick: () => clock.step() }, "Step", keycap(".")),
+    step,
     h("div.speeds", {}, speeds),
   );
   const draw = () => {

@@ -2,10 +2,12 @@
 /** @import {Message} from "../protocol/types.js" */
 /** @import {Part, Play} from "./play.js" */
 import { launch, launchAgain } from "../launch.js";
+import { hostAgain } from "../rooms/actions.js";
 import { go, route } from "../routes.js";
 import { h, keycap, reconcile } from "../ui/dom.js";
 import { singly } from "../ui/presses.js";
 import { shown } from "../ui/text.js";
+import { focusEnding, matchEnding, outcome } from "./match-ending.js";
 
 /** @type {Record<string, string>} */
 const WHY_DETACHED = {
@@ -20,15 +22,23 @@ const WHY_DETACHED = {
 /** @type {(play: Play) => Part} */
 export function ending(play) {
   const element = h("div.ending-place");
+  const matchCard = matchEnding(play);
   const draw = () => {
     const { result, status } = play.view;
+    const { room } = play.match;
+    const inMatch = room && (result || !room.playing || rivalHasLeft(play));
     const rows = result ? [{ result, status }] : play.detached ? [{ reason: play.detached }] : [];
-    reconcile(element, rows, (/** @type {Message} */ row) =>
-      row.result ? resultCard(play, row.result) : detachedCard(play, row.reason),
-    );
+    reconcile(element, inMatch ? [{ inMatch: true }] : rows, (/** @type {Message} */ row) => {
+      if (row.inMatch && matchCard) return matchCard.element;
+      return row.result ? resultCard(play, row.result) : detachedCard(play, row.reason);
+    });
+    if (inMatch) matchCard?.draw();
   };
   return { element, draw };
 }
+
+/** @param {Play} play */
+const rivalHasLeft = ({ owned, detached }) => !owned && Boolean(detached);
 
 /**
  * @param {Play} play
@@ -73,7 +83,8 @@ function resultCard(play, result) {
   const buttons = h(
     "div.buttons",
     {},
-    play.owned && !about.daily && nextRunButtons(play),
+    play.owned && !about.daily && !play.seats && nextRunButtons(play),
+    play.owned && play.seats && h("a.button", { href: hostAgain(about) }, "Host a room"),
     about.ranked && h("a.button", { href: route("scores", about.game, board) }, "Scores"),
     play.owned && about.daily && h("a.button", { href: route("new", about.game) }, "Ordinary game"),
     !play.range && !play.practice && h("a.button", { href: route("replay", about.run) }, "Replay"),
@@ -81,8 +92,7 @@ function resultCard(play, result) {
   );
   if (play.owned) {
     buttons.firstElementChild.classList.add("primary");
-    // Not a button: the Space or Enter that ended the run may well be pressed once more.
-    requestAnimationFrame(() => buttons.parentElement.focus());
+    requestAnimationFrame(() => focusEnding(buttons.parentElement));
   }
   return h(
     "section.ending",
@@ -90,8 +100,8 @@ function resultCard(play, result) {
     h(
       "div",
       {},
-      h("h2", {}, status === "won" ? "Victory" : "Defeat"),
-      h("p", {}, result.summary),
+      h("h2", {}, outcome(play.view)),
+      h("p", {}, play.named(result.summary)),
       h("p.final-score", {}, "Score ", h("strong", {}, shown(result.score))),
       result.seed && h("p.seed", {}, "Seed ", h("code", {}, result.seed)),
       play.owned &&

@@ -1,5 +1,6 @@
 /** @import {Look} from "../protocol/types.js" */
 /** @import {Play} from "./play.js" */
+import { CHAT_KEY } from "../rooms/chat.js";
 import { tell } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { isMove } from "./offers.js";
@@ -31,7 +32,7 @@ export function showHelp(play) {
  * @param {Play} play
  * @returns {string[][]}
  */
-function controls({ offers, addon, clock, range, acting }) {
+function controls({ offers, addon, clock, range, acting, match }) {
   const moving = [
     ["Arrows, WASD, hjkl", "Move, or steer the cursor"],
     ["Click, or tap twice", "Go to that tile, or to beside what is on it"],
@@ -50,7 +51,7 @@ function controls({ offers, addon, clock, range, acting }) {
   ];
   const timing = [
     ["Space", "Play or pause"],
-    [".", "One step"],
+    ...(clock.steps ? [[".", "One step"]] : []),
     ["+ -", "Faster, slower"],
   ];
   return [
@@ -58,6 +59,7 @@ function controls({ offers, addon, clock, range, acting }) {
     ...(acting ? playing : []),
     ...(clock.adjustable ? timing : []),
     ...(range ? [["← → ↓ ↑", "Back and on by one step, or by fifty"]] : []),
+    ...(match.hasChat ? [[CHAT_KEY, "Write in the chat. Esc comes back to the game"]] : []),
     ["x", "Look around with the cursor"],
     ["Esc", "Cancel, or open the menu"],
   ];

@@ -2,11 +2,11 @@
 /** @import {Look, Message} from "../protocol/types.js" */
 /** @import {Part, Play} from "./play.js" */
 import { h, keycap, reconcile } from "../ui/dom.js";
-import { shown } from "../ui/text.js";
+import { listed, shown } from "../ui/text.js";
 import { glyph } from "./panels.js";
 import { entitiesAt, groundAt, groundLook } from "./scene.js";
 
-const PLACEMENT = new Set(["kind", "x", "y", "slot", "order", "max_hp"]);
+const PLACEMENT = new Set(["kind", "x", "y", "slot", "order", "max_hp", "seat"]);
 
 /**
  * An entity's or item's own fields, in words.
@@ -62,8 +62,24 @@ function inspected(play) {
 
 /** @param {Play} play */
 function hint(play) {
+  if (play.match.countingDown) return "The match is about to start.";
   if (play.acting && play.view.clock?.paused) return "Paused. You can still act.";
-  return (play.acting && play.addon.hint) || "Point at anything to learn what it is.";
+  return (
+    waitingHint(play) ||
+    (play.acting && play.addon.hint) ||
+    "Point at anything to learn what it is."
+  );
+}
+
+/** @param {Play} play */
+function waitingHint({ view, seats, acting, run }) {
+  /** @type {number[]} */
+  const awaited = view.waiting_for ?? [];
+  if (!seats || !awaited.length) return "";
+  if (acting && awaited.includes(run.about.seat)) {
+    return awaited.length === 1 ? "Your move." : "";
+  }
+  return `Waiting for ${listed(awaited.map((seat) => seats[seat].player))}.`;
 }
 
 /** @type {(play: Play) => Part} Says what the cursor is for, while the keys steer it. */

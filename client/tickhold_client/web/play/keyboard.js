@@ -48,8 +48,10 @@ export function listenToKeyboard(play) {
     const { repeat: held, shiftKey: shifted } = event;
     // Repeats are not queued, or the player would keep moving after releasing the key.
     if (held && (play.input.busy || !repeats(key))) return;
-    const nextRunButton = document.querySelector(`.ending [data-key="${CSS.escape(key)}"]`);
-    if (nextRunButton instanceof HTMLElement) nextRunButton.click();
+    // Not queued, or what is typed after the chat's key would be taken for moves.
+    const button = document.querySelector(`.run [data-key="${CSS.escape(key)}"]`);
+    const offered = play.offers.all.some((offer) => offer.key === key);
+    if (button instanceof HTMLElement && !offered) button.click();
     else if (key === "?") showHelp(play);
     else if (key === "Escape" && !play.input.busy) escape(play);
     else play.input.enqueue(() => interpret(play, key, { held, shifted }));

@@ -1,16 +1,27 @@
-/** @import {Entity, Tile} from "../protocol/types.js" */
+/** @import {Entity, Message, Tile} from "../protocol/types.js" */
 /** @import {Play} from "./play.js" */
-import { fill, h } from "../ui/dom.js";
+import { seatColour } from "../rooms/seats.js";
+import { fill, h, reconcile } from "../ui/dom.js";
 import { groundLook, kindLook, playerTile, same, tileOf } from "./scene.js";
 
 const LARGEST_CELL_PIXELS = 56;
 // How much of the window's edge, as a share of it, the followed tile is kept out of.
 const SCROLL_MARGIN = 0.4;
 
+/** @param {Message} companion */
+function nameTag({ player, seat, column, row, stacked }) {
+  const tag = h("bdi", { "data-colour": seatColour(seat) }, player);
+  for (const [name, value] of Object.entries({ column, row, stacked })) {
+    tag.style.setProperty(`--${name}`, value);
+  }
+  return tag;
+}
+
 /** The map, as a grid of characters in which only the cells that change are touched. */
 export class MapView {
   #play;
   #grid = h("div.grid", { role: "img" });
+  #names = h("p.names");
   element = h("div.map-view", { "data-repeats": "touch" }, this.#grid);
   /** @type {HTMLElement[]} */
   #cells = [];
@@ -55,8 +66,14 @@ export class MapView {
     const { view, cursor } = this.#play;
     this.#layOut();
     this.#paint();
+    const companions = this.#companions();
+    reconcile(this.#names, companions, nameTag);
     const here = playerTile(view);
-    this.#grid.setAttribute("aria-label", `Map. The player is at ${here.join(", ")}.`);
+    const places = [
+      ...(view.entities.player ? [`The player is at ${here.join(", ")}.`] : []),
+      ...companions.map(({ player, tile }) => `${player} is at ${tile.join(", ")}.`),
+    ];
+    this.#grid.setAttribute("aria-label", ["Map.", ...places].join(" "));
     // The map stays still under a finger, and under a pointer that is choosing a tile.
     if (this.#touched || (cursor.steered && cursor.hovering)) return;
     this.#follow((cursor.steered && cursor.tile) || here);
@@ -74,6 +91,7 @@ export class MapView {
       fill(
         this.#grid,
         rows.map((row) => h("div", {}, row)),
+        width ? this.#names : "Only its players can see this world.",
       );
       this.element.style.setProperty("--columns", width);
     }
@@ -108,6 +126,23 @@ export class MapView {
   #index([x, y]) {
     const { left, top, width } = this.#play.view.map;
     return x < left || x >= left + width ? -1 : (y - top) * width + (x - left);
+  }
+
+  /** Where each seat but the viewer's own is, if it has a single entity. */
+  #companions() {
+    const { view, seats = [], run } = this.#play;
+    const entities = Object.values(view.entities);
+    /** @type {Tile[]} */
+    const taken = [];
+    return seats.flatMap(({ player }, seat) => {
+      const own = entities.filter((entity) => entity.seat === seat);
+      if (own.length !== 1 || seat === run.about.seat) return [];
+      const tile = tileOf(own[0]);
+      const [column, row] = [tile[0] - view.map.left, tile[1] - view.map.top];
+      const stacked = taken.filter((other) => same(other, tile)).length;
+      taken.push(tile);
+      return [{ player, seat, tile, column, row, stacked }];
+    });
   }
 
   #topEntities() {

@@ -1,15 +1,16 @@
 /** The run's header, and the menu behind it. */
 /** @import {Part, Play} from "./play.js" */
 import { askForSeed, launchAgain } from "../launch.js";
+import { leaveRoom, roomAddress } from "../rooms/actions.js";
 import { go } from "../routes.js";
 import { choose, confirm } from "../ui/dialog.js";
-import { badge, h, keycap, reconcile } from "../ui/dom.js";
+import { h, keycap, showBadges } from "../ui/dom.js";
 import { report } from "../ui/toast.js";
 import { showHelp } from "./help.js";
 import { shareRun } from "./share.js";
 
-/** @type {(play: Play) => Part} */
-export function runHeader(play) {
+/** @type {(play: Play, chatButton?: HTMLElement) => Part} */
+export function runHeader(play, chatButton) {
   const { game, map, mode } = play.catalogue.names(play.run.about);
   const badges = h("span.badges");
   const element = h(
@@ -20,23 +21,24 @@ export function runHeader(play) {
     h(
       "div.buttons",
       {},
+      chatButton,
       h("button.quiet", { onclick: () => showHelp(play) }, "Help", keycap("?")),
       h("button", { onclick: () => showMenu(play) }, "Menu", keycap("Esc")),
     ),
   );
   const draw = () => {
     const { about, spectators } = play.run;
-    const name = about.player ?? "a player";
+    const name = play.seats ? `${play.seats.length} players` : (about.player ?? "a player");
     const rows = [
       about.role === "spectator" && [`watching ${name}`, "info"],
       about.role === "replay" && [`replay of ${name}`, "info"],
       !play.clock.adjustable && !play.range && play.view.clock?.paused && ["paused", "warn"],
       about.daily && [`daily ${about.daily}`],
-      about.ranked === false && [play.practice ? "practice" : "unranked"],
+      !play.match.room && about.ranked === false && [play.practice ? "practice" : "unranked"],
       about.private && ["private"],
       play.attached && spectators > (play.owned ? 0 : 1) && [`${spectators} watching`, "good"],
     ];
-    reconcile(badges, rows.filter(Boolean), ([text, tone]) => badge(text, tone));
+    showBadges(badges, rows);
   };
   return { element, draw };
 }
@@ -45,7 +47,10 @@ export function runHeader(play) {
 export function showMenu(play) {
   const { about } = play.run;
   const mine = play.owned && play.attached && !play.practice;
+  const { room } = play.match;
+  const together = Boolean(room ?? play.seats);
   const entries = [
+    room && !play.acting && { label: "Back to the room", choose: () => go(roomAddress(room)) },
     { label: "Exit to main menu", choose: () => exit(play) },
     { label: "Help", choose: () => showHelp(play) },
     { label: "Share a link", choose: () => shareRun(play) },
@@ -53,8 +58,10 @@ export function showMenu(play) {
       label: about.private ? "Make public" : "Make private",
       choose: () => togglePrivacy(play),
     },
-    play.acting && !about.daily && { label: "Restart", choose: () => restart(play) },
-    play.acting && { label: "Abandon this run", choose: () => abandon(play) },
+    play.acting && !about.daily && !together && { label: "Restart", choose: () => restart(play) },
+    play.acting && !together && { label: "Abandon this run", choose: () => abandon(play) },
+    play.acting && together && { label: "Resign", choose: () => resign(play) },
+    room && { label: "Leave the room", choose: () => leaveRoom(play.client) },
   ];
   return play.clock.stoppedFor(async () => {
     const entry = await choose(
@@ -98,6 +105,14 @@ async function restart(play) {
   if (!seed) return;
   await play.client.request("abandon", { run: play.run.about.run });
   await launchAgain(play.client, play.run.about, seed);
+}
+
+/** @param {Play} play */
+async function resign({ client, run }) {
+  const text = "You lose this match, and any others play on. You keep your place in the room.";
+  if (await confirm({ title: "Resign?", text, yes: "Resign", danger: true })) {
+    await client.request("abandon", { run: run.about.run });
+  }
 }
 
 /** @param {Play} play */

@@ -79,6 +79,8 @@ export class Offers {
       const offers = play.acting ? (await play.client.request("actions")).actions : [];
       this.all = offers.map((offer) => ({
         ...offer,
+        label: play.named(offer.label),
+        confirm: offer.confirm && play.named(offer.confirm),
         item: play.view.items?.[offer.action.item],
         key: offer.key ?? play.addon.keyFor?.(play, offer),
       }));

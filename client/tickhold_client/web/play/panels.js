@@ -56,8 +56,8 @@ export function statsPanel(play) {
     const stats = play.view.stats ?? {};
     const present = play.legend.stats.filter(({ key }) => key in stats);
     const rows = present.map(({ key, label, max }) => ({
-      label,
-      value: stats[key],
+      label: play.named(label),
+      value: typeof stats[key] === "string" ? play.named(stats[key]) : stats[key],
       max: stats[max],
     }));
     const tick = play.addon.showsTick ? [{ label: "Tick", value: play.view.tick }] : [];
@@ -68,14 +68,14 @@ export function statsPanel(play) {
 
 /** @type {(play: Play) => Part} */
 export function goalsPanel(play) {
-  const list = h("ul", { "data-empty": "No goal: play for as long as you like." });
+  const list = h("ul", { "data-empty": !play.seats && "No goal: play for as long as you like." });
   /** @param {[string, Message]} goal */
   const build = ([path, { text, met, op, have, need }]) => {
     const row = h(
       met ? "li.met" : "li",
       { "data-op": op },
       h("span.tick", { role: "img", "aria-label": met ? "met" : "not met" }, met ? "✓" : "○"),
-      h("span", {}, text),
+      h("span", {}, play.named(text)),
       need !== undefined && h("small", {}, `${shown(have ?? 0)} / ${shown(need)}`),
     );
     row.style.setProperty("--depth", path.split(".").length - 1);
@@ -91,7 +91,7 @@ export function goalsPanel(play) {
   const maps = play.catalogue.find(game)?.maps ?? [];
   const listed = maps.find(({ id }) => id === map);
   const advice = play.view.hint ?? play.addon.advice?.(play) ?? map_about ?? listed?.about;
-  return { element: panel("goals", "Goal", list, advice && h("p", {}, advice)), draw };
+  return { element: panel("goals", "Goal", list, advice && h("p", {}, play.named(advice))), draw };
 }
 
 /** @type {(play: Play) => Part} */
@@ -115,7 +115,9 @@ export function logPanel(play) {
     if (!waiting.length) return;
     for (const line of lines.querySelectorAll(".latest")) line.classList.remove("latest");
     lines.append(
-      ...waiting.splice(0).map(({ kind, text }) => h("p.latest", { "data-kind": kind }, text)),
+      ...waiting
+        .splice(0)
+        .map(({ kind, text }) => h("p.latest", { "data-kind": kind }, play.named(text))),
     );
     while (lines.childElementCount > LOG_LINES) lines.firstElementChild.remove();
   };

@@ -1,12 +1,14 @@
 /** @import {ScreenContext} from "../main.js" */
 /** @import {Mirror} from "../protocol/mirror.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message, Seat} from "../protocol/types.js" */
 import { addonFor } from "../games/addons.js";
 import { launched } from "../launch.js";
+import { seatColour, withNames } from "../rooms/seats.js";
 import { Clock } from "./clock.js";
 import { Cursor } from "./cursor.js";
 import { Offers } from "./offers.js";
 import { PlayerInput } from "./input.js";
+import { Match } from "./match.js";
 import { thingLook } from "./scene.js";
 import { Walker } from "./walker.js";
 
@@ -35,6 +37,7 @@ export class Play {
     this.range = range;
     this.practice = Boolean(launched(run.about.run)?.setup.practice);
     this.addon = addonFor(run.about.game);
+    this.match = new Match(this);
     this.offers = new Offers(this);
     this.input = new PlayerInput(this);
     this.walker = new Walker(this);
@@ -53,6 +56,7 @@ export class Play {
     });
     this.on("audience", () => {});
     this.on("privacy", () => {});
+    this.on("seats", () => {});
     this.on("online", () => this.clock.reattached());
     this.on("detached", ({ reason }) => {
       this.detached = reason;
@@ -66,6 +70,11 @@ export class Play {
 
   get legend() {
     return this.run.legend;
+  }
+
+  /** @returns {Seat[] | undefined} Only a shared run has them. */
+  get seats() {
+    return this.run.about.seats;
   }
 
   get attached() {
@@ -88,7 +97,18 @@ export class Play {
    */
   lookOf(thing) {
     const plain = thingLook(this.legend, thing);
-    return this.addon.look?.(thing, plain) ?? plain;
+    const look = this.addon.look?.(thing, plain) ?? plain;
+    const seat = this.seats?.[thing.seat];
+    if (!seat) return look;
+    return { ...look, name: `${look.name} (${seat.player})`, colour: seatColour(thing.seat) };
+  }
+
+  /**
+   * A game's text, with the players' names in it.
+   * @param {string} text
+   */
+  named(text) {
+    return withNames(text, (seat) => this.seats?.[seat]?.player);
   }
 
   /**
@@ -106,7 +126,7 @@ export class Play {
 
   /** @param {string} remark */
   say(remark) {
-    this.remark = remark;
+    this.remark = this.named(remark);
     this.redraw();
   }
 

@@ -17,11 +17,14 @@ export async function shareRun(play) {
 }
 
 /** @param {Play} play */
-async function whyUnseen({ client, practice, range, detached, run: { about } }) {
+async function whyUnseen({ client, practice, range, detached, match, run: { about } }) {
   if (practice) return "A practice run is never stored or shown to others.";
   if (detached === "deleted") return "This run has been deleted.";
   if (about.private || detached === "private") {
     return "This run is private. Others can see it once it is made public.";
+  }
+  if (match.room?.playing && !about.seats) {
+    return "Racers share a seed, so nobody else can see this run until the race is over.";
   }
   if (about.daily && about.daily === (await currentDaily(client, about.game))?.date) {
     return (

@@ -1,12 +1,14 @@
-/** @import {Account, Dial, Message} from "./types.js" */
+/** @import {Account, ChatLine, Dial, Message} from "./types.js" */
 import { Connection } from "./connection.js";
 import { ConnectionLost, Refused, ignoreFailure } from "./errors.js";
 import { Mirror } from "./mirror.js";
+import { Room } from "./room.js";
 
 // Requests that change nothing, and so are simply sent again on the next connection.
-const QUERIES = new Set(["games", "runs", "live", "scores", "actions"]);
-// Refusals that a later try may get past.
-const PASSING = new Set(["full", "rate_limited", "storage", "internal"]);
+const QUERIES = new Set(["games", "runs", "live", "scores", "actions", "rooms"]);
+// Refusals that say nothing of the request, and all that a later try may get past.
+const FAULTS = ["storage", "internal"];
+const PASSING = new Set(["full", "rate_limited", ...FAULTS]);
 
 /**
  * Milliseconds before the next try: doubling up to 5 s, and spread so that a restarted server's
@@ -18,8 +20,9 @@ export const backOff = (failures) => Math.min(5000, 200 * 2 ** failures) * (1 - 
 /**
  * A client that reconnects by itself. It needs no DOM.
  *
- * Events: `online`; `offline` (the error); `account`; and the pushes `snapshot`, `patch`,
- * `audience` and `detached`, each after `run` has been brought up to date.
+ * Events: `online`; `offline` (the error); `account`; and the pushes, each after `run` or `room`
+ * has been brought up to date. `parted` also has the reasons `left`, after `part`, and `lost`, if
+ * the place went while the connection was down.
  */
 export class Client extends EventTarget {
   /** @type {Message} The reply to the latest `hello`. */
@@ -32,6 +35,8 @@ export class Client extends EventTarget {
   log = [];
   /** @type {string | null} The player whose runs are watched as they come. */
   following = null;
+  /** @type {Room | null} */
+  room = null;
 
   #dial;
   #delay;
@@ -56,6 +61,15 @@ export class Client extends EventTarget {
 
   get online() {
     return this.#restored && Boolean(this.#connection?.open);
+  }
+
+  get hasRooms() {
+    return Boolean(this.server.features?.includes("rooms"));
+  }
+
+  /** This account's row of the room's members. */
+  get member() {
+    return this.room?.members.find(({ player }) => player === this.account?.name);
   }
 
   /** Connects, and connects again after each loss, until `stop`. */
@@ -119,7 +133,7 @@ export class Client extends EventTarget {
    */
   async signIn(t, fields) {
     const { name, token, has_password } = await this.#send(t, fields);
-    this.run = this.following = null;
+    this.run = this.following = this.room = null;
     this.#setAccount({ name, token, has_password });
   }
 
@@ -129,7 +143,7 @@ export class Client extends EventTarget {
    */
   async signOut(t, fields) {
     await this.#send(t, fields);
-    this.run = this.following = null;
+    this.run = this.following = this.room = null;
     this.#setAccount(null);
   }
 
@@ -185,6 +199,34 @@ export class Client extends EventTarget {
       ignoreFailure(error);
       if (error instanceof Refused && error.code === "storage") throw error;
     }
+  }
+
+  /**
+   * Takes a place in a room, and hears it from now on.
+   * @param {"host" | "join"} t
+   * @param {Message} fields
+   */
+  async enter(t, fields) {
+    const reply = await this.#send(t, fields);
+    this.#addChat(reply.room, reply.chat ?? []);
+    return reply;
+  }
+
+  /** Gives up the place in the room. */
+  async part() {
+    const room = this.room?.code;
+    await this.#send("part");
+    this.#receive({ t: "parted", room, reason: "left" });
+  }
+
+  /**
+   * @param {string} code
+   * @param {ChatLine[]} lines
+   */
+  #addChat(code, lines) {
+    if (this.room?.code !== code) return;
+    this.room.addChat(lines);
+    this.#emit("chat");
   }
 
   /**
@@ -248,13 +290,14 @@ export class Client extends EventTarget {
   /** @param {Connection} connection */
   async #restore(connection) {
     const previous = this.server.instance;
-    this.server = await connection.hello("tickhold-web");
+    this.server = await connection.hello("tickhold-web", ["rooms"]);
     // Another store may answer at the same address, and must not be told this one's token.
     if (this.server.instance !== previous) this.account = null;
     if (this.account) {
       const refusal = await lastingRefusal(connection, "login", { token: this.account.token });
       if (refusal) this.#setAccount(null, refusal);
     }
+    if (this.room) await this.#rejoin(connection, this.room.code);
     if (this.run && !this.following) {
       const run = this.run.about.run;
       const refusal = await lastingRefusal(connection, ...reattachment(this.run));
@@ -272,14 +315,30 @@ export class Client extends EventTarget {
     }
   }
 
+  /**
+   * @param {Connection} connection
+   * @param {string} room
+   */
+  async #rejoin(connection, room) {
+    try {
+      this.#addChat(room, (await connection.request("join", { room })).chat);
+    } catch (error) {
+      // Unlike elsewhere, `full` and `rate_limited` say that the place is no longer ours.
+      if (!(error instanceof Refused) || FAULTS.includes(error.code)) throw error;
+      this.#receive({ t: "parted", room, reason: "lost" });
+    }
+  }
+
   /** @param {Message} push */
   #receive(push) {
+    if (push.t === "chat") return this.#addChat(push.room, [/** @type {ChatLine} */ (push)]);
     if (push.t === "snapshot" && this.#wantsRun) {
       this.run = new Mirror(push);
       // The player may have been renamed.
       this.following &&= push.player ?? this.following;
-      if (this.account && push.attachment && push.player !== this.account.name) {
-        this.#setAccount({ ...this.account, name: push.player });
+      const name = push.seats?.[push.seat]?.player ?? push.player;
+      if (this.account && push.attachment && name !== this.account.name) {
+        this.#setAccount({ ...this.account, name });
       }
     } else if (push.t === "patch" && this.run) {
       const outcome = this.run.patch(push);
@@ -291,6 +350,13 @@ export class Client extends EventTarget {
       this.run.about.private = push.private;
     } else if (push.t === "detached" && this.run?.about.run === push.run) {
       this.run = null;
+    } else if (push.t === "seats" && this.run) {
+      this.run.about.seats = push.seats;
+    } else if (push.t === "room") {
+      if (!this.room || this.room.code !== push.room) this.room = new Room(push.room);
+      this.room.update(push);
+    } else if (push.t === "parted" && this.room?.code === push.room) {
+      this.room = null;
     } else {
       return;
     }

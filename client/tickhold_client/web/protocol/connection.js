@@ -39,9 +39,12 @@ export class Connection {
     return !this.#loss;
   }
 
-  /** @param {string} client */
-  async hello(client) {
-    const reply = await this.request("hello", { protocol: PROTOCOL, client });
+  /**
+   * @param {string} client
+   * @param {string[]} features
+   */
+  async hello(client, features) {
+    const reply = await this.request("hello", { protocol: PROTOCOL, client, features });
     this.#requestBytes = reply.limits?.request_bytes ?? Infinity;
     const idleSeconds = reply.limits?.idle_seconds ?? Infinity;
     this.#scheduleHeartbeat(Math.min(HEARTBEAT_SECONDS, idleSeconds / 3));

@@ -10,6 +10,10 @@
  *   travel?: "free" | "avoid" | "never" | "portal"} & Message} Look
  * @typedef {{action: Message, label: string, key?: string, targets?: Tile[], confirm?: string,
  *   warning?: string}} Offer
+ * @typedef {{player: string, present: boolean}} Seat
+ * @typedef {{player: string, text: string, at: string}} ChatLine
+ * @typedef {{player: string, ready: boolean, online: boolean, run?: string, seat?: number,
+ *   summary?: string, status?: string, score?: number, place?: number} & Message} Member
  */
 
 /**

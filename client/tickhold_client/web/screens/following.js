@@ -1,7 +1,7 @@
 /** Staying with a player from one run to the next. */
 /** @import {ScreenContext} from "../main.js" */
 import { ignoreFailure } from "../protocol/errors.js";
-import { go, route, setAddress } from "../routes.js";
+import { go, redirect, route, setAddress } from "../routes.js";
 import { h } from "../ui/dom.js";
 
 /**
@@ -28,11 +28,7 @@ export function stayWithPlayer({ client, signal }) {
   };
   const arrived = () => {
     if (client.run?.about.run === onShow?.run) onShow = client.run?.about;
-    else if (client.following && !leaving()) showNext(client.following);
-  };
-  const showNext = (/** @type {string} */ player) => {
-    setAddress(route("follow", player));
-    go(location.hash);
+    else if (client.following && !leaving()) redirect(route("follow", client.following));
   };
   client.addEventListener("detached", lost, { signal });
   client.addEventListener("snapshot", arrived, { signal });

@@ -22,8 +22,8 @@ export async function homeScreen(context) {
   const { client, catalogue } = context;
   const unfinished = client.account && (await findRun(client, (run) => run.status === "playing"));
   const cards = h("div.games");
-  const showGames = (/** @type {{games: Message[]}} */ { games }) =>
-    reconcile(cards, games, (game) => gameCard(context, game));
+  const showGames = (/** @type {{solo: Message[]}} */ { solo }) =>
+    reconcile(cards, solo, (game) => gameCard(context, game));
   showGames(catalogue);
   poll(context, DAILY_REFRESH_SECONDS, () => loadCatalogue(client).then(showGames));
   return h(
@@ -33,6 +33,13 @@ export async function homeScreen(context) {
     h("p.lead", {}, "Every move is saved as you make it. Leave whenever you like."),
     unfinished && continueCard(context, unfinished),
     cards,
+    client.hasRooms &&
+      h(
+        "div.card.prompt",
+        {},
+        h("p.muted", {}, "Race your friends, or share one world with them."),
+        h("a.button.primary", { href: route("together") }, "Play together"),
+      ),
     isGuest(client) &&
       h(
         "div.card.prompt",

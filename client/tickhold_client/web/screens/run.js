@@ -6,12 +6,16 @@ import { actionBar, clockBar, directionPad, seekBar } from "../play/controls.js"
 import { ending } from "../play/ending.js";
 import { cursorBanner, inspector } from "../play/inspector.js";
 import { listenToKeyboard } from "../play/keyboard.js";
+import { countdown } from "../play/match.js";
+import { matchChat } from "../play/match-chat.js";
 import { runHeader } from "../play/menu.js";
 import { goalsPanel, logPanel, statsPanel } from "../play/panels.js";
 import { Play } from "../play/play.js";
+import { playersBar } from "../play/players.js";
 import { listenToPointer } from "../play/pointer.js";
 import { slotsPanel } from "../play/slots.js";
 import { Refused } from "../protocol/errors.js";
+import { rejoinMatch, roomOfRun } from "../rooms/matches.js";
 import { go, route } from "../routes.js";
 import { goBackButtons, signInForm } from "../sign-in.js";
 import { tell } from "../ui/dialog.js";
@@ -24,19 +28,23 @@ export async function runScreen(context) {
   const reply = await attach(context);
   if (!reply) return logInPage(context);
   const { warnings = [], first, last } = reply;
+  await rejoinMatch(context.client);
   const { run, following } = context.client;
-  if (following || run?.about.role === "spectator") stayWithPlayer(context);
+  const watchingRival = Boolean(run && roomOfRun(context.client, run.about.run));
+  if (following || (run?.about.role === "spectator" && !watchingRival)) stayWithPlayer(context);
   if (following && !run) return waitingPage(following);
   if (!run) throw new Refused({ message: "This run is no longer available." });
   const play = new Play(context, run, run.about.role === "replay" ? { first, last } : undefined);
   const element = layOut(play);
   listenToKeyboard(play);
   const pauseUnseen = () => {
-    if (document.hidden && play.acting && play.client.online) play.clock.set({ paused: true });
+    const { acting, client, clock } = play;
+    if (document.hidden && acting && clock.private && client.online) clock.set({ paused: true });
   };
   document.addEventListener("visibilitychange", pauseUnseen, { signal: context.signal });
   play.draw();
   play.offers.outdate();
+  play.match.startClock();
   if (warnings.length && !context.signal.aborted) {
     const lines = warnings.map((/** @type {string} */ warning) => h("li", {}, warning));
     tell("Before you play", h("ul.warnings", {}, lines));
@@ -71,10 +79,11 @@ function layOut(play) {
   };
   const mapView = new MapView(play);
   listenToPointer(play, mapView);
+  const chat = play.match.hasChat ? matchChat(play) : undefined;
   const element = h(
     "div.run",
     { "data-game": play.run.about.game, onmousedown: keepFocusOffControls },
-    place(runHeader(play)),
+    place(runHeader(play, chat?.opener)),
     h(
       "div.side.left",
       {},
@@ -83,7 +92,13 @@ function layOut(play) {
     h(
       "div.centre",
       {},
-      h("div.map-area", {}, place(mapView), place(cursorBanner(play))),
+      h(
+        "div.board",
+        {},
+        place(playersBar(play)),
+        h("div.map-area", {}, place(mapView), place(cursorBanner(play)), place(countdown(play))),
+        chat?.lastLine,
+      ),
       place(inspector(play)),
       place(seekBar(play)),
       h(
@@ -93,7 +108,7 @@ function layOut(play) {
       ),
       place(ending(play)),
     ),
-    h("div.side.right", {}, place(slotsPanel(play)), place(logPanel(play))),
+    h("div.side.right", {}, place(slotsPanel(play)), place(logPanel(play)), place(chat)),
   );
   const draw = () => {
     element.dataset.seq = play.run.seq;

@@ -1,6 +1,7 @@
 /** @import {ScreenContext} from "../main.js" */
 /** @import {Message} from "../protocol/types.js" */
 import { askForSeed, launchAgain } from "../launch.js";
+import { hostAgain } from "../rooms/actions.js";
 import { route } from "../routes.js";
 import { confirm } from "../ui/dialog.js";
 import { badge, fill, h } from "../ui/dom.js";
@@ -31,6 +32,7 @@ export async function runsScreen(context) {
  */
 function runRow({ client, catalogue }, run) {
   const playing = run.status === "playing";
+  const shared = run.seat !== undefined;
   const title = catalogue.describe(run);
 
   function showPrivacy() {
@@ -50,9 +52,11 @@ function runRow({ client, catalogue }, run) {
   }
 
   async function remove() {
-    const text =
-      `${title}: ${run.summary}. Its save, its replay and its score go for good, from the ` +
-      `leaderboards too.${run.daily ? " That gives no second attempt at the daily." : ""}`;
+    const cost = shared
+      ? `${playing ? "You resign, and it" : "It"} leaves your list. The other players keep it.`
+      : "Its save, its replay and its score go for good, from the leaderboards too." +
+        (run.daily ? " That gives no second attempt at the daily." : "");
+    const text = `${title}: ${run.summary}. ${cost}`;
     if (!(await confirm({ title: "Delete this run?", text, yes: "Delete", danger: true }))) return;
     await client.request("delete", { run: run.run });
     focusRow(row.nextElementSibling ?? row.previousElementSibling);
@@ -71,6 +75,7 @@ function runRow({ client, catalogue }, run) {
       h("strong", {}, title),
       !playing && badge(run.status, run.status === "won" ? "good" : "bad"),
       run.daily && badge(`daily ${run.daily}`),
+      shared && badge("together", "info"),
       run.ranked === false && badge("unranked"),
       privateBadge,
       h("p.muted", {}, `${run.summary}${score} · ${ago(run.saved_at)}`),
@@ -79,7 +84,8 @@ function runRow({ client, catalogue }, run) {
       "div.buttons",
       {},
       playing && h("a.button.primary", { href: route("play", run.run) }, "Continue"),
-      !playing && !run.daily && h("button", { onclick: singly(retry) }, "Retry"),
+      !playing && !run.daily && !shared && h("button", { onclick: singly(retry) }, "Retry"),
+      !playing && shared && h("a.button", { href: hostAgain(run) }, "Host"),
       h("a.button", { href: route("replay", run.run) }, "Replay"),
       privacy,
       h("button.quiet", { onclick: singly(remove) }, "Delete"),

@@ -1,7 +1,6 @@
 /** @import {ScreenContext} from "../main.js" */
 /** @import {Client} from "../protocol/client.js" */
 /** @import {Message} from "../protocol/types.js" */
-import { Refused } from "../protocol/errors.js";
 import { route, setAddress } from "../routes.js";
 import { badge, fill, h, table } from "../ui/dom.js";
 import { paged } from "../ui/paging.js";
@@ -11,8 +10,7 @@ import { boardFilters } from "./board-filters.js";
 
 /** @param {ScreenContext} context */
 export async function scoresScreen({ client, catalogue, id, query, signal }) {
-  const game = id ? catalogue.find(id) : catalogue.games[0];
-  if (!game) throw new Refused({ message: "This server has no such game." });
+  const game = catalogue.findSolo(id || catalogue.solo[0]?.id);
   const results = h("div.results");
 
   /** @param {Message} choice */
@@ -39,7 +37,7 @@ export async function scoresScreen({ client, catalogue, id, query, signal }) {
     "section.page",
     {},
     h("h1", {}, "Scores"),
-    h("nav.tabs", { "aria-label": "Games" }, catalogue.games.map(tab)),
+    h("nav.tabs", { "aria-label": "Games" }, catalogue.solo.map(tab)),
     filters.element,
     results,
   );

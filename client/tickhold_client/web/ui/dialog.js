@@ -1,4 +1,5 @@
 /** @import {Child} from "./dom.js" */
+import { copy } from "./clipboard.js";
 import { h, keycap } from "./dom.js";
 
 /**
@@ -132,15 +133,6 @@ export function share(title, route) {
   const link = new URL(route, location.href).href;
   const input = h("input", { readonly: true, value: link, "aria-label": "Link" });
   const status = h("p.muted", { role: "status" }, "Anyone who can reach this server can open it.");
-  const copy = async () => {
-    input.select();
-    // Pages without TLS have no clipboard, except on the same machine.
-    const copied = await navigator.clipboard?.writeText(link).then(
-      () => true,
-      () => false,
-    );
-    status.textContent = copied ? "Copied." : "The link is selected: copy it from there.";
-  };
   return openDialog(title, (answer) => [
     input,
     status,
@@ -148,7 +140,7 @@ export function share(title, route) {
       "div.buttons",
       {},
       h("button", { onclick: () => answer() }, "Close"),
-      h("button.primary", { onclick: copy, autofocus: true }, "Copy"),
+      h("button.primary", { onclick: () => copy(input, status), autofocus: true }, "Copy"),
     ),
   ]);
 }

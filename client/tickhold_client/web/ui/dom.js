@@ -85,6 +85,13 @@ export function field(label, control, hint) {
  */
 export const badge = (text, tone) => h("span.badge", { "data-tone": tone }, text);
 
+/**
+ * @param {Element} parent
+ * @param {unknown[]} marks Each is a badge's text and tone, or false.
+ */
+export const showBadges = (parent, marks) =>
+  reconcile(parent, marks.filter(Array.isArray), ([text, tone]) => badge(text, tone));
+
 /** @type {Record<string, string>} */
 const KEY_NAMES = { up: "↑", down: "↓", left: "←", right: "→", space: "Space" };
 

@@ -1,7 +1,8 @@
 /** Text for and from people. */
 
 // Controls, invisible formatting such as direction overrides, surrogates and line breaks.
-const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
+// The joiner inside an emoji is none of these.
+const UNPRINTABLE = /(?!\u200d\p{Extended_Pictographic})[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
 
 /**
  * The text with characters that could hide or reorder its neighbours shown as escapes.
@@ -44,6 +45,9 @@ export function shown(value) {
   if (typeof value === "number") return NUMBERS.format(value);
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
+
+/** @param {string[]} words */
+export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
 const SECONDS_IN = [

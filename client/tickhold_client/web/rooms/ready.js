@@ -1,0 +1,50 @@
+/** Getting ready for a match. */
+/** @import {Catalogue} from "../catalogue.js" */
+/** @import {Client} from "../protocol/client.js" */
+/** @import {Room} from "../protocol/room.js" */
+/** @import {Message} from "../protocol/types.js" */
+import { h, keycap, setText } from "../ui/dom.js";
+import { singly } from "../ui/presses.js";
+import { listed } from "../ui/text.js";
+
+export const READY_KEY = "r";
+
+/** @type {WeakSet<Room>} The rooms whose next match this tab has asked for. */
+export const readiedHere = new WeakSet();
+
+/**
+ * @param {Client} client
+ * @param {Room} room
+ */
+export function readyButton(client, room) {
+  const label = h("span");
+  const toggle = () => {
+    readiedHere.add(room);
+    return client.request("ready", { ready: !client.member?.ready });
+  };
+  const element = h("button.ready", { onclick: singly(toggle) }, label, keycap(READY_KEY));
+  const draw = () => {
+    const { ready, run } = client.member ?? {};
+    element.hidden = room.playing;
+    element.classList.toggle("primary", !ready);
+    setText(label, ready ? "Not ready" : run ? "Rematch" : "Ready");
+  };
+  return { element, draw };
+}
+
+/**
+ * What keeps the next match from starting.
+ * @param {Catalogue} catalogue
+ * @param {Room} room
+ */
+export function whatIsAwaited(catalogue, { about, members, playing }) {
+  if (playing) return "The next match can start when this one is over.";
+  /** @type {Message[]} */
+  const modes = catalogue.find(about.game)?.modes ?? [];
+  const [fewest] = modes.find(({ id }) => id === about.mode)?.seats ?? [2];
+  const missing = Math.max(2, fewest) - members.length;
+  if (missing > 0) return `Waiting for ${missing > 1 ? `${missing} more` : "somebody"} to join.`;
+  const slow = members.filter(({ ready }) => !ready).map(({ player }) => player);
+  if (slow.length === members.length) return "The match starts when all are ready.";
+  return slow.length ? `Waiting for ${listed(slow)} to be ready.` : "Everybody is ready.";
+}

@@ -1,0 +1,14 @@
+/** How the players of a shared run are told apart. */
+
+const COLOURS = ["yellow", "cyan", "magenta", "green", "blue", "red", "white"];
+
+/** @param {number} seat */
+export const seatColour = (seat) => `bright_${COLOURS[seat % COLOURS.length]}`;
+
+/**
+ * A game's text with names in place of `Player 1`, who has seat 0, and so on.
+ * @param {string} text
+ * @param {(seat: number) => string | undefined} nameOf
+ */
+export const withNames = (text, nameOf) =>
+  text.replace(/\bPlayer (\d+)\b/g, (whole, number) => nameOf(number - 1) ?? whole);

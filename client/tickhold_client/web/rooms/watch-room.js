@@ -1,0 +1,41 @@
+/** What the heard room does to the page, whichever screen is on show. */
+/** @import {Client} from "../protocol/client.js" */
+import { go, redirect, route } from "../routes.js";
+import { setText } from "../ui/dom.js";
+import { toast } from "../ui/toast.js";
+import { roomAddress } from "./actions.js";
+import { whyParted } from "./describe.js";
+import { runToPlay } from "./matches.js";
+import { readiedHere } from "./ready.js";
+
+/**
+ * Opens each match as it starts, says why a place was lost, and keeps a link to the room.
+ * @param {Client} client
+ * @param {HTMLElement} link
+ */
+export function watchRoom(client, link) {
+  let last = { room: client.room, match: 0 };
+  const openNewMatch = () => {
+    const { room } = client;
+    const started = room === last.room && room?.about.match !== last.match;
+    last = { room, match: room?.about.match };
+    const run = runToPlay(client);
+    // A forgotten tab must not take the run from the one in use.
+    if (!room || !started || !run || (document.hidden && !readiedHere.has(room))) return;
+    readiedHere.delete(room);
+    (location.hash === roomAddress(room) ? redirect : go)(route("play", run));
+  };
+  const showLink = () => {
+    link.hidden = !client.room;
+    if (!client.room) return;
+    link.setAttribute("href", roomAddress(client.room));
+    setText(link, `Room ${client.room.code}`);
+  };
+  const explain = (/** @type {any} */ { detail: { room, reason } }) => {
+    const onShow = location.hash === roomAddress({ code: room });
+    if (reason !== "left" && !onShow) toast(`Room ${room}: ${whyParted(reason)}`, "bad");
+  };
+  client.addEventListener("room", openNewMatch);
+  client.addEventListener("parted", explain);
+  for (const type of ["room", "parted", "account"]) client.addEventListener(type, showLink);
+}

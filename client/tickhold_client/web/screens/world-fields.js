@@ -1,0 +1,103 @@
+/** The fields that choose a world, for a new game or a room: its map, map file and options. */
+/** @import {Message} from "../protocol/types.js" */
+import { Refused } from "../protocol/errors.js";
+import { field, h } from "../ui/dom.js";
+import { radios } from "../ui/form.js";
+import { readText } from "../ui/text.js";
+import { optionFields } from "./options.js";
+
+// The widest encoding that a map file may come in, UTF-16, takes two bytes for one on the wire.
+const MOST_FILE_BYTES_PER_BYTE = 2;
+
+/**
+ * `chosen` gives the request's fields with an empty `map_text`, and `read` with the file's.
+ * @param {Message} game
+ * @param {string} [wantedMap]
+ */
+export function worldFields(game, wantedMap) {
+  const options = optionFields(game.options);
+  const ordinary = options.filter(({ name }) => game.ranked_options?.includes(name));
+  const maps = radios("Map", game.maps, wantedMap);
+  const file = h("input", { type: "file" });
+
+  const chosenFile = () => file.files[0];
+  const chosenMap = () => (chosenFile() ? undefined : maps.querySelector(":checked")?.value);
+  const applies = (/** @type {Message} */ option) => option.maps?.includes(chosenMap()) ?? true;
+  const chosen = () => {
+    const changes = options.filter(applies).map(({ name, changed }) => [name, changed()]);
+    return {
+      game: game.id,
+      ...(chosenFile() ? { map_text: "", map_name: chosenFile().name } : { map: chosenMap() }),
+      options: Object.fromEntries(changes.filter(([, value]) => value !== undefined)),
+    };
+  };
+  /** @param {Message} limits */
+  const read = async (limits) => ({
+    ...chosen(),
+    ...(chosenFile() && { map_text: await readMap(chosenFile(), limits) }),
+  });
+  const update = () => {
+    maps.disabled = Boolean(chosenFile());
+    forget.hidden = !chosenFile();
+    for (const option of options) showField(option.element, applies(option));
+  };
+  const forgetFile = () => {
+    file.value = "";
+    file.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  const forget = h("button.small", { type: "button", onclick: forgetFile }, "Use a listed map");
+  maps.addEventListener("input", update);
+  file.addEventListener("input", update);
+  update();
+
+  const elements = (/** @type {typeof options} */ some) => some.map(({ element }) => element);
+  return {
+    ordinary: [
+      maps,
+      game.map_files && h("div.own-map", {}, field("Or open a map file", file), forget),
+      h("div.fields", {}, elements(ordinary)),
+    ],
+    unusual: elements(options.filter((option) => !ordinary.includes(option))),
+    chosen,
+    read,
+  };
+}
+
+/**
+ * The browser would not submit a form with a wrong value in it, even one out of sight.
+ * @param {HTMLElement} element
+ * @param {boolean} wanted
+ */
+export function showField(element, wanted) {
+  element.hidden = !wanted;
+  for (const input of element.querySelectorAll("input")) input.disabled = !wanted;
+}
+
+/**
+ * Fields that are folded away, until the browser objects to one.
+ * @param {HTMLElement[]} fields
+ * @param {boolean} [open]
+ */
+export function moreChoices(fields, open = false) {
+  const summary = h("summary", {}, "More choices");
+  const element = h("details", { open }, summary, h("div.fields", {}, fields));
+  element.addEventListener("invalid", () => (element.open = true), true);
+  return element;
+}
+
+/**
+ * @param {File} file
+ * @param {Message} limits
+ */
+async function readMap(file, limits) {
+  if (file.size > limits.request_bytes * MOST_FILE_BYTES_PER_BYTE) {
+    const message =
+      `${file.name} is larger than the ${limits.request_bytes} bytes that this server ` + "takes.";
+    throw new Refused({ message });
+  }
+  try {
+    return await readText(file);
+  } catch {
+    throw new Refused({ message: `${file.name} has changed or cannot be read. Choose it again.` });
+  }
+}
