@@ -7,6 +7,10 @@ import { isLoopback } from "../../../client/tickhold_client/web/account.js";
 import { Client, backOff } from "../../../client/tickhold_client/web/protocol/client.js";
 import { merge } from "../../../client/tickhold_client/web/protocol/merge.js";
 import { Mirror } from "../../../client/tickhold_client/web/protocol/mirror.js";
+import { Room } from "../../../client/tickhold_client/web/protocol/room.js";
+import { codeIn, roomLink } from "../../../client/tickhold_client/web/rooms/link.js";
+import { verdict } from "../../../client/tickhold_client/web/rooms/results.js";
+import { withNames } from "../../../client/tickhold_client/web/rooms/seats.js";
 import { parseRoute, route } from "../../../client/tickhold_client/web/routes.js";
 import { printable } from "../../../client/tickhold_client/web/ui/text.js";
 
@@ -46,11 +50,16 @@ test("a key named __proto__ is only a key", () => {
 /** A server with one run. `faults` maps a request's type to what befalls the next such one. */
 function fakeServer() {
   const server = { applied: [], requests: [], faults: {}, instance: "one", attachments: 0 };
+  server.chat = [];
   const answer = (request, push) => {
     const acts = server.applied.length;
     if (request.t === "hello")
       return { instance: server.instance, limits: { idle_seconds: 90, request_bytes: 500 } };
     if (request.t === "login") return { name: "ada", token: request.token };
+    if (request.t === "join") {
+      push({ t: "room", room: request.room, match: 0, members: [{ player: "ada" }] });
+      return { room: request.room, chat: server.chat };
+    }
     if (request.t === "new" || request.t === "resume") {
       const attachment = `a${++server.attachments}`;
       push({ t: "snapshot", run: "r", role: "player", seq: acts, acts, attachment, view: {} });
@@ -145,6 +154,83 @@ test("a query is sent again, and a new run is not", async (t) => {
   assert.deepEqual([count("runs"), count("new")], [2, 2]);
 });
 
+const line = (second, text) => ({ room: "ABCDEF", text, at: `2027-01-01T00:00:0${second}Z` });
+
+test("a room is joined again before the run, and missed chat comes once", async (t) => {
+  const { server, client } = await playing(t);
+  server.chat = [line(1, "one")];
+  await client.enter("join", { room: "ABCDEF" });
+  server.push({ t: "chat", ...line(2, "two") });
+  server.chat = [line(1, "one"), line(2, "two"), line(2, "three"), line(3, "two")];
+  Object.assign(server, { requests: [], faults: { join: { code: "storage" } } }).cut();
+  await client.untilOnline();
+  assert.deepEqual(server.requests[0].features, ["rooms"]);
+  assert.deepEqual(
+    server.requests.slice(-2).map(({ t }) => t),
+    ["join", "resume"],
+  );
+  assert.deepEqual(
+    client.room.chat.map(({ text }) => text),
+    ["one", "two", "three", "two"],
+  );
+});
+
+for (const code of ["not_found", "full", "rate_limited"]) {
+  test(`a place that has gone meanwhile is lost (${code}), and the run is kept`, async (t) => {
+    const { server, client } = await playing(t);
+    await client.enter("join", { room: "ABCDEF" });
+    const parted = once(client, "parted");
+    Object.assign(server, { faults: { join: { code } } }).cut();
+    assert.equal((await parted)[0].detail.reason, "lost");
+    await client.untilOnline();
+    assert.deepEqual([client.room, client.run.about.run], [null, "r"]);
+  });
+}
+
+test("a match's result keeps those who leave, until the next match", () => {
+  const [ada, bea] = ["ada", "bea"].map((player) => ({ player, run: `${player}'s` }));
+  const room = new Room("ABCDEF");
+  room.update({ match: 1, members: [ada, bea] });
+  room.update({ match: 1, members: [bea, { player: "cy" }] });
+  assert.deepEqual(room.players, [bea, { ...ada, left: true }]);
+  room.update({ match: 2, members: [bea] });
+  assert.deepEqual(room.players, [bea]);
+});
+
+test("the verdict names whoever won", () => {
+  const of = (kind, ...results) => {
+    const players = results.map((result, index) => ({ player: "abc"[index], ...result }));
+    return verdict({ account: { name: "b" } }, { about: { kind }, players });
+  };
+  const [first, third] = [{ place: 1 }, { place: 3 }];
+  const [won, lost] = [{ status: "won" }, { status: "lost" }];
+  assert.equal(of("race", first, { ...won, place: 2 }), "a won");
+  assert.equal(of("race", first, first), "A draw");
+  assert.equal(of("race", first, first, third), "You and a share first place");
+  assert.equal(of("shared", won, won), "You all won");
+  assert.equal(of("shared", lost, won), "You won");
+  assert.equal(of("shared", lost, lost), "Nobody won");
+});
+
+test("a code is found in what people type and paste", () => {
+  const typed = [" abc 234\n", "ABC-234", "Come! http://a.test:1/#/join/abc234."];
+  assert.deepEqual(typed.map(codeIn), ["ABC234", "ABC234", "ABC234"]);
+  assert.deepEqual(["ABC23", "http://a.test/#/join/", "ÄBC234"].filter(codeIn), []);
+});
+
+test("a room's link is one that other people can open, if there is one", () => {
+  const link = (here, web) => roomLink("ABC234", here, web).href.replace("#/join/ABC234", "");
+  assert.equal(link("http://lan.test:1/#/runs", "https://far.test"), "http://lan.test:1/");
+  assert.equal(link("http://localhost:1/", "https://far.test/play"), "https://far.test/play/");
+  assert.equal(link("http://localhost:1/", "http://0.0.0.0:1"), "http://localhost:1/");
+});
+
+test("names take the place of seats, and are not read again", () => {
+  const names = ["Player 2", "$&"];
+  const text = withNames("Player 1 hits Player 2, not Player 12.", (seat) => names[seat]);
+  assert.equal(text, "Player 2 hits $&, not Player 12.");
+});
+
 test("another store at the same address is not told the token", async (t) => {
   const { server, client } = await playing(t);
   Object.assign(server, { instance: "two", requests: [] }).cut();
@@ -186,4 +272,5 @@ test("only this machine's names count as loopback", () => {
 
 test("controls and direction overrides are shown as escapes", () => {
   assert.equal(printable("é\x1b[1m\u202eb"), "é\\u{1b}[1m\\u{202e}b");
+  assert.equal(printable("👩\u200d🚀 a\u200db"), "👩\u200d🚀 a\\u{200d}b");
 });

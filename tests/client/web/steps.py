@@ -4,6 +4,22 @@ from playwright.sync_api import expect
 
 from tests.support.browser import button, press
 
+# The controls under a root that are too small to hit, or cut off. A page may scroll down.
+_FAULTS = """(root, whole) => [root, ...root.querySelectorAll("a, button, input, select, summary")]
+    .filter((control) => control.checkVisibility())
+    .map((control) => control.closest("label") ?? control)
+    .filter((control) => {
+        const { width, height, left, right, top, bottom } = control.getBoundingClientRect();
+        if (whole && (top < 0 || bottom > innerHeight)) return true;
+        return left < 0 || right > screen.width || Math.min(width, height) < 43.9;
+    })
+    .map((control) => control.outerHTML.slice(0, 120))"""
+
+
+def fits(root, *, whole=True):
+    expect(root).to_be_visible()
+    assert root.evaluate(_FAULTS, whole) == []
+
 
 def link(page, name):
     return page.get_by_role("link", name=name).first

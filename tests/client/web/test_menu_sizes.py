@@ -1,27 +1,10 @@
 """The screens, dialogs and end screen on a phone, held either way."""
 
 import pytest
-from playwright.sync_api import expect
 
-from tests.client.web.steps import finish, hand_over, link
+from tests.client.web.steps import finish, fits, hand_over, link
 from tests.support.browser import PHONE, button, open_page, settle, visit
 from tests.support.wire import Wire
-
-# The controls under a root that are too small to hit, or cut off. A page may scroll down.
-FAULTS = """(root, whole) => [root, ...root.querySelectorAll("a, button, input, select, summary")]
-    .filter((control) => control.checkVisibility())
-    .map((control) => control.closest("label") ?? control)
-    .filter((control) => {
-        const { width, height, left, right, top, bottom } = control.getBoundingClientRect();
-        if (whole && (top < 0 || bottom > innerHeight)) return true;
-        return left < 0 || right > screen.width || Math.min(width, height) < 43.9;
-    })
-    .map((control) => control.outerHTML.slice(0, 120))"""
-
-
-def fits(root, *, whole=True):
-    expect(root).to_be_visible()
-    assert root.evaluate(FAULTS, whole) == []
 
 
 @pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 390)])
@@ -35,6 +18,8 @@ def test_every_control_is_on_the_screen_and_large_enough(chromium, server, width
         fits(page.locator("body"), whole=False)
         for address, heading in [
             ("new/loop", "Loop"),
+            ("together", "Play together"),
+            ("host/dungeon", "Host"),
             ("runs", "My runs"),
             ("live", "Live"),
             ("scores/sweeper", "Scores"),

@@ -52,7 +52,9 @@ export const sweeper = {
 
   seatNotes({ entities }, seat) {
     const seeker = Object.values(entities).find((entity) => entity.seat === seat);
-    return seeker ? [seeker.down ? "down" : `${seeker.hp}/${seeker.max_hp} HP`] : [];
+    if (!seeker) return [];
+    const { down, hp, max_hp, climbing } = seeker;
+    return [down ? "down" : `${hp}/${max_hp} HP`, climbing && "ready to climb"];
   },
 
   shiftedMove: {

@@ -65,7 +65,7 @@ function seats({ seats = [], view, run, addon, match, range }) {
       member && match.room?.playing && !isPlaying(member) && "out",
       // A replay does not say who was there at the time.
       !present && !range && view.status === "playing" && "away",
-      awaited && (own ? "your move" : "to move"),
+      awaited && (own ? "your move" : "waited for"),
     ];
     return {
       player,

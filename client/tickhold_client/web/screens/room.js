@@ -13,7 +13,7 @@ import { READY_KEY, readyButton, whatIsAwaited } from "../rooms/ready.js";
 import { standings, verdict } from "../rooms/results.js";
 import { go, redirect, route, setAddress } from "../routes.js";
 import { findAccount, nameForm } from "../sign-in.js";
-import { fill, h, setText } from "../ui/dom.js";
+import { h, setText } from "../ui/dom.js";
 import { singly } from "../ui/presses.js";
 import { joinForm } from "./together.js";
 
@@ -30,10 +30,10 @@ export async function roomScreen(context) {
   }
   const { room } = client;
   if (!room) throw new Refused({ message: "You are no longer in that room." });
-  if (signal.aborted) return h("div");
   const run = runToPlay(client);
-  if (run) redirect(route("play", run));
-  else setAddress(roomAddress(room));
+  if (run && !signal.aborted) redirect(route("play", run));
+  if (signal.aborted) return h("div");
+  setAddress(roomAddress(room));
   return roomPage(context, room);
 }
 
@@ -118,7 +118,7 @@ function roomPage(context, room) {
   const explain = (/** @type {any} */ { detail: { reason } }) => {
     if (reason === "left") return;
     const page = outsidePage(context, `You are out of room ${room.code}`, whyParted(reason));
-    fill(/** @type {Element} */ (element.parentElement ?? element), page);
+    element.replaceWith(page);
   };
   /** @param {KeyboardEvent} event */
   const pressed = (event) => {
