@@ -86,7 +86,7 @@ def test_a_race_from_a_half_typed_line_to_the_rematch(page, server, token):
         expect(page.get_by_label("Time left")).to_contain_text(":")
         press(page, RIGHT, RIGHT)
         expect(player(page, "ada")).to_contain_text("1st")
-        expect(button(page, "Rematch")).to_have_count(0)
+        expect(button(page, "Rematch")).to_be_disabled()
         link(page, "Watch bea").click()
         expect(page.locator(".run-header")).to_contain_text("watching bea")
         for _ in range(2):
@@ -114,8 +114,8 @@ def test_a_council_starts_its_clock_which_no_menu_stops_and_outlasts_a_restart(p
         # The page's requests take effect in order, so any pause would have come before this.
         button(page, "Make private").click()
         bea.until("privacy")
-        clocks = [push.get("diff", {}).get("clock") for push in bea.pushes]
-        assert [clock for clock in clocks if clock] == [{"paused": False}]
+        assert {"paused": True} not in [push.get("diff", {}).get("clock") for push in bea.pushes]
+        assert not bea.view["clock"]["paused"]
         server.stop()
     server.start()
     with Wire(server).login(token) as back:

@@ -29,12 +29,12 @@ export class Clock {
   }
 
   /** Whether the page may pause unasked. Others may be playing on the same clock. */
-  get private() {
+  get mayPause() {
     return this.adjustable && (Boolean(this.#play.range) || !this.#play.seats);
   }
 
   /** The server refuses `step` in a race, and while another seat is present. */
-  get steps() {
+  get mayStep() {
     const { range, seats, match } = this.#play;
     if (range || !this.adjustable) return this.adjustable;
     return seats ? seats.filter(({ present }) => present).length < 2 : !match.room;
@@ -66,7 +66,7 @@ export class Clock {
   }
 
   async step() {
-    if (!this.steps) return;
+    if (!this.mayStep) return;
     await this.set({ paused: true });
     await this.#play.client.request("step", { ticks: 1 }).catch(report);
   }
@@ -111,7 +111,7 @@ export class Clock {
    * @param {() => Promise<Result>} task
    */
   async stoppedFor(task) {
-    const running = this.private && this.state?.paused === false;
+    const running = this.mayPause && this.state?.paused === false;
     if (running) this.#play.client.request("clock", { paused: true }).catch(ignoreFailure);
     const result = await task();
     if (running && this.#play.client.online) await this.set({ paused: false });

@@ -100,7 +100,7 @@ function resultCard(play, result) {
     h(
       "div",
       {},
-      h("h2", {}, outcome(play.view)),
+      h("h2", {}, outcome(play)),
       h("p", {}, play.named(result.summary)),
       h("p.final-score", {}, "Score ", h("strong", {}, shown(result.score))),
       result.seed && h("p.seed", {}, "Seed ", h("code", {}, result.seed)),

@@ -51,7 +51,7 @@ function controls({ offers, addon, clock, range, acting, match }) {
   ];
   const timing = [
     ["Space", "Play or pause"],
-    ...(clock.steps ? [[".", "One step"]] : []),
+    ...(clock.mayStep ? [[".", "One step"]] : []),
     ["+ -", "Faster, slower"],
   ];
   return [

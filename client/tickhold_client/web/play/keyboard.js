@@ -98,7 +98,7 @@ function interpret(play, key, { held, shifted }) {
   if (!held) play.say("");
   if (addon.ignoresCase && key.length === 1) key = key.toLowerCase();
   const keyed = distinct(bound(key).filter((offer) => !isMove(offer)));
-  const own = addon.keys?.[key];
+  const own = !keyed.length && addon.keys?.[key];
   const direction = DIRECTIONS.has(key)
     ? key
     : !keyed.length && !own && LETTER_DIRECTIONS.get(key.toLowerCase());

@@ -1,21 +1,12 @@
-/** @import {Entity, Message, Tile} from "../protocol/types.js" */
+/** @import {Entity, Tile} from "../protocol/types.js" */
 /** @import {Play} from "./play.js" */
-import { seatColour } from "../rooms/seats.js";
-import { fill, h, reconcile } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
+import { companionsOf, showNames } from "./companions.js";
 import { groundLook, kindLook, playerTile, same, tileOf } from "./scene.js";
 
 const LARGEST_CELL_PIXELS = 56;
 // How much of the window's edge, as a share of it, the followed tile is kept out of.
 const SCROLL_MARGIN = 0.4;
-
-/** @param {Message} companion */
-function nameTag({ player, seat, column, row, stacked }) {
-  const tag = h("bdi", { "data-colour": seatColour(seat) }, player);
-  for (const [name, value] of Object.entries({ column, row, stacked })) {
-    tag.style.setProperty(`--${name}`, value);
-  }
-  return tag;
-}
 
 /** The map, as a grid of characters in which only the cells that change are touched. */
 export class MapView {
@@ -66,8 +57,8 @@ export class MapView {
     const { view, cursor } = this.#play;
     this.#layOut();
     this.#paint();
-    const companions = this.#companions();
-    reconcile(this.#names, companions, nameTag);
+    const companions = companionsOf(this.#play);
+    showNames(this.#names, companions, view.map);
     const here = playerTile(view);
     const places = [
       ...(view.entities.player ? [`The player is at ${here.join(", ")}.`] : []),
@@ -113,7 +104,8 @@ export class MapView {
       const entity = entities.get(index);
       const { glyph, colour } = entity ? this.#play.lookOf(entity) : groundLook(legend, ground);
       const player = entity && entity === view.entities.player ? " player" : "";
-      const className = `${entity ? "entity" : ""}${player}${marks.get(index) ?? ""}`;
+      const seated = entity?.seat === undefined ? "" : " seated";
+      const className = `${entity ? "entity" : ""}${player}${seated}${marks.get(index) ?? ""}`;
       const shown = `${glyph}${ground}${colour} ${className}`;
       if (shown === this.#painted[index]) return;
       this.#painted[index] = shown;
@@ -126,23 +118,6 @@ export class MapView {
   #index([x, y]) {
     const { left, top, width } = this.#play.view.map;
     return x < left || x >= left + width ? -1 : (y - top) * width + (x - left);
-  }
-
-  /** Where each seat but the viewer's own is, if it has a single entity. */
-  #companions() {
-    const { view, seats = [], run } = this.#play;
-    const entities = Object.values(view.entities);
-    /** @type {Tile[]} */
-    const taken = [];
-    return seats.flatMap(({ player }, seat) => {
-      const own = entities.filter((entity) => entity.seat === seat);
-      if (own.length !== 1 || seat === run.about.seat) return [];
-      const tile = tileOf(own[0]);
-      const [column, row] = [tile[0] - view.map.left, tile[1] - view.map.top];
-      const stacked = taken.filter((other) => same(other, tile)).length;
-      taken.push(tile);
-      return [{ player, seat, tile, column, row, stacked }];
-    });
   }
 
   #topEntities() {

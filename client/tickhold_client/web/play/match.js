@@ -40,7 +40,7 @@ export class Match {
     this.#due = false;
     offers.outdate();
     this.#play.say("");
-    if (clock.state?.paused && !(document.hidden && clock.private)) clock.set({ paused: false });
+    if (clock.state?.paused && !(document.hidden && clock.mayPause)) clock.set({ paused: false });
   }
 }
 

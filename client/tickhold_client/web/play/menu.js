@@ -12,6 +12,7 @@ import { shareRun } from "./share.js";
 /** @type {(play: Play, chatButton?: HTMLElement) => Part} */
 export function runHeader(play, chatButton) {
   const { game, map, mode } = play.catalogue.names(play.run.about);
+  const { room } = play.match;
   const badges = h("span.badges");
   const element = h(
     "header.run-header",
@@ -21,6 +22,7 @@ export function runHeader(play, chatButton) {
     h(
       "div.buttons",
       {},
+      room && !play.owned && h("a.button", { href: roomAddress(room) }, "Room"),
       chatButton,
       h("button.quiet", { onclick: () => showHelp(play) }, "Help", keycap("?")),
       h("button", { onclick: () => showMenu(play) }, "Menu", keycap("Esc")),

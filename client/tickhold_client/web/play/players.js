@@ -18,7 +18,7 @@ export function playersBar(play) {
     "ends_in",
     asClock,
   );
-  const element = h("div.players", {}, time.element, list);
+  const element = h(play.seats ? "div.players" : "div.players.racing", {}, time.element, list);
   const draw = () => {
     const rows = play.seats ? seats(play) : racers(play);
     element.hidden = !rows.length;

@@ -22,29 +22,33 @@ export function readyButton(client, room) {
     readiedHere.add(room);
     return client.request("ready", { ready: !client.member?.ready });
   };
-  const element = h("button.ready", { onclick: singly(toggle) }, label, keycap(READY_KEY));
+  const attributes = { onclick: singly(toggle), "data-key": READY_KEY };
+  const element = h("button.ready", attributes, label, keycap(READY_KEY));
   const draw = () => {
     const { ready, run } = client.member ?? {};
-    element.hidden = room.playing;
-    element.classList.toggle("primary", !ready);
-    setText(label, ready ? "Not ready" : run ? "Rematch" : "Ready");
+    element.disabled = room.playing;
+    element.classList.toggle("primary", !ready && !room.playing);
+    setText(label, ready && !room.playing ? "Not ready" : run ? "Rematch" : "Ready");
   };
   return { element, draw };
 }
 
 /**
  * What keeps the next match from starting.
+ * @param {Client} client
  * @param {Catalogue} catalogue
  * @param {Room} room
  */
-export function whatIsAwaited(catalogue, { about, members, playing }) {
+export function whatIsAwaited(client, catalogue, { about, members, playing }) {
   if (playing) return "The next match can start when this one is over.";
   /** @type {Message[]} */
   const modes = catalogue.find(about.game)?.modes ?? [];
   const [fewest] = modes.find(({ id }) => id === about.mode)?.seats ?? [2];
   const missing = Math.max(2, fewest) - members.length;
   if (missing > 0) return `Waiting for ${missing > 1 ? `${missing} more` : "somebody"} to join.`;
-  const slow = members.filter(({ ready }) => !ready).map(({ player }) => player);
+  const slow = members
+    .filter(({ ready }) => !ready)
+    .map(({ player }) => (player === client.account?.name ? "you" : player));
   if (slow.length === members.length) return "The match starts when all are ready.";
   return slow.length ? `Waiting for ${listed(slow)} to be ready.` : "Everybody is ready.";
 }

@@ -6,7 +6,6 @@ import { route } from "../routes.js";
 import { h, reconcile, setText, showBadges } from "../ui/dom.js";
 import { listed, shown } from "../ui/text.js";
 import { runToPlay } from "./matches.js";
-import { withNames } from "./seats.js";
 
 /** @param {number} place Up to 8. */
 export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
@@ -31,7 +30,7 @@ export function verdict(client, { about, players, playing }) {
 }
 
 /**
- * The players, those with a place first, and a link to each rival's run that can be opened.
+ * The players, those with a place first, and a link to each run that can be opened.
  * @param {Client} client
  * @param {Room} room
  */
@@ -48,8 +47,6 @@ export function standings(client, room) {
       h("b.score"),
       h("a.button.small"),
     );
-  const nameOf = (/** @type {number} */ seat) =>
-    room.players.find((player) => player.seat === seat)?.player;
   const draw = () => {
     const players = room.players.toSorted((a, b) => (a.place ?? 99) - (b.place ?? 99));
     const names = players.map(({ player }) => player);
@@ -64,13 +61,16 @@ export function standings(client, room) {
       ];
       setText(place, each.place ? ordinal(each.place) : "");
       showBadges(badges, marks);
-      setText(summary, withNames(each.summary ?? "", nameOf));
+      // In a shared run it is the world's, and says nothing of one player.
+      setText(summary, race ? (each.summary ?? "") : "");
       setText(score, each.score === undefined ? "" : shown(each.score));
       const [screen, verb] = isPlaying(each) ? ["watch", "Watch"] : ["replay", "Replay"];
       const watched = screen === "watch" && client.run?.about.run === each.run;
-      link.hidden = !race || Boolean(runToPlay(client)) || watched;
+      // A shared run has one replay for all.
+      const open = race ? !runToPlay(client) : !room.playing && index === 0;
+      link.hidden = !open || watched;
       link.setAttribute("href", route(screen, each.run));
-      link.ariaLabel = `${verb} ${each.player}`;
+      link.ariaLabel = race ? `${verb} ${each.player}` : verb;
       setText(link, verb);
     }
   };

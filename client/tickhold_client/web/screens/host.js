@@ -71,7 +71,7 @@ export async function hostScreen({ client, catalogue, id, query }) {
     h("p.lead", {}, "You get a code and a link to pass on."),
     form(
       submit,
-      [modes, ...world.ordinary, roomFields, more],
+      [modes, roomFields, ...world.ordinary, more],
       [h("span.ranking"), h("button.primary", { autofocus: true }, "Open the room")],
     ),
   );

@@ -95,14 +95,9 @@ function roomPage(context, room) {
     h(
       "div.people",
       {},
+      h("div", {}, h("div.buttons", {}, ready.element, back, leave), awaited),
       resultsCard,
-      h(
-        "section.card",
-        { "aria-label": "Members" },
-        members.element,
-        awaited,
-        h("div.buttons", {}, ready.element, back, leave),
-      ),
+      h("section.card", { "aria-label": "Members" }, members.element),
     ),
     chat?.element,
     commands(client, room),
@@ -111,8 +106,9 @@ function roomPage(context, room) {
   const draw = () => {
     resultsCard.hidden = !room.players.length;
     back.hidden = !runToPlay(client);
+    ready.element.hidden = !back.hidden;
     setText(headline, verdict(client, room));
-    setText(awaited, whatIsAwaited(catalogue, room));
+    setText(awaited, whatIsAwaited(client, catalogue, room));
     for (const part of [members, results, ready]) part.draw();
   };
   const explain = (/** @type {any} */ { detail: { reason } }) => {
@@ -124,7 +120,7 @@ function roomPage(context, room) {
   const pressed = (event) => {
     const { key, ctrlKey, metaKey, altKey, repeat } = event;
     if (ctrlKey || metaKey || altKey || repeat || !element.isConnected) return;
-    if (key === READY_KEY && !ready.element.hidden) ready.element.click();
+    if (key === READY_KEY) ready.element.click();
     else if (key === CHAT_KEY && chat) chat.input.focus();
     else return;
     event.preventDefault();

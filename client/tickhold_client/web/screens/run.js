@@ -39,7 +39,7 @@ export async function runScreen(context) {
   listenToKeyboard(play);
   const pauseUnseen = () => {
     const { acting, client, clock } = play;
-    if (document.hidden && acting && clock.private && client.online) clock.set({ paused: true });
+    if (document.hidden && acting && clock.mayPause && client.online) clock.set({ paused: true });
   };
   document.addEventListener("visibilitychange", pauseUnseen, { signal: context.signal });
   play.draw();
