@@ -72,12 +72,14 @@ function hint(play) {
 }
 
 /** @param {Play} play */
-function waitingHint({ view, seats, acting, run }) {
+function waitingHint({ view, seats, acting, run, match }) {
   /** @type {number[]} */
   const awaited = view.waiting_for ?? [];
   if (!seats || !awaited.length) return "";
   if (acting && awaited.includes(run.about.seat)) {
-    return awaited.length === 1 ? "Your move." : "";
+    const seconds = match.room?.about.turn_seconds;
+    const limit = seconds ? `, within ${shown(seconds)} seconds` : "";
+    return `${awaited.length === 1 ? "Your move" : "You and others are to move"}${limit}.`;
   }
   return `Waiting for ${listed(awaited.map((seat) => seats[seat].player))}.`;
 }
