@@ -37,6 +37,8 @@ class BenchmarkServer(ServerProcess):
 def main():
     from tickhold_server.commands import cli
     from tickhold_server.games.loop import Loop
+    from tickhold_server.games.loop.council import Council
+    from tickhold_server.games.loop.seats import new_seating
     from tickhold_server.worlds import catalogue
 
     swarm = EntryPoint("swarm", "tests.benchmarks.swarm:Swarm", "tickhold.games")
@@ -45,6 +47,12 @@ def main():
     if saves := msgspec.msgpack.decode(Path(os.environ[SAVES]).read_bytes()):
         each = itertools.cycle(saves)
         Loop.start = lambda setup: Loop.restore(msgspec.msgpack.decode(next(each)))
+
+        def start_council(setup):
+            world = Loop.start(setup).world
+            return Council(world, new_seating(world, setup))
+
+        Council.start = start_council
     cli.main()
 
 

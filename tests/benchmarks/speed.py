@@ -8,7 +8,7 @@ import tempfile
 import time
 from functools import cache
 
-from tests.benchmarks import loop
+from tests.benchmarks import loop, together
 from tests.benchmarks.server import BenchmarkServer
 from tests.support.wire import Wire
 from tickhold_client.bots.loop import Bot
@@ -102,6 +102,24 @@ def loop_worlds(count):
     }
 
 
+def council(count=500):
+    """Beside as many solo worlds, from the same saves and with the same bot in every seat."""
+    saves, seconds = saves_around_loop_ten(), a_chunk_at(4)
+    solo = measure("loop", count, seconds=seconds, loop_saves=saves, policy=Frugal)
+    with tempfile.TemporaryDirectory() as folder, BenchmarkServer(folder, saves) as server:
+        shared = asyncio.run(together.play_councils(server, count, Frugal, WARM_UP, seconds))
+    solo_us = solo.cpu_us / solo.ticks_delivered
+    shared_us = shared.cpu_us / shared.ticks_delivered * together.SEATS
+    worlds = f"{count:,} worlds"
+    return {
+        f"CPU a Loop tick, {worlds} (µs)": solo_us,
+        f"CPU a tick of a four-seat council, {worlds} (µs)": shared_us,
+        "The council's tick, in solo ticks": shared_us / solo_us,
+        f"Council ticks within 50 ms, {worlds} (%)": 100 * shared.tick_lateness.share_within(0.05),
+        f"Council ticks delivered, {worlds} (%)": 100 * shared.ticks_delivered / shared.ticks_due,
+    }
+
+
 def aging():
     figures = {}
     for loops, (cost, _, entities) in zip((10, 100), loop.on_equal_entities(), strict=True):
@@ -170,6 +188,8 @@ MEASURES = {
     "sweeper": lambda: actions("sweeper"),
     "dungeon": lambda: actions("dungeon", Wanderer, map="maze"),
     "latency": latency,
+    "council": council,
+    "forwarding": together.forwarding,
 }
 
 
@@ -177,7 +197,7 @@ def main():
     names = [name for name in sys.argv[1:] if name in MEASURES] or MEASURES
     for name in names:
         for label, value in MEASURES[name]().items():
-            print(f"{label:58}{value:10,.2f}", flush=True)
+            print(f"{label:64}{value:10,.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,10 @@ class SharedGame(BaseGame):
         return ()
 
     def arrive(self, seat: int) -> list[Event]:
-        """A seat's player has come, for the first time or again. Every seat starts away."""
+        """A seat's player has come, for the first time or again. Every seat starts away.
+
+        The player's snapshot is made afterwards, so these events reach only the others.
+        """
         return []
 
     def leave(self, seat: int) -> list[Event]:
