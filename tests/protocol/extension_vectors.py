@@ -44,4 +44,21 @@ def scores(client, other):
     client.ok("scores", game="dungeon", limit=2, before=page["next"])
 
 
-EXTENSIONS = (account, again, follow, scores)
+def rooms(client, other):
+    client.register("Fay")
+    other.register("Gus")
+    code = other.ok("host", game="sweeper", kind="race", size=4, public=True)["room"]
+    other.ok("say", text="Anybody?")
+    client.ok("rooms")
+    client.ok("join", room=code)
+    other.ok("kick", player="Fay")
+    client.refused("ready", ready=True)
+    other.ok("part")
+    code = client.ok("host", game="sweeper", kind="shared", mode="party", turn_seconds=60)["room"]
+    other.ok("join", room=code)
+    client.ok("say", text="Ready?")
+    other.ok("ready", ready=True)
+    client.ok("ready", ready=True)
+
+
+EXTENSIONS = (account, again, follow, scores, rooms)

@@ -36,9 +36,12 @@ def _with_fixed_ids(conversation, server):
     text = json.dumps(conversation).replace(server.http_url, "http://127.0.0.1:8426")
     for number, run in enumerate(dict.fromkeys(re.findall(r'"run": "(\w{16})"', text))):
         text = text.replace(run, f"0123456789abcde{15 - number:x}")
+    for number, code in enumerate(dict.fromkeys(re.findall(r'"room": ("\w{6}")', text))):
+        text = text.replace(code, f'"ACEFH{3 + number}"')
+    text = re.sub(r'"starts_in": [\d.]+', '"starts_in": 3.0', text)
     text = re.sub(r'("(?:instance|token)": )"[^"]*"', r'\1"example"', text)
     text = re.sub(r'("(?:next|before)": "\d+)\.\d+', r"\1.0", text)
-    return json.loads(re.sub(r'("ended_at": )"[^"]*"', r'\1"2030-01-01T12:00:00.000Z"', text))
+    return json.loads(re.sub(r'("(?:ended_)?at": )"[^"]*"', r'\1"2030-01-01T12:00:00.000Z"', text))
 
 
 def extension_file(server, talk):

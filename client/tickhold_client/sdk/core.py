@@ -250,6 +250,9 @@ class Core:
             self.close(error)
             return
         self.channel, self.error = None, error
+        if self._outbox.is_in_flight("part"):
+            # Joining again would undo it.
+            self.room = None
         self._outbox.interrupted(OutcomeUnknown(f"{error} The request may have taken effect."))
         self._enter(State.RECONNECTING)
 

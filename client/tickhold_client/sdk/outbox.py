@@ -83,6 +83,9 @@ class Outbox:
             self._in_flight.append(call)
             yield call
 
+    def is_in_flight(self, kind: str) -> bool:
+        return any(call.kind == kind for call in self._in_flight)
+
     def _actions_in_flight(self) -> list[Call]:
         return [call for call in self._in_flight if "n" in call.message and call.kind == "act"]
 

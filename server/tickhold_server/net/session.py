@@ -76,9 +76,10 @@ class Session:
         return world.simulation, seat
 
     def plays(self, run_id: str) -> bool:
+        """Whether it has a seat in this stored run."""
         source = self.source
         if isinstance(source, World) and source.seats.of_viewer(self):
-            return source.run.id == run_id
+            return source.run.id == run_id and not source.run.is_practice
         return isinstance(source, Forwarder) and source.run.id == run_id
 
     # Hearing a room

@@ -62,6 +62,8 @@ class Lobby:
         if news.code not in self._heard:
             self._heard[news.code] = Listeners(news.room, self._services)
         self._heard[news.code].add(listener, account)
+        # Another server's notice may have come just before the room was heard here.
+        self.noticed(news.code)
         return news.code, news.lines
 
     async def change(self, listener: Listener, account: str, change: Change) -> None:
@@ -146,7 +148,6 @@ class Lobby:
             await self._start_if_ready(news.room)
 
     async def _write(self, code: str, change: Change) -> News:
-        # From the first line if nobody hears the room, since somebody may be about to.
         last_line = self._heard[code].last_line if code in self._heard else 0
         now = self._services.calendar.now()
         return await self._store.write(_changed, code, change, last_line, now)

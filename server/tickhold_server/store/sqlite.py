@@ -11,8 +11,8 @@ from tickhold_server.store.database import BadValueError, Row, StorageError
 FILE_NAME = "tickhold.db"
 CACHED_STATEMENTS = 512
 
-# The first version with both UPDATE ... FROM and RETURNING.
-_OLDEST_SQLITE = (3, 35)
+# The first version with UPDATE ... FROM, RETURNING, and a DROP COLUMN that cannot corrupt the file.
+_OLDEST_SQLITE = (3, 35, 5)
 # Long enough to outwait an operator's command, short enough to tell players of a stuck lock.
 _BUSY_SECONDS = 3
 # FULL syncs the log at every commit. macOS needs `fullfsync` for that to be true. A world's write
@@ -39,7 +39,7 @@ class SqliteDatabase:
     def __init__(self, path: Path, *, serving: bool = True) -> None:
         """A file that is not for `serving` gets no write-ahead log, and so stays one file."""
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
-            raise StorageError(f"SQLite {sqlite3.sqlite_version} is older than 3.35")
+            raise StorageError(f"SQLite {sqlite3.sqlite_version} is older than 3.35.5")
         try:
             self._connection = sqlite3.connect(
                 path,

@@ -127,6 +127,7 @@ class Host:
                 if run.seats:
                     world.set_seat_rows(run.seats)
                 change(world)
+                world.simulation.set_present(world.seats.present)
             finally:
                 world.close_if_empty()
             if (persistence := world.simulation.persistence) and (stored := persistence.stored()):

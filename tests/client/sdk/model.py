@@ -21,6 +21,7 @@ class Model:
         self.instance = "one"
         self.effects, self.requests, self.pushes = [], [], []
         self.acts = 0
+        self.chat = []
         # Request type -> the code that its next request gets.
         self.refusals, self.damaged = {}, False
         self.core.on_push = self.pushes.append
@@ -90,6 +91,9 @@ class Model:
             case "act":
                 self.acts += 1
                 self.effects.append(request["action"]["do"])
+            case "join":
+                self.downstream.append({"t": "room", "room": request["room"]})
+                return {"room": request["room"], "chat": self.chat}
             case "privacy":
                 self.effects.append(request["run"])
         return {}
