@@ -49,9 +49,9 @@ class Plan(Struct, frozen=True):
     async def built(self, services: Services) -> tuple[LoadedGame, Map, list[str]]:
         """The game, its map with its titles, and its warnings. This is slow: a thread does it."""
         with failing_to_start(self.entry):
-            return await services.builder.run(self._start)
+            return await services.builder.run(self.start)
 
-    def _start(self) -> tuple[LoadedGame, Map, list[str]]:
+    def start(self) -> tuple[LoadedGame, Map, list[str]]:
         played = self.setup.map
         if self.map_file is not None:
             played = titled_map(CUSTOM_MAP, self.map_file, played.name)
