@@ -68,11 +68,12 @@ async def play_councils(server, worlds, policy, warm_up, seconds):
     gc.disable()
     await asyncio.sleep(warm_up)
     figures = recorder.metrics = Metrics()
-    cpu = server.cpu_seconds()
+    cpu, own_cpu = server.cpu_seconds(), time.process_time()
     for bot in bots:
         bot.start_counting(time.monotonic())
     await asyncio.sleep(seconds)
     figures.cpu_us = (server.cpu_seconds() - cpu) * 1e6
+    figures.own_cpu = (time.process_time() - own_cpu) / seconds
     assert not figures.errors.keys() - {"illegal_action"}, figures.errors
     for bot in bots:
         bot.stop()
