@@ -117,6 +117,7 @@ def council(count=500):
         "The council's tick, in solo ticks": shared_us / solo_us,
         f"Council ticks within 50 ms, {worlds} (%)": 100 * shared.tick_lateness.share_within(0.05),
         f"Council ticks delivered, {worlds} (%)": 100 * shared.ticks_delivered / shared.ticks_due,
+        "Councils that played to the end of the measure": shared.playing / together.SEATS,
         "The councils' bots' own CPU (% of a core)": 100 * shared.own_cpu,
     }
 

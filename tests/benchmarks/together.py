@@ -74,7 +74,9 @@ async def play_councils(server, worlds, policy, warm_up, seconds):
     await asyncio.sleep(seconds)
     figures.cpu_us = (server.cpu_seconds() - cpu) * 1e6
     figures.own_cpu = (time.process_time() - own_cpu) / seconds
-    assert not figures.errors.keys() - {"illegal_action"}, figures.errors
+    # A council that has ended falls silent.
+    assert not figures.errors.keys() - {"illegal_action", "idle"}, figures.errors
+    figures.playing = sum(bot._view["status"] == "playing" for bot in bots)
     for bot in bots:
         bot.stop()
         bot.connection.close()

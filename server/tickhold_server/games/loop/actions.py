@@ -49,7 +49,7 @@ class Stay(Action, frozen=True):
 ACTIONS = (Place, Equip, Unequip, Drink, Buy, Sell, SellCoin, Depart, Stay)
 
 DEPART = Offer({"do": "depart"}, "Leave the castle", "g")
-STAY = Offer({"do": "stay"}, "Stay at the castle after all", "u")
+STAY = Offer({"do": "stay"}, "Stay at the castle after all", "z")
 
 
 def perform(world: World, hand: list[Item], action: Action) -> None:
