@@ -102,12 +102,24 @@ def loop_worlds(count):
     }
 
 
+class Unhurried(Frugal):
+    """Looks up every two seconds. Otherwise 2,000 bots would be late, and not the server."""
+
+    def __init__(self, legend):
+        super().__init__(legend)
+        self._looks_at = random.randrange(8)
+
+    def choose(self, view):
+        is_due = view["tick"] % 8 == self._looks_at or view["stats"]["phase"] == "castle"
+        return super().choose(view) if is_due else None
+
+
 def council(count=500):
     """Beside as many solo worlds, from the same saves and with the same bot in every seat."""
     saves, seconds = saves_around_loop_ten(), a_chunk_at(4)
-    solo = measure("loop", count, seconds=seconds, loop_saves=saves, policy=Frugal)
+    solo = measure("loop", count, seconds=seconds, loop_saves=saves, policy=Unhurried)
     with tempfile.TemporaryDirectory() as folder, BenchmarkServer(folder, saves) as server:
-        shared = asyncio.run(together.play_councils(server, count, Frugal, WARM_UP, seconds))
+        shared = asyncio.run(together.play_councils(server, count, Unhurried, WARM_UP, seconds))
     solo_us = solo.cpu_us / solo.ticks_delivered
     shared_us = shared.cpu_us / shared.ticks_delivered * together.SEATS
     worlds = f"{count:,} worlds"
