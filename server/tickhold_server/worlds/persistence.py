@@ -14,6 +14,7 @@ from tickhold_server.store.runs import Run
 from tickhold_server.store.seats import SeatProgress
 from tickhold_server.worlds.journal import Cause, Journal
 from tickhold_server.worlds.loading import LoadedGame
+from tickhold_server.worlds.race_progress import race_summary
 from tickhold_server.worlds.recording import RecordingWriter
 from tickhold_server.worlds.seats import Seat, Seats
 from tickhold_server.worlds.services import Services
@@ -158,8 +159,10 @@ class Persistence:
         runner, kind, ending = self._runner, self._next.kind, None
         if kind is WriteKind.LAST_WITHOUT_SNAPSHOT:
             return None
-        self._next.has_summary = runner.summary() != self._summary
-        self._summary = runner.summary()
+        summary = runner.summary()
+        if self._run.racing and not runner.result:
+            summary = race_summary(self._stream.game_view, summary)
+        self._next.has_summary, self._summary = summary != self._summary, summary
         if (result := runner.result) and self._run.status == "playing" and not self._ending:
             ending = Ending(status_of(result), result.score, self.is_ranked(), self._ended_at)
             self._next.has_result = True

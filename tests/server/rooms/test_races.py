@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.rooms import COUNTDOWN, gather, member, room_of, room_when, start
-from tests.support.toy_games import Tally
+from tests.support.toy_games import Tally, variant
 
 ADD = {"do": "add", "amount": 1}
 
@@ -203,3 +203,28 @@ def test_a_crash_between_the_last_ready_and_the_start_is_made_up_for(rig, people
     rig.restart()
     rig.wait(1)
     assert rig.again(ada).ok("rooms", mine=True)["rooms"][0]["match"] == 1
+
+
+def count(have, need):
+    return {"text": "Count", "met": have >= need, "have": have, "need": need}
+
+
+@pytest.mark.parametrize(
+    ("goal", "summary"),
+    [
+        ({"0": {"text": "Win", "met": False}}, "Total 0"),
+        ({"0": count(1, 3)}, "Goal 33%. Total 0"),
+        ({"0": count(1, 3) | {"have": "one"}}, "Goal 0%. Total 0"),
+        (
+            {"0": {"text": "All", "met": False, "op": "and"}, "0.0": count(5, 2)}
+            | {"0.1": {"text": "Any", "met": False, "op": "or"}}
+            | {"0.1.0": count(1, 2), "0.1.1": count(1, 4)},
+            "Goal 75%. Total 0",
+        ),
+    ],
+)
+def test_rivals_see_how_much_of_the_goal_is_met(rig, match, goal, summary):
+    view = {"view": lambda game: Tally.view(game) | {"goal": goal}}
+    rig.restart({"tally": variant(Tally, view)})
+    ada, _ = match("tally", "race")
+    assert member(ada, "bob")["summary"] == summary
