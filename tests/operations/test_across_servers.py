@@ -10,17 +10,6 @@ from tests.support.waiting import eventually
 from tests.support.wire import Wire
 
 
-@pytest.fixture(scope="module")
-def url(postgres):
-    return postgres.new_database()
-
-
-@pytest.fixture(scope="module")
-def servers(url, tmp_path_factory):
-    with servers_on(url, tmp_path_factory.mktemp("pair"), 2) as servers:
-        yield servers
-
-
 @pytest.fixture
 def on(servers):
     """Connects to server 0 or 1, as the same account as `like` if that is given."""

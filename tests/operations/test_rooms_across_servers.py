@@ -6,24 +6,13 @@ from contextlib import ExitStack
 import pytest
 
 from tests.faults import maps
-from tests.support.cluster import servers_on
+from tests.support.cluster import fetch
 from tests.support.postgres import query
 from tests.support.rooms import gather, member, room_when, skip_countdown, start
 from tests.support.waiting import eventually
 from tests.support.wire import Wire
 
 ADD = {"do": "add", "amount": 1}
-
-
-@pytest.fixture(scope="module")
-def url(postgres):
-    return postgres.new_database()
-
-
-@pytest.fixture(scope="module")
-def servers(url, tmp_path_factory):
-    with servers_on(url, tmp_path_factory.mktemp("pair"), 2) as servers:
-        yield servers
 
 
 @pytest.fixture
@@ -90,6 +79,7 @@ def test_a_race(on, match):
 def test_a_forwarded_seat_is_served_like_any_other(on, match, servers):
     ada, bob = match()
     assert (bob.snapshot["seat"], bob.view["told"]) == (1, ["0 arrives", "1 arrives"])
+    assert "tickhold_forwarded_seats 1.0" in fetch(f"{servers[1].http_url}/metrics")[1]
     for n in range(1, 21):
         bob.send("act", action=ADD, n=n)
     assert [bob.reply()["t"] for _ in range(20)] == ["ok"] * 20
