@@ -172,3 +172,18 @@ def test_seats_come_back_when_the_notices_were_cut_off(match, url):
     eventually(lambda: bob.ask("act", action=ADD, n=1).get("code") == "stale")
     for each in (ada, bob):
         view_when(each, lambda view: view["totals"] == [1, 1])
+
+
+def test_a_seat_has_resigned_by_the_time_that_its_part_is_answered(match):
+    _, bob = match()
+    bob.ok("part")
+    assert bob.refused("act", action={"do": "win"}) == "illegal_action"
+
+
+def test_a_leave_that_the_owner_never_stored_is_not_ok(match, servers):
+    _, bob = match()
+    servers[0].process.send_signal(signal.SIGSTOP)
+    try:
+        assert bob.refused("leave") == "storage"
+    finally:
+        servers[0].process.send_signal(signal.SIGCONT)

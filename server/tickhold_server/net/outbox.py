@@ -42,21 +42,21 @@ class Output(Protocol):
 
 
 class Outbox:
-    """`on_room` is called when the client has caught up or replies have left."""
+    """`on_space` is called when the client has caught up or replies have left."""
 
     def __init__(
         self,
         transport: Transport,
         clock: IReactorTime,
         unread_bytes: int,
-        on_room: Callable[[], None],
+        on_space: Callable[[], None],
     ) -> None:
         self.behind_since: float | None = None
         self.take_snapshot: Callable[[], Message | None] = lambda: None
         self._transport = transport
         self._clock = clock
         self._unread_bytes = unread_bytes
-        self._on_room = on_room
+        self._on_space = on_space
         self._snapshot_bytes = 0
         self._owes_snapshot = False
         self._owed_room: bytes | None = None
@@ -122,7 +122,7 @@ class Outbox:
             replies.popleft()
             self._held_bytes -= len(payload)
             self._transport.send(payload)
-        self._on_room()
+        self._on_space()
 
     def _backlog_changed(self) -> None:
         backlog = self._transport.socket.backlog

@@ -9,12 +9,12 @@ import msgpack
 from tickhold_server.config.settings import Settings
 from tickhold_server.net.forwarding.forwarding import ClusterForwarding
 from tickhold_server.net.forwarding.links import SILENT_SWEEPS
-from tickhold_server.net.forwarding.post import Post
+from tickhold_server.net.forwarding.sender import Sender
 from tickhold_server.net.passwords import Passwords
 from tickhold_server.net.server import Server
 from tickhold_server.process.periodic import EXPIRY_SECONDS, repeat
 from tickhold_server.scheduling.worker import ThreadWorker
-from tickhold_server.store import mail, notices
+from tickhold_server.store import batches, notices
 from tickhold_server.store.listener import listen
 from tickhold_server.store.opening import open_database, postgres_address
 from tickhold_server.worlds.cluster.node import HEARTBEAT_SECONDS, REVIEW_SECONDS, Node
@@ -26,13 +26,13 @@ def cluster_server(reactor: Any, settings: Settings, host: Host, passwords: Pass
     node = Node(host)
     server = Server(settings, host, passwords, node.spectating)
     lobby = server.lobby
-    post = Post(reactor, ThreadWorker(reactor, "post"), partial(open_database, settings))
-    server.forwarding = forwarding = ClusterForwarding(server, post)
-    letters = mail.LetterReader()
+    sender = Sender(reactor, ThreadWorker(reactor, "sender"), partial(open_database, settings))
+    server.forwarding = forwarding = ClusterForwarding(server, sender)
+    reader = batches.BatchReader()
 
-    def read_mail(notice: str) -> None:
-        if (letter := letters.read(notice)) is not None:
-            forwarding.links.receive_all(msgpack.unpackb(letter))
+    def read_notice(notice: str) -> None:
+        if (batch := reader.read(notice)) is not None:
+            forwarding.links.receive_all(msgpack.unpackb(batch))
 
     def review() -> None:
         node.review()
@@ -42,7 +42,7 @@ def cluster_server(reactor: Any, settings: Settings, host: Host, passwords: Pass
         notices.RUNS_CHANNEL: node.noticed,
         notices.ROOMS_CHANNEL: lobby.noticed,
         notices.ORDERS_CHANNEL: lambda _: lobby.orders.look_soon(),
-        mail.channel_of(server.host.id): read_mail,
+        batches.channel_of(server.host.id): read_notice,
     }
 
     def start() -> None:

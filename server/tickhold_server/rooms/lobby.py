@@ -64,6 +64,8 @@ class Lobby:
         self._heard[news.code].add(listener, account)
         # Another server's notice may have come just before the room was heard here.
         self.noticed(news.code)
+        if news.room.can_start:
+            self.settle_soon([news.code])
         return news.code, news.lines
 
     async def change(self, listener: Listener, account: str, change: Change) -> None:
@@ -87,7 +89,7 @@ class Lobby:
         # The place is given up for good by now, and the rest is tried again if it fails.
         with suppress(StorageError):
             for run_id in entered:
-                await self.orders.carry_out(run_id)
+                await self.orders.wait_for(run_id)
             await self._start_if_ready(news.room)
 
     def stop_hearing(self, listener: Listener) -> None:
@@ -157,7 +159,7 @@ class Lobby:
             listeners.tell(news)
             self._forget_if_unheard(news.code)
             members = news.room.members if news.room else []
-            offline = {each.account for each in members if each.offline_since is not None}
+            offline = {each.account for each in members if not each.is_online}
             # The store took this server for dead, or was told of a connection's end too late.
             if not offline.isdisjoint(listeners.accounts.values()):
                 self.settle_soon([news.code])

@@ -36,7 +36,7 @@ def describe_room(room: Room, now: int) -> Message:
 def _members(room: Room) -> list[Message]:
     results = {each.account: _result(room, each) for each in room.entrants}
     return [
-        {"player": each.player, "ready": bool(each.ready), "online": each.offline_since is None}
+        {"player": each.player, "ready": bool(each.ready), "online": each.is_online}
         | results.get(each.account, {})
         for each in room.members
     ]

@@ -3,6 +3,8 @@
 import logging
 from functools import partial
 
+from twisted.internet.task import deferLater
+
 from tickhold_protocol import RequestError
 from tickhold_server.store import StorageError, orders
 from tickhold_server.store.orders import Kind, Order
@@ -12,6 +14,8 @@ from tickhold_server.worlds.host import Host
 from tickhold_server.worlds.world import World
 
 log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.02
 
 
 class Orders:
@@ -27,6 +31,20 @@ class Orders:
         for run_id in await self._store.read(orders.runs_with_orders, self._host.id):
             await self.carry_out(run_id)
 
+    async def wait_for(self, run_id: str) -> None:
+        """Return once a run's orders are carried out, on whichever server has it.
+
+        If that one is silent, the run is played again only after `carry_out` on the next.
+        """
+        services = self._host.services
+        deadline = services.clock.seconds() + services.limits.silent_server_seconds
+        await self.carry_out(run_id)
+        while services.clock.seconds() < deadline:
+            pending = await self._store.read(orders.of_run, run_id)
+            if not pending:
+                return
+            await deferLater(services.clock, _POLL_SECONDS)
+
     async def carry_out(self, run_id: str) -> None:
         """Orders that cannot be carried out now, or here, stay for a later look."""
         given = await self._store.read(orders.of_run, run_id)
@@ -40,7 +58,7 @@ class Orders:
             if isinstance(error, StorageError) and not error.details.get("damaged"):
                 return
             log.warning("Run %s could not be ended for its room. %s", run_id, error)
-            await self._store.write(orders.give_up, run_id, given)
+            await self._store.write(orders.fail, run_id, given)
         else:
             await self._store.write(orders.finish, run_id, given)
 

@@ -18,6 +18,8 @@ def find(tx: Transaction, run_id: str) -> str | None:
 
 def bytes_of(tx: Transaction, account: str) -> int:
     total: int | None = tx.rows(
-        "SELECT SUM(LENGTH(data)) FROM map_files WHERE account = ?", account
+        "SELECT SUM(LENGTH(data)) FROM map_files WHERE run IN (SELECT run FROM map_files"
+        " WHERE account = ? UNION SELECT run FROM seats WHERE account = ? AND hidden = 0)",
+        *(account, account),
     )[0][0]
     return total or 0

@@ -4,12 +4,13 @@ Every change to a room is made between two calls of `settle`, which locks it. A 
 before its runs, and runs before accounts.
 """
 
+import math
 import secrets
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tickhold_server.store import notices, orders, ownership, rooms, seats
+from tickhold_server.store import notices, orders, ownership, rooms, runs, seats
 from tickhold_server.store.compression import decompress
 from tickhold_server.store.database import Transaction
 from tickhold_server.store.progress import Progress, write
@@ -55,24 +56,21 @@ def settle(tx: Transaction, code: str, now: int) -> Room | None:
     if not tx.row(f"SELECT 1 FROM rooms WHERE code = ?{tx.for_update}", code):
         return None
     _note_who_is_online(tx, code, now)
-    _note_results(tx, code, now)
+    note_results(tx, code)
     room = _locked(tx, code)
     if room.status == "playing" and all(each.status != "playing" for each in room.entrants):
         _end_match(tx, room, now)
-    elif room.status == "playing" and room.ends_at and room.ends_at <= now:
-        for each in room.entrants:
-            if each.status == "playing":
-                orders.give(tx, each.run, orders.Kind.RESIGN)
+    elif room.status == "playing" and (deadline := _deadline(room)) and deadline <= now:
+        _resign_the_rest(tx, room, now)
     elif room.status == "waiting":
         tx.change(
             "DELETE FROM members WHERE room = ? AND offline_since <= ?", code, now - ABSENT_AFTER
         )
     room = _locked(tx, code)
-    due_at = _due_at(room, now)
-    is_deserted = room.status == "playing" and not room.ends_at and due_at and due_at <= now
-    if not room.members or is_deserted:
+    if not room.members or (_deserted_at(room) or math.inf) <= now:
         close(tx, room)
         return None
+    due_at = _due_at(room, now)
     tx.change(
         "UPDATE rooms SET due_at = ? WHERE code = ? AND COALESCE(due_at, -1) <> ?",
         *(due_at, code, due_at or -1),
@@ -98,7 +96,7 @@ def _note_who_is_online(tx: Transaction, code: str, now: int) -> None:
     )
 
 
-def _note_results(tx: Transaction, code: str, now: int) -> None:
+def note_results(tx: Transaction, code: str) -> None:
     """They are copied, so that they stay on show when a run or an account is deleted."""
     for account, status, score, summary, ended_at in tx.rows(
         "SELECT e.account, COALESCE(s.status, r.status, 'lost'), COALESCE(s.score, r.score, 0),"
@@ -108,7 +106,7 @@ def _note_results(tx: Transaction, code: str, now: int) -> None:
         tx.change(
             "UPDATE entrants SET status = ?, score = ?, summary = ?, ended_at = ?"
             " WHERE room = ? AND account = ?",
-            *(status, score, summary, ended_at or now, code, account),
+            *(status, score, summary, ended_at, code, account),
         )
 
 
@@ -118,9 +116,45 @@ def _due_at(room: Room, now: int) -> int | None:
         return now + _START_RETRY
     if room.status == "waiting":
         return min(offline) + ABSENT_AFTER if offline else None
-    if room.ends_at is None and offline and len(offline) == len(room.members):
-        return max(offline) + DESERTED_AFTER
-    return room.ends_at
+    return _deadline(room) or _deserted_at(room)
+
+
+def _deadline(room: Room) -> int | None:
+    """When those who still play are resigned.
+
+    A shared match has one only while a member who has finished waits for others who are all gone.
+    """
+    if room.ends_at:
+        return room.ends_at
+    playing = {each.account for each in room.entrants if each.status == "playing"}
+    gone = [each.offline_since for each in room.members if each.account in playing]
+    is_awaited = any(each.is_online for each in room.members if each.account not in playing)
+    return _after_the_last(gone, ABSENT_AFTER) if is_awaited else None
+
+
+def _deserted_at(room: Room) -> int | None:
+    if room.status == "waiting" or room.ends_at:
+        return None
+    return _after_the_last([each.offline_since for each in room.members], DESERTED_AFTER)
+
+
+def _after_the_last(offline_since: list[int | None], wait: int) -> int | None:
+    """None while any is online."""
+    times = [each for each in offline_since if each is not None]
+    return max(times) + wait if times and len(times) == len(offline_since) else None
+
+
+def _resign_the_rest(tx: Transaction, room: Room, now: int) -> None:
+    rest = [each for each in room.entrants if each.status == "playing"]
+    # A client that knows nothing of rooms plays its seat without being online in one.
+    if not any(seats.is_present(tx, each.run, each.seat) for each in rest):
+        for each in rest:
+            orders.give(tx, each.run, orders.Kind.RESIGN, each.seat)
+    else:
+        tx.change(
+            "UPDATE members SET offline_since = ? WHERE room = ? AND offline_since IS NOT NULL",
+            *(now, room.code),
+        )
 
 
 def _end_match(tx: Transaction, room: Room, now: int) -> None:
@@ -146,6 +180,14 @@ def close(tx: Transaction, room: Room) -> None:
     tx.change("DELETE FROM rooms WHERE code = ?", room.code)
 
 
+def delete_run(tx: Transaction, run_id: str, account: str) -> tuple[Run, bool]:
+    """`runs.delete`, once the run's room has its result."""
+    own_room = "SELECT code FROM rooms WHERE code = (SELECT room FROM runs WHERE id = ?)"
+    for (code,) in tx.rows(own_room + tx.for_update, run_id):
+        note_results(tx, code)
+    return runs.delete(tx, run_id, account)
+
+
 def map_file(tx: Transaction, code: str) -> str | None:
     row = tx.row("SELECT map_file FROM rooms WHERE code = ?", code)
     return decompress(row[0]).decode() if row and row[0] else None
@@ -158,7 +200,7 @@ def start(tx: Transaction, room: Room, opening: Opening, now: int) -> None:
         return
     starts_at = now + COUNTDOWN
     ends_at = starts_at + round(choices.minutes * 60 * _SECOND) if choices.minutes else None
-    run = replace(opening.run, starts_at=starts_at, attached_at=now)
+    run = replace(opening.run, starts_at=starts_at, ends_at=ends_at, attached_at=now)
     tx.change("DELETE FROM entrants WHERE room = ?", room.code)
     if choices.kind == "race":
         places = [(_add_run(tx, replace(run, account=each), [], opening), 0) for each in accounts]

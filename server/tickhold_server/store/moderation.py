@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tickhold_server.store import accounts, notices, seats
+from tickhold_server.store import accounts, matches, notices, seats
 from tickhold_server.store.database import Transaction
 
 
@@ -41,7 +41,9 @@ def delete_account(tx: Transaction, account: str) -> list[str]:
     """Remove an account with all that it has, and return the ids of the runs that went."""
     # Servers lock rooms, then runs and then accounts, each in this order.
     own_rooms = "code IN (SELECT room FROM members WHERE account = ?)"
-    tx.rows(f"SELECT 1 FROM rooms WHERE {own_rooms} ORDER BY code{tx.for_update}", account)
+    locking = f"SELECT code FROM rooms WHERE {own_rooms} ORDER BY code{tx.for_update}"
+    for (code,) in tx.rows(locking, account):
+        matches.note_results(tx, code)
     tx.change(f"UPDATE rooms SET due_at = 0 WHERE {own_rooms}", account)
     owned = tx.rows(
         "SELECT id, account FROM runs WHERE id IN (SELECT id FROM runs WHERE account = ?"
@@ -49,7 +51,7 @@ def delete_account(tx: Transaction, account: str) -> list[str]:
         f" ORDER BY id{tx.for_update}",
         *(account, account),
     )
-    gone = [run for run, is_alone in owned if is_alone or seats.give_up(tx, run, account)]
+    gone = [run for run, is_alone in owned if is_alone or seats.hide(tx, run, account)]
     tx.change("DELETE FROM accounts WHERE id = ?", account)
     accounts.note_login_change(tx)
     for run in gone:

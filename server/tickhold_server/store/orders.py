@@ -55,7 +55,7 @@ def finish(tx: Transaction, run_id: str, orders: list[Order]) -> None:
         )
 
 
-def give_up(tx: Transaction, run_id: str, orders: list[Order]) -> None:
+def fail(tx: Transaction, run_id: str, orders: list[Order]) -> None:
     """The run cannot be opened. Those who were to resign have lost, so that their match can end."""
     tx.change(
         "UPDATE rooms SET due_at = 0 WHERE code = (SELECT room FROM runs WHERE id = ?)", run_id

@@ -12,7 +12,7 @@ from tickhold_server.store.runs import Run
 _GIVEN = (
     *("id", "game", "mode", "map", "map_name", "map_about", "options", "seed", "daily", "private"),
     *("board", "rules_version", "owner", "attached_at", "room", "racing", "starts_at"),
-    "turn_seconds",
+    *("ends_at", "turn_seconds"),
 )
 
 

@@ -22,6 +22,10 @@ class Member(Struct, frozen=True):
     # None while a connection of the account hears the room.
     offline_since: int | None
 
+    @property
+    def is_online(self) -> bool:
+        return self.offline_since is None
+
 
 class Entrant(Struct, frozen=True):
     """One who started the latest match, and may have left the room since."""
@@ -73,7 +77,7 @@ class Room(Struct, frozen=True):
 
     @property
     def can_start(self) -> bool:
-        enough = len(self.members) >= self.choices.fewest
+        enough = sum(each.is_online for each in self.members) >= self.choices.fewest
         return self.status == "waiting" and enough and all(each.ready for each in self.members)
 
 
@@ -130,6 +134,13 @@ def news(tx: Transaction, code: str, after_line: int) -> News:
     lines = chat.after(tx, code, after_line) if room.lines > after_line else []
     kicked = tx.rows("SELECT account FROM kicks WHERE room = ?", code)
     return News(code, room, lines, frozenset(account for (account,) in kicked))
+
+
+def is_known_to(tx: Transaction, code: str, account: str) -> bool:
+    """Whether there is such a room, as far as the account may know."""
+    kicked = "SELECT room FROM kicks WHERE room = ? AND account = ?"
+    query = f"SELECT 1 FROM rooms WHERE code = ? AND code NOT IN ({kicked})"
+    return tx.row(query, code, code, account) is not None
 
 
 def codes_of(tx: Transaction, account: str) -> list[str]:

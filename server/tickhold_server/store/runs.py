@@ -52,6 +52,7 @@ class Run(Struct, frozen=True):
     room: str | None = None
     racing: int = 0
     starts_at: int = 0
+    ends_at: int | None = None
     turn_seconds: float | None = None
     seats: tuple[SeatRow, ...] = ()
 
@@ -137,7 +138,7 @@ def delete(tx: Transaction, run_id: str, account: str) -> tuple[Run, bool]:
     """The run as it was, and whether it has gone: a shared one stays while another has it."""
     run = lock_own(tx, run_id, account)
     if run.seats:
-        return run, seats.give_up(tx, run_id, account)
+        return run, seats.hide(tx, run_id, account)
     lock_bests(tx, account)
     tx.change("DELETE FROM runs WHERE id = ?", run_id)
     notices.announce(tx, run_id)

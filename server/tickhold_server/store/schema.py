@@ -211,6 +211,7 @@ ALTER TABLE runs ADD COLUMN room TEXT;
 -- 1 until its race is over.
 ALTER TABLE runs ADD COLUMN racing INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN starts_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN ends_at BIGINT;
 ALTER TABLE runs ADD COLUMN turn_seconds DOUBLE PRECISION;
 
 -- For each player of a shared run, what `runs` holds for the player of any other.

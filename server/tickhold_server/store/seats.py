@@ -48,6 +48,12 @@ def of_runs(tx: Transaction, run_ids: list[str]) -> dict[str, tuple[SeatRow, ...
     return {run_id: of_run(tx, run_id) for run_id in run_ids}
 
 
+def is_present(tx: Transaction, run_id: str, seat: int) -> bool:
+    is_open = f"owner IN {notices.LIVING_SERVERS}" if tx.shared else "owner IS NOT NULL"
+    query = "SELECT 1 FROM seats JOIN runs ON id = run WHERE run = ? AND seat = ? AND present = 1"
+    return tx.row(f"{query} AND {is_open}", run_id, seat) is not None
+
+
 def add(tx: Transaction, run_id: str, accounts: list[str]) -> None:
     for seat, account in enumerate(accounts):
         tx.change("INSERT INTO seats (run, seat, account) VALUES (?, ?, ?)", run_id, seat, account)
@@ -69,7 +75,7 @@ def write(tx: Transaction, run_id: str, news: SeatProgress) -> None:
         )
 
 
-def give_up(tx: Transaction, run_id: str, account: str) -> bool:
+def hide(tx: Transaction, run_id: str, account: str) -> bool:
     """Resign an account's seat and hide the run from it. Says whether that deleted the run."""
     [(seat,)] = tx.rows(
         "UPDATE seats SET hidden = 1 WHERE run = ? AND account = ? RETURNING seat", run_id, account

@@ -13,7 +13,7 @@ from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.errors import DetachReason
 from tickhold_protocol.text import printable
 from tickhold_server.monitoring.logs import event
-from tickhold_server.store import StorageError, ownership, runs
+from tickhold_server.store import StorageError, matches, ownership, runs
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.ownership import Claim, Save
 from tickhold_server.store.runs import Run
@@ -126,8 +126,8 @@ class Host:
             try:
                 if run.seats:
                     world.set_seat_rows(run.seats)
-                change(world)
                 world.simulation.set_present(world.seats.present)
+                change(world)
             finally:
                 world.close_if_empty()
             if (persistence := world.simulation.persistence) and (stored := persistence.stored()):
@@ -242,7 +242,7 @@ class Host:
     async def delete(self, run_id: str, account: Account) -> tuple[Run, bool]:
         """The run as it was, and whether it has gone: a shared one stays while another has it."""
         async with self.locked(run_id):
-            run, is_gone = await self.services.store.write(runs.delete, run_id, account.id)
+            run, is_gone = await self.services.store.write(matches.delete_run, run_id, account.id)
             if is_gone:
                 self.deleted(run_id)
             return run, is_gone

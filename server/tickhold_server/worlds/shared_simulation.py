@@ -31,6 +31,8 @@ class SharedSimulation(Simulation):
             for seat, view in enumerate(game.seat_views)
         ]
         self._keep_results()
+        # If the saved game has anybody present, its last world ended under them all.
+        self._is_newly_loaded = True
         self._turns: TurnTimer | None = None
         if run.turn_seconds:
             self._turns = TurnTimer(self._services.clock, run.turn_seconds, weakly(self._time_out))
@@ -42,7 +44,7 @@ class SharedSimulation(Simulation):
         return seat.result
 
     def check_may_step(self, seat: Seat) -> None:
-        if len(self._seats.viewers) > 1:
+        if self._runner.present - {seat.number}:
             raise RequestError(ErrorCode.ILLEGAL_ACTION, "You cannot step while others play.")
         super().check_may_step(seat)
 
@@ -66,12 +68,15 @@ class SharedSimulation(Simulation):
 
     def set_present(self, seats: Collection[int]) -> None:
         runner = self._runner
-        # Arrivals go first, so that the game never decides for a seat that is on its way in.
-        changes: list[tuple[int, Notice]] = [(seat, "arrive") for seat in sorted(seats)]
-        changes += [(seat, "leave") for seat in sorted(runner.present.difference(seats))]
-        for seat, notice in changes:
-            if not runner.results[seat] and (seat in runner.present) != (notice == "arrive"):
-                self._tell(seat, notice)
+        gone = runner.present if self._is_newly_loaded else runner.present.difference(seats)
+        self._is_newly_loaded = False
+        # Those who are waited for go last, so that their going decides nothing if all go.
+        for seat in sorted(gone, key=lambda seat: (seat in runner.waiting_for, seat)):
+            if not runner.results[seat]:
+                self._tell(seat, "leave")
+        for seat in sorted(set(seats) - runner.present):
+            if not runner.results[seat]:
+                self._tell(seat, "arrive")
         self._time_turns()
 
     def _time_out(self, seat: int) -> None:

@@ -167,12 +167,18 @@ class Simulation:
         self._check_unfinished(seat)
         if self._run.starts_at and self._seconds_to_start():
             raise RequestError(ErrorCode.ILLEGAL_ACTION, "The match has not started yet.")
+        if self._run.ends_at and self._is_time_up():
+            raise RequestError(ErrorCode.ILLEGAL_ACTION, "The race's time is up.")
 
     def check_may_step(self, seat: Seat) -> None:
         if self._run.racing:
             raise RequestError(ErrorCode.ILLEGAL_ACTION, "You cannot step in a race.")
         if self._run.room:
             self.check_may_move(seat)
+
+    def _is_time_up(self) -> bool:
+        """The room ends the race a moment later, and nobody may win meanwhile."""
+        return self._services.calendar.now() >= (self._run.ends_at or 0)
 
     def _seconds_to_start(self) -> float:
         return max(0, self._run.starts_at - self._services.calendar.now()) / 1_000_000
@@ -259,6 +265,8 @@ class Simulation:
 
     def _tick(self, now: float) -> FollowUp | None:
         persistence, runner = self.persistence, self._runner
+        if self._run.ends_at and self._is_time_up():
+            return None
         due = persistence is not None and persistence.is_due(now)
         if persistence and persistence.is_too_far_ahead(now):
             if due:

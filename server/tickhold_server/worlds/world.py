@@ -95,7 +95,7 @@ class World:
         """Give an account's seat to a connection, in place of any other."""
         seat, simulation = self.seats.of_account(account), self.simulation
         present = self.seats.present
-        if present == {seat.number} and not simulation.paused:
+        if self._plays_alone(seat) and not simulation.paused:
             simulation.set_clock(paused=True, speed=None)
         simulation.set_present(present | {seat.number})
         seat.take(player, attachment, simulation.stream.seq)
@@ -115,15 +115,19 @@ class World:
             return
         # A failure is the world's to deal with, and must not keep the player from leaving.
         with suppress(RequestError):
-            if simulation.persistence and not simulation.paused and len(self.seats.viewers) == 1:
+            if simulation.persistence and not simulation.paused and self._plays_alone(seat):
                 # It comes back paused, and at the seq that its player saw last.
                 simulation.set_clock(paused=True, speed=None)
         seat.viewer = None
-        if self._state is WorldState.OPEN:
+        # A stop sends the seats away one by one, which must decide nothing in the game.
+        if self._state is WorldState.OPEN and not self._services.stopping:
             with suppress(RequestError):
                 simulation.set_present(self.seats.present)
         self._announce_seats()
         self.close_if_empty()
+
+    def _plays_alone(self, seat: Seat) -> bool:
+        return [each for each in self.seats if each.viewer and not each.result] == [seat]
 
     def close_if_empty(self) -> None:
         if not self.seats.viewers:

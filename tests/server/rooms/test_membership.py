@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.rooms import gather, member, room_of, start
+from tests.support.rooms import gather, member, room_of, room_when, start
 from tests.support.toy_games import Abacus
 
 
@@ -209,8 +209,9 @@ def test_a_room_whose_game_has_gone_is_closed(rig, people):
     code = gather([ada, bob], "tally", "race")
     ada.ok("ready", ready=True)
     rig.restart({"abacus": Abacus})
-    bob = rig.again(bob)
-    bob.ok("join", room=code)
+    ada, bob = rig.again(ada), rig.again(bob)
+    for client in (ada, bob):
+        client.ok("join", room=code)
     bob.ok("ready", ready=True)
     assert bob.pushes[-1] == {"t": "parted", "room": code, "reason": "closed"}
 
@@ -225,3 +226,22 @@ def test_a_member_who_reads_nothing_is_owed_only_the_latest_room(rig, people):
     bob.socket.drain()
     assert len(bob.arrived()) < 10
     assert member(bob, "ada")["ready"]
+
+
+def test_a_match_waits_for_a_second_member_who_is_online(rig, people):
+    ada, bob = people(2)
+    code = gather([ada, bob], "tally", "race")
+    ada.ok("ready", ready=True)
+    ada.close()
+    bob.ok("ready", ready=True)
+    assert room_of(bob)["status"] == "waiting"
+    rig.again(ada).ok("join", room=code)
+    assert room_when(bob, lambda room: room["status"] == "playing")
+
+
+def test_a_burst_of_guesses_does_not_outrun_the_limit(rig):
+    code = gather([rig.player()], "tally", "race")
+    *guessers, lucky = [rig.player() for _ in range(11)]
+    for client in guessers:
+        client.send("join", room="AAAAAA")
+    assert lucky.refused("join", room=code) == "rate_limited"

@@ -196,13 +196,34 @@ def test_a_rematch_has_new_runs_and_a_new_seed(rig, match):
 
 def test_a_crash_between_the_last_ready_and_the_start_is_made_up_for(rig, people):
     ada, bob = people(2)
-    gather([ada, bob], "abacus", "race")
+    code = gather([ada, bob], "abacus", "race")
     ada.ok("ready", ready=True)
     bob.send("ready", ready=True)
     rig.disk.work()
     rig.restart()
-    rig.wait(1)
-    assert rig.again(ada).ok("rooms", mine=True)["rooms"][0]["match"] == 1
+    for client in map(rig.again, (ada, bob)):
+        client.ok("join", room=code)
+    assert client.until("room")["match"] == 1
+
+
+def test_nobody_wins_between_the_time_limit_and_the_end_of_the_race(rig, match):
+    ada, _ = match("tally", "race", minutes=1)
+    ada.ok("clock", paused=False)
+    rig.date_offset += 60
+    rig.run(1)
+    assert ada.refused("act", action={"do": "win"}) == "illegal_action"
+    assert (ada.view["status"], ada.view["tick"]) == ("playing", 0)
+
+
+@pytest.mark.parametrize("way", ["delete", "unregister"])
+def test_a_win_stands_however_soon_its_run_is_deleted(rig, match, way):
+    ada, bob = match("abacus", "race")
+    ada.send("act", action={"do": "win"})
+    ada.send(way, run=ada.run)
+    bob.act("add", amount=5)
+    bob.ok("abandon")
+    over(bob)
+    assert member(bob)["place"] == 2
 
 
 def count(have, need):

@@ -1,12 +1,15 @@
 import itertools
 import logging
+import random
 
 import pytest
+from twisted.internet.defer import Deferred
 
 from tests.support.rooms import COUNTDOWN, gather, member, room_of, room_when, start
 from tests.support.toy_games import variant
 from tests.support.toy_shared_game import Club
 from tickhold_server.games import Result, SharedGame
+from tickhold_server.games.loop import Loop
 
 ADD = {"do": "add", "amount": 1}
 
@@ -146,7 +149,7 @@ def test_a_crash_keeps_each_seats_actions_and_tells_the_game_who_is_gone(rig, ma
     assert back.ok("resume", run=bob.run)["warnings"] == []
     assert (back.snapshot["acts"], back.view["totals"]) == (1, [3, 10, 0])
     assert back.view["stats"] == view(bob)["stats"]
-    assert back.view["told"][-2:] == ["2 resigns", "0 leaves"]
+    assert back.view["told"][-4:] == ["2 resigns", "0 leaves", "1 leaves", "1 arrives"]
 
 
 def test_a_failed_write_takes_every_seat_back_to_the_store(rig, match, caplog):
@@ -320,3 +323,54 @@ def test_a_faulty_game_stops_at_its_last_good_step(rig, match, caplog, methods, 
     assert ada.ok("runs")["runs"][0]["status"] == "playing"
     bob.ok("resume", run=bob.run)
     assert bob.view["totals"] == [0, 0]
+
+
+@pytest.mark.parametrize("still_playing", [False, True])
+def test_a_vanished_seat_does_not_keep_those_who_have_finished_from_a_rematch(
+    rig, match, still_playing
+):
+    ada, bob = match("club", "shared")
+    bob.close()
+    if still_playing:
+        rig.again(bob).ok("resume", run=bob.run)
+    rig.wait(600)
+    assert view(ada)["told"][-1] != "1 resigns"
+    ada.ok("abandon")
+    rig.wait(1)
+    rig.run(0.25)
+    ada.arrived()
+    assert room_of(ada)["status"] == ("playing" if still_playing else "waiting")
+
+
+@pytest.mark.parametrize("stop", ["cleanly", "by a crash"])
+@pytest.mark.parametrize("chosen", [0, 1])
+def test_a_restart_does_not_choose_for_the_seat_that_is_waited_for(rig, match, stop, chosen):
+    rig.restart({"loop": Loop})
+    players = match("loop", "shared")
+    players[0].ok("clock", paused=False, speed=8)
+    while view(players[0])["stats"]["phase"] != "castle":
+        rig.run(0.25)
+    players[chosen].act("depart")
+    if stop == "cleanly":
+        Deferred.fromCoroutine(rig.server.close_all())
+        rig.run(0.25)
+    rig.restart({"loop": Loop})
+    back = rig.again(players[chosen])
+    back.ok("resume", run=players[0].run)
+    assert (back.view["stats"]["phase"], back.view["waiting_for"]) == ("castle", [chosen])
+
+
+def test_a_resigned_seat_that_looks_on_is_no_other_player(match):
+    ada, bob = match("club", "shared")
+    bob.ok("abandon")
+    ada.ok("clock", paused=False)
+    ada.ok("leave")
+    ada.ok("resume", run=ada.run)
+    assert ada.ok("step", ticks=1)["ticks"] == 1
+
+
+def test_a_map_file_counts_for_each_member(rig, match):
+    rig.restart({"club": variant(Club, map_words=["club"])}, account_bytes=5000)
+    _, bob = match("club", "shared", map_text=random.Random(1).randbytes(6000).hex())
+    bob.act("win")
+    assert bob.refused("ready", ready=True) == "limit"

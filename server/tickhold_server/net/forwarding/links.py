@@ -90,11 +90,11 @@ class Links:
     """This server's ends. `accept` makes the end of a link that another has opened."""
 
     def __init__(
-        self, server: str, post: Callable[[str, Frame], None], accept: Callable[[Link], End]
+        self, server: str, send: Callable[[str, Frame], None], accept: Callable[[Link], End]
     ) -> None:
         self.server = server
         self.open: dict[tuple[str, int, bool], Link] = {}
-        self._post = post
+        self._send = send
         self._accept = accept
         self._numbers = itertools.count()
 
@@ -107,7 +107,7 @@ class Links:
         if peer == self.server:
             self.receive(frame)
         else:
-            self._post(peer, frame)
+            self._send(peer, frame)
 
     def receive(self, frame: Frame) -> None:
         key = (frame.sender, frame.link, not frame.from_opener)

@@ -44,22 +44,23 @@ async def join(session: Session, request: Join) -> Message:
     if request.room is None:
         code, lines = await server.lobby.enter(session, account.id, await _quick(session, request))
     else:
-        code, key = request.room.strip().upper()[:20], address_key(session.peer)
-        # A member who reconnects must not be kept out by a neighbour's guesses.
-        if (refusal := server.wrong_codes.refusal(key)) and code not in await _own_rooms(session):
-            raise refusal
-        try:
-            _, lines = await server.lobby.enter(session, account.id, lambda *_: code)
-        except RequestError as error:
-            if error.code == ErrorCode.NOT_FOUND:
-                server.wrong_codes.spend(key)
-            raise
+        code = request.room.strip().upper()[:20]
+        await _check_code(session, code)
+        _, lines = await server.lobby.enter(session, account.id, lambda *_: code)
     shown = lines[-CHAT_LINES_SHOWN:] if server.settings.chat else []
     return {"room": code, "chat": [describe_line(code, line) for line in shown]}
 
 
-async def _own_rooms(session: Session) -> list[str]:
-    return await session.services.store.read(rooms.codes_of, session.logged_in().id)
+async def _check_code(session: Session, code: str) -> None:
+    """The limit is applied after the lookup, so that a burst of guesses cannot outrun it."""
+    account, store = session.logged_in().id, session.services.store
+    limit, key = session.server.wrong_codes, address_key(session.peer)
+    if not await store.read(rooms.is_known_to, code, account):
+        limit.spend(key)
+        raise rooms.no_such_room()
+    # A member who reconnects must not be kept out by a neighbour's guesses.
+    if (refusal := limit.refusal(key)) and code not in await store.read(rooms.codes_of, account):
+        raise refusal
 
 
 async def _quick(session: Session, request: Join) -> Finder:

@@ -86,6 +86,8 @@ async def resume(session: Session, request: Resume) -> Message:
     if (forwarded := await session.resume_elsewhere(request)) is not None:
         return forwarded
     warnings = await session.resume_here(request)
+    if isinstance(world := session.source, World) and world.run.room:
+        await session.server.lobby.orders.carry_out(world.run.id)
     session.server.following.player_attached(account.id)
     reply: Message = {"warnings": warnings}
     if request.log and isinstance(world := session.source, World):
@@ -104,7 +106,7 @@ async def delete(session: Session, request: Delete) -> Message:
         server.spectating.deleted(run.id)
     if run.room:
         server.lobby.settle_soon([run.room])
-        await server.lobby.orders.carry_out(run.id)
+        await server.lobby.orders.wait_for(run.id)
     return {}
 
 

@@ -16,7 +16,7 @@ from tickhold_server.net.session import Session
 from tickhold_server.store.accounts import Account
 
 
-class _GuestSession(Session):
+class _SeatSession(Session):
     silent_server: str | None = None
     reclaim = False
 
@@ -31,14 +31,14 @@ class _GuestSession(Session):
         )
 
 
-class Guest:
+class ServedSeat:
     """It is sent one request at a time, and serves it as a connection would."""
 
     def __init__(self, server: Server, link: Link) -> None:
         self.take_snapshot: Callable[[], Message | None] = lambda: None
         self._server = server
         self._link = link
-        self._session = _GuestSession(server, self, link.peer, self._yield)
+        self._session = _SeatSession(server, self, link.peer, self._yield)
         self._owes_reply = False
         self._detached: str | None = None
         self._has_left = False
@@ -72,7 +72,10 @@ class Guest:
         if self._has_left:
             return succeed(None)
         self._has_left = True
-        stored = self._session.hang_up()
+        self._session.leave()
+        stored = self._session.store_changes(succeeded=True) or succeed(None)
+        # The saver logs a failure, and the other end knows it by the lack of this.
+        stored.addCallbacks(lambda _: self._link.send("saved"), lambda failure: None)
         return stored.addCallback(lambda _: self._link.close(going=self._server.stopping))
 
     def _handled(self, succeeded: bool) -> None:
@@ -90,7 +93,7 @@ class Guest:
             self._link.send("snapshot", encode(snapshot))
 
     def push(self, message: Message) -> None:
-        """A guest hears no room, so this is `detached`."""
+        """It hears no room, so this is `detached`."""
         self._detached = message["reason"]
         self._tell_if_detached()
 

@@ -44,7 +44,8 @@ class ForwardedSeat(Forwarder):
         # One request at a time, or else one attempt to find the run again.
         self._turn = DeferredLock()
         self._reply: Deferred[Message] | None = None
-        self._closed: Deferred[None] | None = None
+        # After `leave`, fires with whether the run's server has saved the run.
+        self._saved: Deferred[bool] | None = None
         self._attachment: str | None = None
         self._silent_server: str | None = None
         # A snapshot, while it is being passed on. Patches are dropped while one is awaited.
@@ -104,9 +105,11 @@ class ForwardedSeat(Forwarder):
         link, self._link = self._link, None
         if link:
             link.close()
-        closed, self._closed = self._closed, None
-        if closed:
-            closed.callback(None)
+        self._settle_leave(saved=False)
+
+    def _settle_leave(self, *, saved: bool) -> None:
+        if self._saved and not self._saved.called:
+            self._saved.callback(saved)
 
     def _detach(self, reason: DetachReason) -> None:
         if self._state is SeatState.ATTACHED:
@@ -141,11 +144,11 @@ class ForwardedSeat(Forwarder):
     def leave(self, viewer: Viewer) -> None:
         self._state = SeatState.OVER
         if self._link:
-            self._closed = Deferred()
+            self._saved = Deferred()
             self._link.send("leave")
 
     def stored(self) -> Deferred[None] | None:
-        return self._closed
+        return self._saved.addCallback(_check_saved) if self._saved else None
 
     # As the link's end
 
@@ -153,6 +156,8 @@ class ForwardedSeat(Forwarder):
         if kind == "reply" and (reply := self._reply):
             self._reply = None
             reply.callback(msgpack.unpackb(body))
+        elif kind == "saved":
+            self._settle_leave(saved=True)
         elif self._state is SeatState.OVER:
             return
         elif kind == "show" and self._state is SeatState.ATTACHED and not self._awaits_snapshot:
@@ -183,6 +188,11 @@ class ForwardedSeat(Forwarder):
             reply.errback(_LinkLost())
         if self._state is SeatState.ATTACHED:
             Deferred.fromCoroutine(self._reconnect())
+
+
+def _check_saved(saved: bool) -> None:
+    if not saved:
+        raise StorageError("the run's server did not save its last moments")
 
 
 def _reason_for(error: RequestError) -> DetachReason | None:

@@ -1,4 +1,4 @@
-"""Gathering what this server has for the others into letters, one transaction at a time."""
+"""Gathering what this server has for the others into batches, one transaction at a time."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,10 +11,10 @@ from twisted.internet.task import deferLater
 
 from tickhold_protocol import encode
 from tickhold_server.scheduling.worker import Worker
-from tickhold_server.store import Database, StorageError, mail
+from tickhold_server.store import Database, StorageError, batches
 
 
-class Post:
+class Sender:
     """It has a thread and a connection of its own, so that no patch waits for a commit."""
 
     def __init__(
@@ -42,14 +42,14 @@ class Post:
         try:
             while self._waiting:
                 waiting, self._waiting = self._waiting, {}
-                letters = {server: encode(items) for server, items in waiting.items()}
-                await self._worker.run(partial(self._deliver, letters))
+                by_server = {server: encode(items) for server, items in waiting.items()}
+                await self._worker.run(partial(self._deliver, by_server))
         finally:
             self._sending = None
 
-    def _deliver(self, letters: dict[str, bytes]) -> None:
+    def _deliver(self, by_server: dict[str, bytes]) -> None:
         """What is lost is not sent again. Its links notice the gap, and are made anew."""
         with suppress(StorageError):
             self._database = self._database or self._connect()
             with self._database.transaction(write=False) as tx:
-                mail.send(tx, letters)
+                batches.send(tx, by_server)

@@ -1,6 +1,6 @@
 """Carrying bytes from one server to another, as PostgreSQL's notices.
 
-So a cluster needs no port, address or secret besides the database's. Letters arrive whole and in
+So a cluster needs no port, address or secret besides the database's. Batches arrive whole and in
 order, but only while their server listens.
 """
 
@@ -16,11 +16,11 @@ def channel_of(server: str) -> str:
     return f"tickhold_to_{server}"
 
 
-def send(tx: Transaction, letters: dict[str, bytes]) -> None:
-    """One letter to each of some servers. The notices of one transaction arrive together."""
+def send(tx: Transaction, batches: dict[str, bytes]) -> None:
+    """One batch to each of some servers. The notices of one transaction arrive together."""
     channels, notices = [], []
-    for server, letter in letters.items():
-        text = base64.b64encode(letter).decode()
+    for server, batch in batches.items():
+        text = base64.b64encode(batch).decode()
         starts = range(0, len(text), _PART_LENGTH)
         for number, start in enumerate(starts):
             channels.append(channel_of(server))
@@ -32,14 +32,14 @@ def send(tx: Transaction, letters: dict[str, bytes]) -> None:
     )
 
 
-class LetterReader:
-    """Puts letters together again from their notices."""
+class BatchReader:
+    """Puts batches together again from their notices."""
 
     def __init__(self) -> None:
         self._parts: list[str] = []
 
     def read(self, notice: str) -> bytes | None:
-        """The letter that this notice ends, if it ends one."""
+        """The batch that this notice ends, if it ends one."""
         number, count, part = notice.split(" ")
         if number == "0":
             self._parts = []
