@@ -21,6 +21,12 @@ def room_when(client, condition):
     return room_of(client)
 
 
+def view_when(client, condition):
+    while not condition(client.view):
+        assert client.receive()["t"] != "detached"
+    return client.view
+
+
 def gather(clients, game, kind, **choices):
     """Put clients that have accounts into a new room, and return its code."""
     code = clients[0].ok("host", game=game, kind=kind, **choices)["room"]
