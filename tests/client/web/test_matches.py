@@ -9,6 +9,7 @@ from tests.client.web.maps import RIGHT, dungeon
 from tests.client.web.steps import fits, from_menu, hand_over, link
 from tests.support import example_game
 from tests.support.browser import PHONE, PHONE_SIDEWAYS, button, cell, drawn_map, press, visit
+from tests.support.countdown import SHORT_COUNTDOWN
 from tests.support.server import ServerProcess
 from tests.support.wire import Wire
 
@@ -20,7 +21,8 @@ HIDE_THE_TAB = """Object.defineProperty(document, "hidden", {value: true, config
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     env = example_game.install(tmp_path_factory.mktemp("fleets"), "fleets")
-    with ServerProcess(tmp_path_factory.mktemp("server"), env=env) as process:
+    data = tmp_path_factory.mktemp("server")
+    with ServerProcess(data, env=env, command=SHORT_COUNTDOWN) as process:
         yield process
     assert "Traceback" not in process.log()
 
