@@ -12,6 +12,7 @@ from tests.support.browser import PHONE, PHONE_SIDEWAYS, button, cell, drawn_map
 from tests.support.countdown import SHORT_COUNTDOWN
 from tests.support.server import ServerProcess
 from tests.support.wire import Wire
+from tickhold_client.terminal.seats import seat_colour
 
 HIDE_THE_TAB = """Object.defineProperty(document, "hidden", {value: true, configurable: true});
     document.dispatchEvent(new Event("visibilitychange"));
@@ -131,6 +132,7 @@ def test_a_party_shows_companions_by_name_and_chat_beside_the_map(page, server, 
     with room_with_bea(page, server, token, game="sweeper", kind="shared") as bea:
         start(bea)
         expect(page.locator(".names")).to_have_text("bea")
+        expect(page.locator(".names bdi")).to_have_attribute("data-colour", seat_colour(0))
         expect(player(page, "bea")).to_contain_text(f"/{bea.view['stats']['max_hp']} HP")
         visit(page, server)
         page.reload()

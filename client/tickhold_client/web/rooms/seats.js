@@ -1,6 +1,7 @@
 /** How the players of a shared run are told apart. */
 
-const COLOURS = ["yellow", "cyan", "magenta", "green", "blue", "red", "white"];
+// In the terminal's order, so that players can call each other by colour.
+const COLOURS = ["cyan", "magenta", "green", "yellow", "blue", "red", "white"];
 
 /** @param {number} seat */
 export const seatColour = (seat) => `bright_${COLOURS[seat % COLOURS.length]}`;
