@@ -187,6 +187,18 @@ for (const code of ["not_found", "full", "rate_limited"]) {
   });
 }
 
+test("a member who is renamed elsewhere still knows their own row", async (t) => {
+  const { server, client } = await playing(t);
+  await client.enter("join", { room: "ABCDEF" });
+  for (const names of ["bea ada", "bea eve cy"]) {
+    const heard = once(client, "room");
+    const members = names.split(" ").map((player) => ({ player }));
+    server.push({ t: "room", room: "ABCDEF", match: 0, members });
+    await heard;
+  }
+  assert.deepEqual([client.account.name, client.member], ["eve", { player: "eve" }]);
+});
+
 test("a match's result keeps those who leave, until the next match", () => {
   const [ada, bea] = ["ada", "bea"].map((player) => ({ player, run: `${player}'s` }));
   const room = new Room("ABCDEF");

@@ -149,8 +149,13 @@ export class Client extends EventTarget {
 
   /** @param {string} wanted */
   async rename(wanted) {
-    const { name } = await this.#send("rename", { name: wanted });
-    this.#setAccount(this.account && { ...this.account, name });
+    this.#takeName((await this.#send("rename", { name: wanted })).name);
+  }
+
+  /** @param {string | undefined} name */
+  #takeName(name) {
+    if (!name || !this.account || name === this.account.name) return;
+    this.#setAccount({ ...this.account, name });
   }
 
   /**
@@ -336,10 +341,7 @@ export class Client extends EventTarget {
       this.run = new Mirror(push);
       // The player may have been renamed.
       this.following &&= push.player ?? this.following;
-      const name = push.seats?.[push.seat]?.player ?? push.player;
-      if (this.account && push.attachment && name !== this.account.name) {
-        this.#setAccount({ ...this.account, name });
-      }
+      if (push.attachment) this.#takeName(push.seats?.[push.seat]?.player ?? push.player);
     } else if (push.t === "patch" && this.run) {
       const outcome = this.run.patch(push);
       if (outcome === "gap") this.#connection?.request("sync").catch(ignoreFailure);
@@ -354,7 +356,13 @@ export class Client extends EventTarget {
       this.run.about.seats = push.seats;
     } else if (push.t === "room") {
       if (!this.room || this.room.code !== push.room) this.room = new Room(push.room);
+      const known = (this.room.members ?? []).map(({ player }) => player);
+      const wasMember = known.includes(this.account?.name ?? "");
       this.room.update(push);
+      // The account was renamed elsewhere. Newcomers are listed after it.
+      if (wasMember && !this.member) {
+        this.#takeName(this.room.members.find(({ player }) => !known.includes(player))?.player);
+      }
     } else if (push.t === "parted" && this.room?.code === push.room) {
       this.room = null;
     } else {
