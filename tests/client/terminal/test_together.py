@@ -208,6 +208,24 @@ async def test_a_draw_and_then_a_place_that_is_given_up_elsewhere(server):
 
 
 @async_test
+async def test_a_match_opens_only_in_the_window_that_got_ready(server):
+    async with (
+        guest_of(server, "fleets", "shared") as (user, friend),
+        connect_async(server.address, features=["rooms"]) as phone,
+    ):
+        await phone.login(token=user.client.token)
+        await phone.join(friend.room["room"])
+        await phone.ready()
+        await friend.ready()
+        await user.sees("Enter play")
+        await user.press("/", "h", "enter")
+        await user.sees(f"{user.client.name}: h")
+        assert user.client.run is None
+        await user.press("enter")
+        await user.until(lambda: user.client.playing)
+
+
+@async_test
 async def test_a_council_starts_by_itself_and_no_dialog_pauses_it(server):
     async with guest_of(server, "loop", "shared") as (user, friend):
         await start(user, friend)

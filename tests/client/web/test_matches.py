@@ -29,9 +29,15 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def page(loaded_page, server):
-    with Wire(server).register("ada") as ada:
-        hand_over(loaded_page, server, ada)
+def ada(server):
+    """The page's account."""
+    with Wire(server).register("ada") as wire:
+        return wire
+
+
+@pytest.fixture(scope="module")
+def page(loaded_page, server, ada):
+    hand_over(loaded_page, server, ada)
     return loaded_page
 
 
@@ -100,6 +106,27 @@ def test_a_race_from_a_half_typed_line_to_the_rematch(page, server, token):
         button(page, "Not ready").wait_for()
         start(bea)
         expect(page.locator(".run-header")).not_to_contain_text("watching")
+        from_menu(page, "Leave the room")
+        page.keyboard.press("y")
+        expect(page.locator("h1")).to_have_text("Play together")
+
+
+def test_a_match_opens_only_in_the_window_that_got_ready(page, server, token, ada):
+    with room_with_bea(page, server, token, game="fleets", kind="shared") as bea:
+        page.reload()
+        button(page, "Not ready").wait_for()
+        start(bea)
+        page.locator(".run").wait_for()
+        bea.ok("abandon")
+        link(page, "Room").click()
+        with Wire(server).login(ada.token) as phone:
+            phone.ok("join", room=bea.code)
+            phone.ok("ready", ready=True)
+            start(bea)
+            bea.ok("say", text="where are you?")
+            expect(page.get_by_label("Messages")).to_contain_text("where are you?")
+            assert page.url.endswith(bea.code)
+        button(page, "Back to the match").click()
         from_menu(page, "Leave the room")
         page.keyboard.press("y")
         expect(page.locator("h1")).to_have_text("Play together")

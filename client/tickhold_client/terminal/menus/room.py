@@ -55,8 +55,6 @@ class _Visit:
     def __init__(self, context: MenuContext, room: ActiveRoom) -> None:
         self._context, self._room = context, room
         self._inputs = Inputs()
-        # The last run that was opened unasked. One that failed or was taken over is not again.
-        self._opened: str | None = None
         # The request for a run that is to be shown next.
         self._next: Message | None = None
 
@@ -65,7 +63,8 @@ class _Visit:
         async with self._context.ui.showing_room(room, self._inputs, self._keys):
             while room.gone is None:
                 if self._match_started():
-                    self._opened = room.own_run
+                    # A run that then fails or is taken over is not opened again unasked.
+                    room.wanted_match = None
                     await self._play()
                 if request := self._next:
                     self._next, room.message = None, ""
@@ -77,7 +76,8 @@ class _Visit:
                 room.ui.redraw()
 
     def _match_started(self) -> bool:
-        return self._room.own_run not in (None, self._opened)
+        room = self._room
+        return room.own_run is not None and room.info["match"] == room.wanted_match
 
     def _interrupted(self) -> bool:
         return bool(self._room.gone) or self._match_started()
@@ -93,11 +93,11 @@ class _Visit:
                     self._room.say(str(error))
 
     def _keys(self) -> list[Key]:
-        room, member, keys = self._room, self._room.client.member, []
+        room, keys = self._room, []
         if room.waiting:
-            ready = bool(member and member["ready"])
+            ready = room.is_ready
             label = "not ready" if ready else "rematch" if room.info["match"] else "ready"
-            keys.append(Key("r", label, partial(room.client.ready, not ready)))
+            keys.append(Key("r", label, partial(room.set_ready, not ready)))
         elif room.own_run:
             keys.append(Key("enter", "play", self._play))
         if room.is_race and room.info["match"] and not room.own_run:

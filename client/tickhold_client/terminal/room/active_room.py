@@ -35,6 +35,8 @@ class ActiveRoom:
         self.gone: str | None = None
         # The last run that was seen to end in a draw, which the room itself does not tell.
         self.drawn_run: str | None = None
+        # The match that this window asked for. Another of the account must not take its run.
+        self.wanted_match: int | None = None
         self._heard_at = 0.0
 
     @asynccontextmanager
@@ -46,6 +48,10 @@ class ActiveRoom:
             fields = dict(request)
             reply = await self.client.request(fields.pop("t"), **fields)
             self.chat.add_earlier(reply.get("chat", ()))
+            if not self.waiting:
+                self.wanted_match = self.info["match"]
+            elif self.is_ready:
+                self.wanted_match = self.info["match"] + 1
             yield reply
         finally:
             stop()
@@ -65,6 +71,10 @@ class ActiveRoom:
         return self.info["kind"] == "race"
 
     @property
+    def is_ready(self) -> bool:
+        return bool((member := self.client.member) and member["ready"])
+
+    @property
     def others(self) -> list[Member]:
         return [each for each in self.info["members"] if each["player"] != self.client.name]
 
@@ -82,6 +92,10 @@ class ActiveRoom:
     @property
     def ends_in(self) -> float | None:
         return self._left(self.info.get("ends_in"))
+
+    async def set_ready(self, ready: bool) -> None:
+        self.wanted_match = self.info["match"] + 1 if ready else None
+        await self.client.ready(ready)
 
     def colour(self, player: str) -> str:
         for index, member in enumerate(self.info["members"]):

@@ -31,7 +31,7 @@ async def _rematch(run: ActiveRun, room: ActiveRoom) -> None:
     if not room.waiting:
         run.say("The others are still playing.")
     elif not run.press.early:
-        await run.client.ready()
+        await room.set_ready(True)
         run.finish({"t": "leave"})
 
 

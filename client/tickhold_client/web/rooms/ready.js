@@ -9,7 +9,7 @@ import { listed } from "../ui/text.js";
 
 export const READY_KEY = "r";
 
-/** @type {WeakSet<Room>} The rooms whose next match this tab has asked for. */
+/** @type {WeakSet<Room>} The rooms whose next match this tab has asked for, or joined when ready. */
 export const readiedHere = new WeakSet();
 
 /**
@@ -19,8 +19,10 @@ export const readiedHere = new WeakSet();
 export function readyButton(client, room) {
   const label = h("span");
   const toggle = () => {
-    readiedHere.add(room);
-    return client.request("ready", { ready: !client.member?.ready });
+    const ready = !client.member?.ready;
+    if (ready) readiedHere.add(room);
+    else readiedHere.delete(room);
+    return client.request("ready", { ready });
   };
   const attributes = { onclick: singly(toggle), "data-key": READY_KEY };
   const element = h("button.ready", attributes, label, keycap(READY_KEY));

@@ -18,11 +18,11 @@ export function watchRoom(client, link) {
   const openNewMatch = () => {
     const { room } = client;
     const started = room === last.room && room?.about.match !== last.match;
+    if (room && room !== last.room && !room.playing && client.member?.ready) readiedHere.add(room);
     last = { room, match: room?.about.match };
     const run = runToPlay(client);
-    // A forgotten tab must not take the run from the one in use.
-    if (!room || !started || !run || (document.hidden && !readiedHere.has(room))) return;
-    readiedHere.delete(room);
+    // Another window of the account must not take the run from the one in use.
+    if (!room || !started || !readiedHere.delete(room) || !run) return;
     (location.hash === roomAddress(room) ? redirect : go)(route("play", run));
   };
   const showLink = () => {
