@@ -1,5 +1,6 @@
 """Rooms and their matches, with the terminal as one member and the SDK as the others."""
 
+import re
 import sys
 from contextlib import asynccontextmanager
 from functools import partial
@@ -227,7 +228,7 @@ async def test_a_match_opens_only_in_the_window_that_got_ready(server):
 
 @async_test
 async def test_a_council_starts_by_itself_and_no_dialog_pauses_it(server):
-    async with guest_of(server, "loop", "shared") as (user, friend):
+    async with guest_of(server, "loop", "shared", turn_seconds=600) as (user, friend):
         await start(user, friend)
         await user.until(lambda: not user.run.clock[0])
         await user.sees("card")
@@ -235,7 +236,9 @@ async def test_a_council_starts_by_itself_and_no_dialog_pauses_it(server):
         await user.press("?")
         await friend.clock(speed=8)
         await friend.wait_until(lambda: friend.view["stats"]["phase"] == "castle")
-        await user.press("escape", "space")
+        await user.press("escape")
+        await user.until(lambda: re.search(r"WAITING FOR YOU .* \d+:\d\d left", user.screen))
+        await user.press("space")
         await user.sees(f"The hero waits for {friend.name}.")
         await user.sees("departs")
         await user.press("enter")

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { isLoopback } from "../../../client/tickhold_client/web/account.js";
+import { TurnTimer } from "../../../client/tickhold_client/web/play/turn-timer.js";
 import { Client, backOff } from "../../../client/tickhold_client/web/protocol/client.js";
 import { merge } from "../../../client/tickhold_client/web/protocol/merge.js";
 import { Mirror } from "../../../client/tickhold_client/web/protocol/mirror.js";
@@ -207,6 +208,24 @@ test("a match's result keeps those who leave, until the next match", () => {
   assert.deepEqual(room.players, [bea, { ...ada, left: true }]);
   room.update({ match: 2, members: [bea] });
   assert.deepEqual(room.players, [bea]);
+});
+
+test("a turn is timed from the countdown's end or the wait, and not from a snapshot", (t) => {
+  let now = 0;
+  t.mock.method(performance, "now", () => now * 1000);
+  const room = new Room("ABCDEF");
+  room.update({ members: [], turn_seconds: 60, starts_in: 2 });
+  const match = { room, countingDown: true };
+  const play = { match, acting: true, run: { about: { seat: 0 } }, view: { waiting_for: [0] } };
+  const timer = new TurnTimer(play);
+  match.countingDown = false;
+  const left = (seconds, seat, bySnapshot = false) => {
+    [now, play.view] = [seconds, { waiting_for: [seat] }];
+    timer.viewChanged(bySnapshot);
+    return timer.secondsLeft;
+  };
+  const seen = [left(12, 0), left(20, 1), left(30, 0), left(40, 0, true), left(41, 0)];
+  assert.deepEqual(seen, [50, undefined, 60, undefined, undefined]);
 });
 
 test("the verdict names whoever won", () => {

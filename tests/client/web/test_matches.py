@@ -71,6 +71,12 @@ def after_the_countdown(page):
     page.locator(".countdown").wait_for(state="hidden")
 
 
+def fire_until_a_miss(bea):
+    while offers := bea.ok("actions")["actions"]:
+        x, y = offers[0]["targets"][0]
+        bea.act("fire", x=x, y=y)
+
+
 def player(page, name):
     return page.locator(".players li", has_text=name)
 
@@ -184,17 +190,18 @@ def test_a_game_that_the_page_does_not_know_is_played_and_replayed(page, server,
     expect(page.get_by_label("Games").locator("a")).to_have_count(3)
     visit(page, server, "new/sweeper")
     expect(page.get_by_role("radio", name="Party")).to_have_count(0)
-    with room_with_bea(page, server, token, game="fleets", kind="shared") as bea:
+    with room_with_bea(page, server, token, game="fleets", kind="shared", turn_seconds=600) as bea:
         start(bea)
         after_the_countdown(page)
-        while bea.view["waiting_for"] == [0] and bea.view["status"] == "playing":
-            x, y = bea.ok("actions")["actions"][0]["targets"][0]
-            bea.act("fire", x=x, y=y)
+        fire_until_a_miss(bea)
         expect(player(page, "ada")).to_contain_text("your move")
         cell(page, 0, 0).click()
         expect(page.get_by_label("Log")).to_contain_text("ada ")
+        fire_until_a_miss(bea)
+        expect(page.get_by_label("Time left")).to_be_visible()
         bea.ok("abandon")
         expect(page.locator(".ending h2")).to_have_text("You won")
+        expect(page.get_by_label("Time left")).to_be_hidden()
         expect(page.get_by_label("Log")).to_contain_text("bea gives up.")
         assert "#" in drawn_map(page)
         visit(page, server, f"replay/{bea.snapshot['run']}")

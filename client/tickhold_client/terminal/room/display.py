@@ -92,7 +92,7 @@ def _result(room: ActiveRoom, member: Member) -> Text:
 
 def _advice(room: ActiveRoom) -> str:
     if not room.waiting:
-        left = standings.time_left(room)
+        left = standings.time_left(room.ends_in)
         return f"The match is under way, with {left}." if left else "The match is under way."
     if not room.others:
         return "Give a friend the code or the link. A match takes at least two."

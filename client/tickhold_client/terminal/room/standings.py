@@ -43,8 +43,8 @@ def summary(room: ActiveRoom, member: Member) -> str:
     return str(with_names(member.get("summary", ""), names))
 
 
-def time_left(room: ActiveRoom) -> str:
-    if (seconds := room.ends_in) is None:
+def time_left(seconds: float | None) -> str:
+    if seconds is None:
         return ""
     return "{}:{:02} left".format(*divmod(math.ceil(seconds), 60))
 
@@ -87,4 +87,4 @@ def section(room: ActiveRoom, width: int) -> Section:
             rows.append(line(who, " ", note or progress))
     if room.waiting:
         return Section(paint(verdict(room), "bright_yellow", bold=True), rows)
-    return Section(f"Race, {time_left(room)}".removesuffix(", "), rows)
+    return Section(f"Race, {time_left(room.ends_in)}".removesuffix(", "), rows)

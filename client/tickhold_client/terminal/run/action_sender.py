@@ -1,6 +1,7 @@
 """The one way from the terminal to `act`. What is risky is for the game's offers to say."""
 
 import asyncio
+from collections.abc import Callable
 
 from tickhold_client import AsyncClient
 from tickhold_client.terminal.addon import RunContext
@@ -16,8 +17,9 @@ def caution(offer: Message) -> str:
 
 
 class ActionSender:
-    def __init__(self, run: RunContext, client: AsyncClient) -> None:
-        self._run, self._client = run, client
+    def __init__(self, run: RunContext, client: AsyncClient, on_turn: Callable[[], None]) -> None:
+        """`on_turn` is called after each action that moved `tick`."""
+        self._run, self._client, self._on_turn = run, client, on_turn
         # The reply to `actions`, for as long as it holds.
         self._reply: asyncio.Future[Message] | None = None
         # The last move, if it went nowhere.
@@ -42,10 +44,13 @@ class ActionSender:
         question = offer.get("confirm", agreed)
         if question != agreed and not await run.confirm(question):
             return False
-        before, acted = run.scene.player, self._client.act(action)
+        before, tick = run.scene.player, run.scene.view["tick"]
+        acted = self._client.act(action)
         # Sent behind the action, so that the next key need not wait for a round trip of its own.
         self._reply = None if self._time_runs else self._ask_for_offers()
         await acted
+        if run.scene.view["tick"] != tick:
+            self._on_turn()
         went_nowhere = offer.get("key") in STEPS and run.scene.player == before
         self._failed_move = action if went_nowhere else None
         return True

@@ -17,6 +17,7 @@ from tickhold_client.terminal.run.log import Log
 from tickhold_client.terminal.run.playback import Playback
 from tickhold_client.terminal.run.pointer import Pointer
 from tickhold_client.terminal.run.travel import Travel
+from tickhold_client.terminal.run.turn_timer import TurnTimer
 from tickhold_client.terminal.run.viewport import Viewport
 from tickhold_client.terminal.scene import Point, Scene
 from tickhold_client.terminal.seats import seat_names, with_names
@@ -43,7 +44,8 @@ class ActiveRun:
         self.pointer: Pointer | None = None
         self.playback: Playback | None = None
         self.inputs = Inputs()
-        self.sender = ActionSender(self, client)
+        self.turn_timer = TurnTimer(room)
+        self.sender = ActionSender(self, client, self.turn_timer.restart)
         self.log = Log()
         self.preferences = Preferences()
         # What comes next: a request to send, `leave` for the menu, or the push `detached`.
@@ -68,6 +70,11 @@ class ActiveRun:
     def in_company(self) -> bool:
         """Whether the run is part of a race, or shared."""
         return self.shared or self.room is not None
+
+    @property
+    def awaited(self) -> bool:
+        """Whether the user's seat holds the others up."""
+        return self.snapshot.get("seat") in self.scene.waiting_for
 
     @property
     def private(self) -> bool:

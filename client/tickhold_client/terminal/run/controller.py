@@ -95,6 +95,8 @@ class RunController:
             self._update_scene(None, ())
         elif push["t"] == "patch":
             self._update_scene(run.scene, push.get("events") or ())
+        if push["t"] in ("snapshot", "patch"):
+            run.turn_timer.view_changed(run.awaited, by_snapshot=push["t"] == "snapshot")
         run.ui.redraw()
 
     def _follow_room(self, room: ActiveRoom) -> None:

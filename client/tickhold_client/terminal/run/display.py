@@ -7,7 +7,7 @@ from rich.text import Text
 from tickhold_client.terminal.keys import ARROWS
 from tickhold_client.terminal.panels import map_name
 from tickhold_client.terminal.parts import Key, Section
-from tickhold_client.terminal.room import chat_display
+from tickhold_client.terminal.room import chat_display, standings
 from tickhold_client.terminal.run import controls, match
 from tickhold_client.terminal.run.active_run import ActiveRun
 from tickhold_client.terminal.run.playback import Playback
@@ -36,8 +36,10 @@ def _badges(run: ActiveRun) -> list[Text]:
     badges = []
     if run.snapshot.get("daily"):
         badges.append(paint("daily", "bright_cyan"))
-    if run.playing and run.snapshot.get("seat") in run.scene.waiting_for:
+    if run.playing and run.awaited:
         badges.append(_flag("WAITING FOR YOU", "bright_green"))
+        if left := standings.time_left(run.turn_timer.seconds_left):
+            badges.append(paint(left, "bright_green", bold=True))
     if run.own and not (run.snapshot.get("ranked") or run.in_company):
         badges.append(paint("unranked", "grey"))
     if run.own and run.private:

@@ -92,7 +92,9 @@ export class PlayerInput {
     play.say("");
     const question = offer.confirm !== agreed && offer.confirm;
     if (question && !(await this.ask(offer.label, question))) return;
+    const { tick } = play.view;
     await play.client.act({ ...offer.action, ...(tile && { x: tile[0], y: tile[1] }) });
+    if (play.view.tick !== tick) play.turnTimer.restart();
   }
 
   /**

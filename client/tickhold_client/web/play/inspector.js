@@ -72,12 +72,13 @@ function hint(play) {
 }
 
 /** @param {Play} play */
-function waitingHint({ view, seats, acting, run, match }) {
+function waitingHint({ view, seats, acting, run, match, turnTimer }) {
   /** @type {number[]} */
   const awaited = view.waiting_for ?? [];
   if (!seats || !awaited.length) return "";
   if (acting && awaited.includes(run.about.seat)) {
-    const seconds = match.room?.about.turn_seconds;
+    // The players' bar counts down, if it knows when the turn began.
+    const seconds = !turnTimer.secondsLeft && match.room?.about.turn_seconds;
     const limit = seconds ? `, within ${shown(seconds)} seconds` : "";
     return `${awaited.length === 1 ? "Your move" : "You and others are to move"}${limit}.`;
   }

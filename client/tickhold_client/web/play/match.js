@@ -45,16 +45,16 @@ export class Match {
 }
 
 /**
- * Shows one of the room's times as it runs down between pushes.
+ * Shows a time of the match as it runs down between pushes.
  * @param {Play} play
  * @param {HTMLElement} element
- * @param {"starts_in" | "ends_in"} field
+ * @param {() => number | undefined} secondsLeft
  * @param {(seconds: number) => string} format
  * @returns {Part}
  */
-export function timer({ match, signal }, element, field, format) {
+export function timer({ match, signal }, element, secondsLeft, format) {
   const draw = () => {
-    const seconds = match.room?.secondsLeft(field);
+    const seconds = secondsLeft();
     element.hidden = seconds === undefined;
     if (seconds !== undefined) setText(element, format(Math.ceil(seconds)));
   };
@@ -69,5 +69,6 @@ export function timer({ match, signal }, element, field, format) {
 export function countdown(play) {
   const element = h("p.countdown", { role: "timer", "aria-live": "assertive" });
   element.ariaLabel = "Seconds to the start";
-  return timer(play, element, "starts_in", (seconds) => `${Math.max(1, seconds)}`);
+  const secondsLeft = () => play.match.room?.secondsLeft("starts_in");
+  return timer(play, element, secondsLeft, (seconds) => `${Math.max(1, seconds)}`);
 }

@@ -10,6 +10,7 @@ import { Offers } from "./offers.js";
 import { PlayerInput } from "./input.js";
 import { Match } from "./match.js";
 import { thingLook } from "./scene.js";
+import { TurnTimer } from "./turn-timer.js";
 import { Walker } from "./walker.js";
 
 /** @typedef {{element: HTMLElement, draw: () => void}} Part A piece of the run's screen. */
@@ -38,6 +39,7 @@ export class Play {
     this.practice = Boolean(launched(run.about.run)?.setup.practice);
     this.addon = addonFor(run.about.game);
     this.match = new Match(this);
+    this.turnTimer = new TurnTimer(this);
     this.offers = new Offers(this);
     this.input = new PlayerInput(this);
     this.walker = new Walker(this);
@@ -46,9 +48,11 @@ export class Play {
 
     this.on("snapshot", () => {
       if (client.run?.about.run === run.about.run) this.run = client.run ?? run;
+      this.turnTimer.viewChanged(true);
       this.offers.outdate();
     });
     this.on("patch", ({ events = [] }) => {
+      this.turnTimer.viewChanged(false);
       this.offers.outdate();
       for (const { kind, text } of events) {
         if (this.acting && this.addon.announces?.includes(kind)) this.say(text);

@@ -1,4 +1,4 @@
-/** The bar above the map: how each racer or seat is doing, and a race's time. */
+/** The bar above the map: how each racer or seat is doing, and the time left. */
 /** @import {Message} from "../protocol/types.js" */
 /** @import {Part, Play} from "./play.js" */
 import { isPlaying, ordinal } from "../rooms/results.js";
@@ -15,7 +15,7 @@ export function playersBar(play) {
   const time = timer(
     play,
     h("p.time", { role: "timer", "aria-label": "Time left" }),
-    "ends_in",
+    () => (play.seats ? play.turnTimer.secondsLeft : play.match.room?.secondsLeft("ends_in")),
     asClock,
   );
   const element = h(play.seats ? "div.players" : "div.players.racing", {}, time.element, list);
