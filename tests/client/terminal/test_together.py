@@ -251,7 +251,8 @@ async def test_a_council_starts_by_itself_and_no_dialog_pauses_it(server):
 async def test_a_party_shows_companions_by_name(server):
     async with guest_of(server, "sweeper", "shared") as (user, friend):
         await start(user, friend)
-        await user.until(lambda: any(f"{arrow}{friend.name}" in user.screen for arrow in "↑↓"))
+        # Near the right edge, which depends on the seed, the name comes first.
+        await user.until(lambda: re.search(f"[↑↓]{friend.name}|{friend.name}[↑↓]", user.screen))
         await friend.leave()
         await user.sees("away")
         await friend.part()

@@ -124,7 +124,9 @@ def test_a_match_opens_only_in_the_window_that_got_ready(page, server, token, ad
         start(bea)
         page.locator(".run").wait_for()
         bea.ok("abandon")
-        link(page, "Room").click()
+        expect(page.locator(".ending h2")).to_have_text("You won")
+        visit(page, server, f"join/{bea.code}")
+        page.locator(".room").wait_for()
         with Wire(server).login(ada.token) as phone:
             phone.ok("join", room=bea.code)
             phone.ok("ready", ready=True)
@@ -133,6 +135,7 @@ def test_a_match_opens_only_in_the_window_that_got_ready(page, server, token, ad
             expect(page.get_by_label("Messages")).to_contain_text("where are you?")
             assert page.url.endswith(bea.code)
         button(page, "Back to the match").click()
+        page.locator(".run").wait_for()
         from_menu(page, "Leave the room")
         page.keyboard.press("y")
         expect(page.locator("h1")).to_have_text("Play together")
