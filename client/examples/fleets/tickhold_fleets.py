@@ -121,11 +121,15 @@ class Fleets(SharedGame):
         self.winner = 1 - seat
         return [{"kind": "resign", "text": f"{seat_name(seat)} gives up."}]
 
+    def time_out(self, seat: int) -> list[Event]:
+        self.resign(seat)
+        return [{"kind": "time_out", "text": f"{seat_name(seat)} has run out of time."}]
+
     def result(self, seat: int) -> Result | None:
         if self.winner is None:
             return None
         hits = sum(self._outcome(seat, tile) != "miss" for tile in self.shots[seat])
-        how = "by resignation" if self._afloat(1 - self.winner) else "by sinking every ship"
+        how = "by forfeit" if self._afloat(1 - self.winner) else "by sinking every ship"
         return Result(seat == self.winner, hits, f"{seat_name(self.winner)} won {how}.")
 
     def summary(self) -> str:

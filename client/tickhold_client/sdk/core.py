@@ -189,8 +189,19 @@ class Core:
     def _heard(self, push: Message) -> None:
         if push["t"] == "chat":
             self._last_line = push
+        elif push["t"] == "parted":
+            self.room = None
         else:
-            self.room = push if push["t"] == "room" else None
+            self._follow_rename(push)
+            self.room = push
+
+    def _follow_rename(self, room: Message) -> None:
+        """We hear only a room that we are in, so a name of ours that has gone was changed."""
+        if self.room and self.room["room"] == room["room"]:
+            old, new = ([each["player"] for each in r["members"]] for r in (self.room, room))
+            name, others = self.account.get("name"), [each for each in new if each not in old]
+            if name in old and name not in new and others:
+                self.account = self.account | {"name": others[0]}
 
     def _patched(self, channel: Channel, patch: Message) -> bool:
         try:

@@ -102,7 +102,7 @@ def test_sinking_the_last_ship_wins(duel):
 
 def test_a_seat_that_runs_out_of_time_loses(duel):
     duel.time_out(0)
-    assert duel.result(1) == Result(True, 0, "Player 2 won by resignation.")
+    assert duel.result(1) == Result(True, 0, "Player 2 won by forfeit.")
 
 
 @pytest.fixture

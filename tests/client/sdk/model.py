@@ -92,7 +92,7 @@ class Model:
                 self.acts += 1
                 self.effects.append(request["action"]["do"])
             case "join":
-                self.downstream.append({"t": "room", "room": request["room"]})
+                self.downstream.append({"t": "room", "room": request["room"], "members": []})
                 return {"room": request["room"], "chat": self.chat}
             case "privacy":
                 self.effects.append(request["run"])

@@ -40,6 +40,16 @@ def test_the_room_and_the_member_follow_the_pushes(player):
     assert ada.room is ada.member is None
 
 
+def test_a_rename_on_another_connection_keeps_the_member(player, server):
+    ada = player()
+    ada.host("dungeon", "race")
+    with connect(server.address) as phone:
+        phone.login(token=ada.token)
+        name = phone.rename(f"{ada.name}-2")["name"]
+    ada.wait_until(lambda: ada.room["host"] == name)
+    assert ada.member["player"] == ada.name == name
+
+
 def line(second):
     return {"room": "R", "player": "bob", "text": "Hi", "at": f"2030-01-01T12:00:0{second}.000Z"}
 

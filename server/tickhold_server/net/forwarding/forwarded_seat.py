@@ -30,6 +30,7 @@ class SeatState(Enum):
 class _LinkLost(StorageError):
     def __init__(self) -> None:
         super().__init__("the server that had the run does not answer")
+        self.args = ("The run's server does not answer. The run goes on from what is stored.",)
 
 
 class ForwardedSeat(Forwarder):
