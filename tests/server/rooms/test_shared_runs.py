@@ -10,8 +10,27 @@ from tests.support.toy_games import variant
 from tests.support.toy_shared_game import Club
 from tickhold_server.games import Result, SharedGame
 from tickhold_server.games.loop import Loop
+from tickhold_server.net.forwarding.forwarding import ClusterForwarding
+from tickhold_server.net.forwarding.sender import Sender
+from tickhold_server.store import cluster
 
 ADD = {"do": "add", "amount": 1}
+
+
+@pytest.fixture(autouse=True, params=["direct", "forwarded"])
+def seating(request, rig, monkeypatch):
+    """A cluster forwards every seat, even to its own server, and that must change nothing."""
+    if request.param == "forwarded":
+        restart = type(rig).restart
+
+        def restart_with_forwarding(self, *games, **limits):
+            restart(self, *games, **limits)
+            sender = Sender(self.clock, worker=None, connect=None)
+            self.server.forwarding = ClusterForwarding(self.server, sender)
+
+        monkeypatch.setattr(type(rig), "restart", restart_with_forwarding)
+        monkeypatch.setattr(cluster, "living_owner", lambda tx, run: None)
+        rig.restart()
 
 
 def kinds_of_events(client):
