@@ -3,6 +3,7 @@
 import math
 
 from tickhold_protocol import Message
+from tickhold_protocol.values import normalise
 from tickhold_server.store.chat import Line
 from tickhold_server.store.rooms import Entrant, Room
 from tickhold_server.worlds.calendar import rfc3339
@@ -10,7 +11,7 @@ from tickhold_server.worlds.calendar import rfc3339
 
 def describe_room(room: Room, now: int) -> Message:
     choices = room.choices
-    message = {
+    fields = {
         "room": room.code,
         "kind": choices.kind,
         "game": choices.game,
@@ -20,17 +21,18 @@ def describe_room(room: Room, now: int) -> Message:
         "host": room.members[0].player,
         "size": choices.size,
         "public": bool(choices.public),
-        "minutes": _whole_if_so(choices.minutes),
-        "turn_seconds": _whole_if_so(choices.turn_seconds),
+        "minutes": choices.minutes,
+        "turn_seconds": choices.turn_seconds,
         "status": room.status,
         "match": room.match,
         "members": _members(room),
     }
+    message: Message = normalise(fields)
     if room.status == "playing" and now < room.starts_at:
         message["starts_in"] = _seconds(room.starts_at - now)
     if room.ends_at:
         message["ends_in"] = _seconds(max(0, room.ends_at - now))
-    return _without_nil(message)
+    return message
 
 
 def _members(room: Room) -> list[Message]:
@@ -49,7 +51,7 @@ def _result(room: Room, entrant: Entrant) -> Message:
         row["seat"] = entrant.seat
     elif entrant.status == "won" or room.status == "waiting":
         row["place"] = 1 + sum(_standing(each) < _standing(entrant) for each in room.entrants)
-    return _without_nil(row)
+    return row
 
 
 def _standing(entrant: Entrant) -> tuple[int, int]:
@@ -64,11 +66,3 @@ def describe_line(code: str, line: Line) -> Message:
 def _seconds(microseconds: int) -> float:
     """Rounded up, so that a client which waits this long is not early."""
     return math.ceil(microseconds / 1000) / 1000
-
-
-def _whole_if_so(number: float | None) -> float | None:
-    return int(number) if number and number == int(number) else number
-
-
-def _without_nil(message: Message) -> Message:
-    return {key: value for key, value in message.items() if value is not None}

@@ -151,19 +151,20 @@ def _resign_the_rest(tx: Transaction, room: Room, now: int) -> None:
         for each in rest:
             orders.give(tx, each.run, orders.Kind.RESIGN, each.seat)
     else:
-        tx.change(
-            "UPDATE members SET offline_since = ? WHERE room = ? AND offline_since IS NOT NULL",
-            *(now, room.code),
-        )
+        _restart_absences(tx, room, now)
 
 
 def _end_match(tx: Transaction, room: Room, now: int) -> None:
     _end_race(tx, room)
     tx.change("UPDATE rooms SET status = 'waiting', ends_at = NULL WHERE code = ?", room.code)
+    tx.change("UPDATE members SET ready = 0 WHERE room = ?", room.code)
     # Those who are offline get the full time to come back and see the results.
+    _restart_absences(tx, room, now)
+
+
+def _restart_absences(tx: Transaction, room: Room, now: int) -> None:
     tx.change(
-        "UPDATE members SET ready = 0,"
-        " offline_since = CASE WHEN offline_since IS NOT NULL THEN ? END WHERE room = ?",
+        "UPDATE members SET offline_since = ? WHERE room = ? AND offline_since IS NOT NULL",
         *(now, room.code),
     )
 

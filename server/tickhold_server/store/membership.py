@@ -61,7 +61,7 @@ def has_place(room: Room, account: str) -> bool:
 
 
 def join(tx: Transaction, room: Room, joiner: Joiner) -> None:
-    if tx.row("SELECT 1 FROM kicks WHERE room = ? AND account = ?", room.code, joiner.account):
+    if not rooms.is_known_to(tx, room.code, joiner.account):
         raise rooms.no_such_room()
     if not has_place(room, joiner.account):
         reason = "is full" if room.status == "waiting" else "has a match under way"

@@ -128,6 +128,7 @@ def lock(tx: Transaction, run_id: str) -> Run:
 
 
 def lock_own(tx: Transaction, run_id: str, account: str) -> Run:
+    """A run that the account owns or has a seat in, held still until the commit."""
     own = f"SELECT 1 FROM runs r WHERE id = ? AND (account = ? OR {_HAS_SEAT}){tx.for_update}"
     if not is_id(run_id) or not tx.row(own, run_id, account, account):
         raise no_such_run()

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tickhold_server.store import notices, orders
-from tickhold_server.store.database import Transaction
+from tickhold_server.store.database import Transaction, in_bulk
 
 # No account can have this name.
 DELETED_PLAYER = "(deleted)"
@@ -35,17 +35,21 @@ class SeatProgress(Struct, frozen=True):
 
 
 def of_run(tx: Transaction, run_id: str) -> tuple[SeatRow, ...]:
-    rows = tx.rows(
-        f"SELECT COALESCE(account, ''), COALESCE(name, '{DELETED_PLAYER}'), hidden, acts,"
-        " attachment, attachment_floor, present, status, score"
-        " FROM seats LEFT JOIN accounts ON id = account WHERE run = ? ORDER BY seat",
-        run_id,
-    )
-    return tuple(SeatRow(*row) for row in rows)
+    return of_runs(tx, [run_id])[run_id]
 
 
 def of_runs(tx: Transaction, run_ids: list[str]) -> dict[str, tuple[SeatRow, ...]]:
-    return {run_id: of_run(tx, run_id) for run_id in run_ids}
+    found: dict[str, tuple[SeatRow, ...]] = dict.fromkeys(run_ids, ())
+    for values, parameters in in_bulk([[each] for each in found]):
+        for run_id, *row in tx.rows(
+            f"SELECT run, COALESCE(account, ''), COALESCE(name, '{DELETED_PLAYER}'), hidden, acts,"
+            " attachment, attachment_floor, present, status, score"
+            " FROM seats LEFT JOIN accounts ON id = account"
+            f" WHERE run IN (VALUES {values}) ORDER BY run, seat",
+            *parameters,
+        ):
+            found[run_id] += (SeatRow(*row),)
+    return found
 
 
 def is_present(tx: Transaction, run_id: str, seat: int) -> bool:

@@ -87,10 +87,10 @@ class Persistence:
         self._chunk_length = _first_chunk_length(next(services.world_numbers))
         # What the store will have once the write under way is done.
         self._taken_seq, self._summary = run.seq, run.summary
-        self._taken_seats: Sequence[SeatProgress] = [
+        self._taken_seats: Sequence[SeatProgress] = tuple(
             SeatProgress(number, row.acts, 0, bool(row.present), row.status, row.score)
             for number, row in enumerate(run.seats)
-        ] or ()
+        )
         self._ended_at: int | None = None
         self._ending: Ending | None = None
         self._next = _Write()

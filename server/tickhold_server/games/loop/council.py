@@ -17,16 +17,11 @@ from tickhold_server.games.loop.actions import DEPART, STAY, Depart, Stay, offer
 from tickhold_server.games.loop.base import BaseLoop, new_world
 from tickhold_server.games.loop.council_view import CouncilViews
 from tickhold_server.games.loop.reader import read_map
-from tickhold_server.games.loop.seats import (
-    Seating,
-    deal,
-    new_seating,
-    restore_seating,
-    save_seating,
-)
+from tickhold_server.games.loop.seats import Seating, deal, new_seating
 from tickhold_server.games.loop.words import loops_text
 from tickhold_server.games.loop.world import World, restore_world, save_world
 from tickhold_server.games.shared import SharedGame, seat_name
+from tickhold_server.games.snapshots import from_snapshot, to_snapshot
 
 # A seat's state -> what it may say about leaving the castle.
 _CHOICES = {"present": [DEPART], "departing": [STAY]}
@@ -49,10 +44,10 @@ class Council(BaseLoop, SharedGame):
 
     @classmethod
     def restore(cls, snapshot: Snapshot) -> Self:
-        return cls(restore_world(snapshot), restore_seating(snapshot["seating"]))
+        return cls(restore_world(snapshot), from_snapshot(snapshot["seating"], Seating))
 
     def snapshot(self) -> Snapshot:
-        return save_world(self.world) | {"seating": save_seating(self.seating)}
+        return save_world(self.world) | {"seating": to_snapshot(self.seating)}
 
     def act(self, seat: int, action: Action) -> list[Event]:
         match action:

@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
-from tickhold_server.games.contract import Result, Setup, Snapshot
+from tickhold_server.games.contract import Result, Setup
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.loop import balance, loot
 from tickhold_server.games.loop.bag import new_item
@@ -40,15 +39,6 @@ def new_seating(world: World, setup: Setup) -> Seating:
         for _ in range(balance.FIRST_CARDS):
             _draw(world, seat)
     return Seating(seats)
-
-
-def save_seating(seating: Seating) -> Snapshot:
-    saved: Snapshot = msgspec.to_builtins(seating, enc_hook=Dice.save)
-    return saved
-
-
-def restore_seating(saved: Snapshot) -> Seating:
-    return msgspec.convert(saved, Seating, dec_hook=lambda _, deck: Dice.restore(deck))
 
 
 def deal(world: World, seating: Seating) -> None:

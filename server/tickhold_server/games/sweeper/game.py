@@ -17,12 +17,13 @@ from tickhold_server.games.contract import (
     Setup,
     Snapshot,
 )
+from tickhold_server.games.snapshots import from_snapshot, to_snapshot
 from tickhold_server.games.sweeper import balance, score
 from tickhold_server.games.sweeper.actions import AnyAction, offers, perform
 from tickhold_server.games.sweeper.legend import KINDS, LEGEND, name_of
 from tickhold_server.games.sweeper.party import SweeperParty
 from tickhold_server.games.sweeper.start import start_run
-from tickhold_server.games.sweeper.state import Run, from_snapshot, to_snapshot
+from tickhold_server.games.sweeper.state import Run
 from tickhold_server.games.sweeper.view import build_view
 
 StartingTreasure = Literal["second_wind", "bomb", "blood_pact"]

@@ -1,15 +1,13 @@
 """All that a run remembers. A snapshot is this as plain data, so the fields are a stored format."""
 
-from typing import Any, TypeVar
+from typing import Any
 
-from msgspec import Struct, convert, to_builtins
+from msgspec import Struct
 
-from tickhold_server.games.contract import Event, Result, Snapshot
+from tickhold_server.games.contract import Event, Result
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.grid import Tile
 from tickhold_server.games.sweeper.floor import Floor
-
-_State = TypeVar("_State", bound=Struct)
 
 
 class Tally(Struct):
@@ -39,15 +37,6 @@ class Run(Struct, kw_only=True):
     troll_moves: int = 0
     tick: int = 0
     result: Result | None = None
-
-
-def to_snapshot(state: Struct) -> Snapshot:
-    snapshot: Snapshot = to_builtins(state, enc_hook=Dice.save)
-    return snapshot
-
-
-def from_snapshot(snapshot: Snapshot, kind: type[_State]) -> _State:
-    return convert(snapshot, kind, dec_hook=lambda _, saved: Dice.restore(saved))
 
 
 def event(kind: str, text: str, **details: Any) -> Event:

@@ -17,14 +17,14 @@ async def games(session: Session, request: Games) -> Message:
     rows = [
         _game_row(entry, modes, wins, today, entry.id in attempted)
         for entry in services.catalogue.entries.values()
-        # A client that knows no rooms would offer a mode that `new` refuses.
-        if (
-            modes := [
-                each for each in entry.modes.values() if session.knows_rooms or not each.seats
-            ]
-        )
+        if (modes := _listed_modes(session, entry))
     ]
     return {"games": rows}
+
+
+def _listed_modes(session: Session, entry: Entry) -> list[Mode]:
+    # A client that knows no rooms would offer a mode that `new` refuses.
+    return list(entry.modes.values()) if session.knows_rooms else entry.modes_of_kind(shared=False)
 
 
 async def _wins(session: Session) -> set[tuple[str, str]]:

@@ -50,10 +50,8 @@ def clock(session: Session, request: Clock) -> Message:
 
 
 async def step(session: Session, request: Step) -> Message:
-    source, stepped = (
-        session.source,
-        _with_clock(session, lambda game, seat: game.check_may_step(seat)),
-    )
+    source = session.source
+    stepped = _with_clock(session, lambda game, seat: game.check_may_step(seat))
     if not stepped.paused:
         raise RequestError(ErrorCode.ILLEGAL_ACTION, "Pause before stepping.")
     ticks = 0

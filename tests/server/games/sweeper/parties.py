@@ -4,10 +4,10 @@ from tests.server.games.sweeper.scenes import WAYS, Scene, editable
 from tests.support.games import start
 from tickhold_server.games import PUBLIC
 from tickhold_server.games.registry import read_action
+from tickhold_server.games.snapshots import from_snapshot
 from tickhold_server.games.sweeper import Sweeper
 from tickhold_server.games.sweeper.party import SweeperParty
 from tickhold_server.games.sweeper.party.state import Party, Seeker
-from tickhold_server.games.sweeper.state import from_snapshot
 
 
 def start_party(seats, seed="test", treasure="second_wind", *, arrived=True):

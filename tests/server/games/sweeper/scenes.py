@@ -1,9 +1,10 @@
 """Runs drawn as small pictures, for tests of the rules."""
 
 from tests.support.games import act, start
+from tickhold_server.games.snapshots import from_snapshot
 from tickhold_server.games.sweeper import Sweeper
 from tickhold_server.games.sweeper.balance import HEIGHT, WIDTH
-from tickhold_server.games.sweeper.state import Run, from_snapshot
+from tickhold_server.games.sweeper.state import Run
 
 WAYS = {"^": "up", "v": "down", "<": "left", ">": "right"}
 FOUND = ["rope", "giants_heart", "lantern", "phoenix_feather", "shield", "guild_seal", "troll_ring"]

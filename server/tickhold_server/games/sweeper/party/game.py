@@ -5,6 +5,7 @@ from typing import Self
 from tickhold_protocol import View
 from tickhold_server.games.contract import Event, Offer, Result, Setup, Snapshot
 from tickhold_server.games.shared import SharedGame
+from tickhold_server.games.snapshots import from_snapshot, to_snapshot
 from tickhold_server.games.sweeper.actions import AnyAction
 from tickhold_server.games.sweeper.party import falling
 from tickhold_server.games.sweeper.party.actions import perform
@@ -12,7 +13,6 @@ from tickhold_server.games.sweeper.party.offers import offers
 from tickhold_server.games.sweeper.party.state import Party, Seeker
 from tickhold_server.games.sweeper.party.view import build_views
 from tickhold_server.games.sweeper.start import start_run
-from tickhold_server.games.sweeper.state import from_snapshot, to_snapshot
 
 
 class SweeperParty(SharedGame):
