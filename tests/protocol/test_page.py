@@ -2,10 +2,10 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
+from tests.docs.blocks import ROOT, block
 from tests.support.schemas import bundled_games, schemas
 from tests.support.wire import Wire
 from tickhold_protocol import ByeCode, ErrorCode, decode, encode, frame
@@ -13,7 +13,7 @@ from tickhold_protocol.errors import DetachReason
 from tickhold_protocol.pushes import PUSHES
 from tickhold_protocol.requests import REQUESTS
 
-PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "protocol.md").read_text(encoding="utf-8")
 
 
 def section(title):
@@ -47,6 +47,37 @@ def test_every_request_with_its_fields_and_its_reply():
     assert {name: (set(names(row[0])), set(names(row[1]))) for name, row in rows.items()} == {
         name: (fields("requests", name), fields("replies", name)) for name in REQUESTS
     }
+
+
+def test_every_request_has_advice_for_when_it_is_unanswered():
+    assert set(table("Unanswered", section("Reconnecting"))) == set(REQUESTS)
+
+
+def test_every_feature(server):
+    with Wire(server) as client:
+        assert list(table("Feature")) == client.hello["features"]
+
+
+def test_features_in_hello_change_only_the_list_of_games(server):
+    def modes(*features):
+        with Wire(server, hello=False) as client:
+            client.ok("hello", protocol=1, features=list(features))
+            client.register().ok("host", game="loop", kind="shared")
+            games = client.ok("games")["games"]
+        return {mode["id"]: "seats" in mode for game in games for mode in game["modes"]}
+
+    assert modes() == modes("unknown", *table("Feature").keys() - {"rooms"})
+    assert modes() == {mode: seats for mode, seats in modes("rooms").items() if not seats}
+    assert any(modes("rooms").values())
+
+
+def test_the_merge_passes_the_vectors():
+    defined = {}
+    exec(block("docs/protocol.md", "def merge").text, defined)
+    cases = json.loads((ROOT / "protocol/vectors/merge_patches.json").read_bytes())
+    assert cases
+    for case in cases:
+        assert defined["merge"](case["view"], case["diff"]) == case["result"], case["name"]
 
 
 def test_every_push_with_its_fields():
@@ -97,7 +128,7 @@ def holds(whole, part):
 def test_the_first_conversation_byte_for_byte(server):
     steps = re.findall(
         r"^([<>]) (.*(?:\n +[\"{].*)*)((?:\n {4}[0-9a-f ]+$)*)",
-        section("A first conversation"),
+        block("docs/protocol.md", '> {"t": "hello"').text,
         re.M,
     )
     assert len(steps) == 12
