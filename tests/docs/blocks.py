@@ -48,3 +48,17 @@ def block(page, holding):
     found = [each for each in blocks(page) if holding in each.text]
     assert len(found) == 1, f"{len(found)} blocks of {page} hold {holding!r}"
     return found[0]
+
+
+def pages():
+    """Every page of the project."""
+    patterns = ["*.md", "docs/*.md", "deploy/**/*.md", "protocol/**/*.md", "client/**/*.md"]
+    files = [file.relative_to(ROOT) for pattern in patterns for file in ROOT.glob(pattern)]
+    return sorted(file.as_posix() for file in files if "node_modules" not in file.parts)
+
+
+def spans(page):
+    """All the code within its sentences and tables."""
+    tokens = MarkdownIt().enable("table").parse((ROOT / page).read_text(encoding="utf-8"))
+    inline = (child for token in tokens for child in token.children or ())
+    return [child.content for child in inline if child.type == "code_inline"]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.docs.blocks import block
 from tests.support.cluster import ROOT
 from tests.support.postgres import program
 from tests.support.server import ServerProcess
@@ -77,10 +78,7 @@ def test_a_backup_needs_no_temporary_directory(server, tmp_path):
 @pytest.mark.parametrize("as_documented", [True, False])
 def test_the_recipe_for_an_authority_passes_strict_checks(tmp_path, monkeypatch, as_documented):
     program("openssl")
-    recipe = "".join(
-        re.findall(r"^    openssl req(?:.*\\\n)*.*\n", MANUAL.read_text(), re.MULTILINE)
-    )
-    recipe = recipe.replace("play.example.org", "localhost")
+    recipe = block("docs/operations.md", "openssl req").replacing({"play.example.org": "localhost"})
     if not as_documented:
         recipe = recipe.replace("-addext keyUsage=critical,keyCertSign", "")
     subprocess.run(["sh", "-ec", recipe], cwd=tmp_path, check=True, capture_output=True)
