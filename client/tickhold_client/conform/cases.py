@@ -1,11 +1,9 @@
-"""Each case is the server's part of one conversation."""
+"""The first level. Each case is the server's part of one conversation."""
 
-from collections.abc import Awaitable, Callable
-
-from tickhold_client.conform.scripted_server import FIRST_VIEW, ScriptedServer
+from tickhold_client.conform.script import FIRST_VIEW
+from tickhold_client.conform.scripted_server import Case, ScriptedServer
 from tickhold_protocol.values import MAX_INTEGER
 
-Case = Callable[[ScriptedServer], Awaitable[None]]
 CASES: dict[str, Case] = {}
 
 

@@ -5,13 +5,12 @@ import contextlib
 import json
 import shutil
 from asyncio.subprocess import DEVNULL, PIPE, Process
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from tickhold_client import system
-from tickhold_client.conform.cases import Case
-from tickhold_client.conform.scripted_server import ScriptedServer
+from tickhold_client.conform.script import Fault, Script
 from tickhold_client.conform.transports import TcpPeer
 from tickhold_client.conform.websocket import WebSocketPeer
 from tickhold_protocol.text import printable
@@ -24,18 +23,22 @@ _OUTPUT_BYTES = 1 << 14
 @dataclass(frozen=True)
 class Failure:
     reason: str
-    # The end of what the client printed apart from views, which often explains a crash.
+    # The end of what the client printed apart from JSON, which often explains a crash.
     output: str
 
 
 async def run_case(
-    case: Case, command: Sequence[str], *, timeout: float, websocket: bool = False
+    make_script: Callable[[], Script],
+    command: Sequence[str],
+    *,
+    timeout: float,
+    websocket: bool = False,
 ) -> Failure | None:
     """Raises `OSError` if the command cannot be started."""
-    server = ScriptedServer()
+    script = make_script()
     loop = asyncio.get_running_loop()
     peer = WebSocketPeer if websocket else TcpPeer
-    listening = await loop.create_server(lambda: peer(server), "127.0.0.1", 0)
+    listening = await loop.create_server(lambda: peer(script), "127.0.0.1", 0)
     with contextlib.closing(listening):
         address = f"127.0.0.1:{listening.sockets[0].getsockname()[1]}"
         process = await asyncio.create_subprocess_exec(
@@ -49,58 +52,45 @@ async def run_case(
             limit=_LINE_BYTES,
             **system.DETACHED,
         )
-        return await _CaseRun(server, process).run(case, timeout)
+        return await _CaseRun(script, process).run(timeout)
 
 
 class _CaseRun:
-    def __init__(self, server: ScriptedServer, process: Process) -> None:
-        self._server = server
+    def __init__(self, script: Script, process: Process) -> None:
+        self._script = script
         self._process = process
         self._output = b""
 
-    async def run(self, case: Case, timeout: float) -> Failure | None:
-        server = self._server
-        script = asyncio.create_task(self._play(case))
+    async def run(self, timeout: float) -> Failure | None:
+        script = self._script
+        playing = asyncio.create_task(self._play())
         exited = asyncio.create_task(self._read_until_exit())
         try:
-            ends: list[asyncio.Future[Any]] = [exited, server.failure]
+            ends: list[asyncio.Future[Any]] = [exited, script.failure]
             await asyncio.wait(ends, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
-            reason = self._failure_reason(script.done(), exited.done(), timeout)
+            reason = self._failure_reason(exited.done(), timeout)
         finally:
-            script.cancel()
+            playing.cancel()
             # The command may be a wrapper, such as `npm start`.
             system.kill_tree(self._process)
-            if server.peer:
-                server.peer.abort()
+            for peer in script.peers:
+                peer.abort()
             # Bounded, since a child that left the group could hold the pipes open.
             await asyncio.wait([exited], timeout=timeout)
         return Failure(reason, self._output.decode(errors="replace")) if reason else None
 
-    def _failure_reason(self, played: bool, exited: bool, timeout: float) -> str | None:
-        server = self._server
-        if server.failure.done():
-            return server.failure.result()
+    def _failure_reason(self, exited: bool, timeout: float) -> str | None:
+        if self._script.failure.done():
+            return self._script.failure.result()
         status = self._process.returncode
         ending = f"it exited with status {status}" if exited else f"{timeout:g} s passed"
-        if server.unprinted and (played or exited):
-            return f"{ending} without the view after {server.unprinted}"
-        if not played:
-            return f"{ending} while the server waited for {server.waiting_for}"
-        if not exited:
-            return f"{ending} and it had not exited, though the connection was closed"
-        if server.bye_message.encode() not in self._output:
-            return "it did not print the message of `bye`"
-        return None
+        return self._script.unfinished(ending, exited=exited, output=self._output)
 
-    async def _play(self, case: Case) -> None:
-        server = self._server
-        await case(server)
-        if not server.bye_message:
-            # Not kept as `bye_message`, so that a client that drops it fails only the case `bye`.
-            server.send({"t": "bye", "code": "shutdown", "message": "This case is over."})
-        server.flush()
-        assert server.peer is not None
-        server.peer.finish()
+    async def _play(self) -> None:
+        try:
+            await self._script.play()
+        except Fault as fault:
+            self._script.fail(str(fault))
 
     async def _read_until_exit(self) -> None:
         await asyncio.gather(self._read_views(), self._read_errors(), self._process.wait())
@@ -111,7 +101,7 @@ class _CaseRun:
             try:
                 line = await self._process.stdout.readline()
             except ValueError:
-                self._server.fail(f"it printed a line of over {_LINE_BYTES:,} bytes")
+                self._script.fail(f"it printed a line of over {_LINE_BYTES:,} bytes")
                 continue
             if not line:
                 return
@@ -124,10 +114,12 @@ class _CaseRun:
 
     def _check(self, line: bytes) -> None:
         try:
-            self._server.printed(json.loads(line.decode()))
+            self._script.printed(json.loads(line.decode()))
+        except Fault as fault:
+            self._script.fail(str(fault))
         except (ValueError, RecursionError):
             shown = printable(line.decode(errors="replace").rstrip(), 60)
-            self._server.fail(f"it printed a line that is not JSON in UTF-8: {shown}")
+            self._script.fail(f"it printed a line that is not JSON in UTF-8: {shown}")
 
     async def _read_errors(self) -> None:
         assert self._process.stderr is not None

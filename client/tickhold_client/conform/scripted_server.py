@@ -1,49 +1,37 @@
-"""The server's side of one conversation, and the views that the client should get from it."""
+"""The first level's server: one conversation, and the views that the client should get from it."""
 
 import asyncio
 import contextlib
 from collections import deque
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from tickhold_client.conform.difference import first_difference
-from tickhold_client.conform.transports import REQUEST_BYTES, Peer, pieces
-from tickhold_protocol import PROTOCOL, FrameError, Message, RequestError, View, apply
-from tickhold_protocol.requests import read_request, request_id
-from tickhold_protocol.text import printable
-from tickhold_protocol.values import normalise
+from tickhold_client.conform.script import (
+    FIRST_VIEW,
+    HELLO,
+    LIMITS,
+    SNAPSHOT,
+    UNSCRIPTED,
+    Fault,
+    Script,
+    check_hello,
+)
+from tickhold_client.conform.transports import Peer, pieces
+from tickhold_protocol import Message, View, apply
 
 # Between pieces, so that each reaches a waiting client as a read of its own.
 _PIECE_PAUSE = 0.001
 _STALL_SECONDS = 1
 
-
-def _look(name: str, glyph: str, layer: int) -> Message:
-    return {"name": name, "about": name, "glyph": glyph, "colour": "white", "layer": layer}
+Case = Callable[["ScriptedServer"], Awaitable[None]]
 
 
-LEGEND: Message = {
-    "tiles": {".": _look("Floor", ".", 0)},
-    "kinds": {"hero": _look("Hero", "@", 2), "rat": _look("Rat", "r", 1)},
-    "stats": [{"key": "hp", "label": "Health"}],
-    "slots": [],
-}
-FIRST_VIEW: View = {
-    "tick": 0,
-    "status": "playing",
-    "map": {"left": -1, "top": -1, "width": 4, "height": 2, "rows": {"-1": "....", "0": "...."}},
-    "entities": {
-        "player": {"kind": "hero", "x": 0, "y": 0},
-        "e1": {"kind": "rat", "x": 2, "y": -1, "hp": 3, "asleep": True},
-    },
-    "items": {},
-    "stats": {"hp": 10},
-    "goal": {},
-}
-
-
-class ScriptedServer:
-    def __init__(self) -> None:
-        self.failure: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+class ScriptedServer(Script):
+    def __init__(self, case: Case) -> None:
+        super().__init__()
+        self._case = case
+        self._played = False
         self.waiting_for = "a connection"
         self.peer: Peer | None = None
         # Added to every message.
@@ -61,27 +49,16 @@ class ScriptedServer:
 
     # What the transport and the client's output tell us.
 
-    def fail(self, reason: str) -> None:
-        if not self.failure.done():
-            self.failure.set_result(reason)
-
     def opened(self, peer: Peer) -> None:
+        super().opened(peer)
         if self.peer is not None:
             self.fail("it connected a second time")
-            peer.abort()
         else:
             self.peer, self.waiting_for = peer, "`hello`"
 
-    def received(self, request: Message) -> None:
-        try:
-            request = normalise(request)
-            request_id(request)
-            read_request(request)
-        except (FrameError, RequestError) as error:
-            self.fail(f"it sent a bad request. {error}")
-            return
+    def answer(self, peer: Peer, request: Message) -> None:
         if request["t"] == "sync" and not self._missed:
-            self.fail("it sent `sync` though it had missed no patch")
+            raise Fault("it sent `sync` though it had missed no patch")
         self._requests.put_nowait(request)
 
     def printed(self, view: View) -> None:
@@ -90,38 +67,44 @@ class ScriptedServer:
         self._printed = view
         if not self._expected:
             cause = "a gap in `seq`" if self._missed else "no snapshot or patch"
-            self.fail(f"its view changed after {cause}")
-            return
+            raise Fault(f"its view changed after {cause}")
         cause, expected = self._expected.popleft()
         self._progress.set()
         if difference := first_difference(expected, view):
-            self.fail(f"after {cause}, {difference}")
+            raise Fault(f"after {cause}, {difference}")
 
-    @property
-    def unprinted(self) -> str | None:
-        """The first message whose view the client still owes."""
-        return self._expected[0][0] if self._expected else None
+    def unfinished(self, ending: str, *, exited: bool, output: bytes) -> str | None:
+        if self._expected and (self._played or exited):
+            return f"{ending} without the view after {self._expected[0][0]}"
+        if not self._played:
+            return f"{ending} while the server waited for {self.waiting_for}"
+        if not exited:
+            return f"{ending} and it had not exited, though the connection was closed"
+        if self.bye_message.encode() not in output:
+            return "it did not print the message of `bye`"
+        return None
+
+    async def play(self) -> None:
+        await self._case(self)
+        if not self.bye_message:
+            # Not kept as `bye_message`, so that a client that drops it fails only the case `bye`.
+            self.send({"t": "bye", "code": "shutdown", "message": "This case is over."})
+        self.flush()
+        assert self.peer is not None
+        self.peer.finish()
+        self._played = True
 
     # What a case does. Messages are gathered until it flushes or waits.
 
     async def open(self, idle_seconds: float = 90) -> Message:
         """Answer `hello`, and return the request `new`."""
         hello = await self._requests.get()
-        if hello["t"] != "hello" or hello["protocol"] != PROTOCOL:
-            self.fail(f"its first request must be `hello` with `protocol` {PROTOCOL}")
-        limits = {"request_bytes": REQUEST_BYTES, "push_bytes": 1 << 24, **self.extra}
-        self.reply(
-            hello,
-            protocol=PROTOCOL,
-            server="tickhold conform",
-            features=[],
-            limits=limits | {"idle_seconds": idle_seconds},
-            instance="conform",
-            registration=False,
-        )
+        check_hello(hello)
+        limits = LIMITS | self.extra | {"idle_seconds": idle_seconds}
+        self.reply(hello, **HELLO | {"limits": limits})
         new = await self.request("new")
-        if new["game"] != "conform":
-            self.fail(f"it asked for the game `{printable(new['game'], 40)}`, not `conform`")
+        if difference := first_difference("conform", new.get("game"), "game"):
+            raise Fault(f"in its `new`, {difference}")
         return new
 
     async def start(self, view: View = FIRST_VIEW, idle_seconds: float = 90) -> None:
@@ -137,8 +120,7 @@ class ScriptedServer:
             if request["t"] in ("ping", "actions"):
                 self.reply(request, **({"actions": []} if request["t"] == "actions" else {}))
             else:
-                refusal = {"code": "bad_request", "message": "The conformance test lacks that."}
-                self.send({"t": "error", "id": request["id"], **refusal})
+                self.send({"t": "error", "id": request["id"], **UNSCRIPTED})
             self.flush()
         return request
 
@@ -152,9 +134,7 @@ class ScriptedServer:
     def snapshot(self, view: View, seq: int) -> None:
         self.view, self.seq = view, seq
         self._expect(f"the snapshot at seq {seq}")
-        run = {"run": "r1", "game": "conform", "mode": "test", "map": "test", "map_name": "Test"}
-        role = {"role": "player", "ranked": False, "private": True, "spectators": 0, "acts": 0}
-        self.send({"t": "snapshot", **run, **role, "seq": seq, "view": view, "legend": LEGEND})
+        self.send({**SNAPSHOT, "run": "r1", "seq": seq, "acts": 0, "view": view})
 
     def patch(self, diff: View, *, expected: bool = True, **fields: Any) -> None:
         self.view, self.seq = apply(self.view, diff), self.seq + 1

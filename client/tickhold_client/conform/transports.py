@@ -20,6 +20,9 @@ class Peer(Protocol):
     def finish(self) -> None:
         """Close our side, having sent everything."""
 
+    def cut(self) -> None:
+        """The same without a goodbye, as when a network fails."""
+
     def abort(self) -> None: ...
 
 
@@ -27,7 +30,7 @@ class Listener(Protocol):
     """What a transport tells of its connection."""
 
     def opened(self, peer: Peer) -> None: ...
-    def received(self, request: Message) -> None: ...
+    def received(self, peer: Peer, request: Message) -> None: ...
     def fail(self, reason: str) -> None: ...
 
 
@@ -38,6 +41,13 @@ def pieces(data: bytes, sizes: tuple[int, ...]) -> Iterator[bytes]:
             return
         yield data[start : start + size]
         start += size
+
+
+def close_output(transport: asyncio.Transport) -> None:
+    # Closing with a request unread would reset the connection, and lose what we last sent.
+    if not transport.is_closing():
+        with contextlib.suppress(OSError):
+            transport.write_eof()
 
 
 class TcpPeer(asyncio.Protocol):
@@ -53,7 +63,7 @@ class TcpPeer(asyncio.Protocol):
         self._reader.feed(data)
         try:
             while (payload := self._reader.read()) is not None:
-                self._listener.received(decode(payload))
+                self._listener.received(self, decode(payload))
         except FrameError as error:
             hint = "A frame is a 4-byte big-endian length, then that many bytes of msgpack."
             self._listener.fail(f"it sent a bad frame. {error} {hint}")
@@ -66,10 +76,10 @@ class TcpPeer(asyncio.Protocol):
             self._transport.write(data)
 
     def finish(self) -> None:
-        # Closing with a request unread would reset the connection, and lose what we last sent.
-        if not self._transport.is_closing():
-            with contextlib.suppress(OSError):
-                self._transport.write_eof()
+        close_output(self._transport)
+
+    def cut(self) -> None:
+        self.finish()
 
     def abort(self) -> None:
         self._transport.abort()

@@ -9,7 +9,7 @@ from wsproto.connection import ConnectionState
 from wsproto.frame_protocol import CloseReason
 from wsproto.utilities import RemoteProtocolError
 
-from tickhold_client.conform.transports import REQUEST_BYTES, Listener
+from tickhold_client.conform.transports import REQUEST_BYTES, Listener, close_output
 from tickhold_protocol import FrameError, Message, decode, encode
 from tickhold_protocol.frames import decode_json, too_large
 
@@ -21,6 +21,7 @@ class WebSocketPeer(asyncio.Protocol):
         self._listener = listener
         self._websocket = WSConnection(ConnectionType.SERVER)
         self._binary = True
+        self._was_cut = False
         self._message = bytearray()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -30,6 +31,8 @@ class WebSocketPeer(asyncio.Protocol):
         try:
             self._websocket.receive_data(data)
             for event in self._websocket.events():
+                if self._was_cut:
+                    return
                 self._handle(event)
         except (FrameError, RemoteProtocolError) as error:
             self._listener.fail(f"it sent a bad frame. {error}")
@@ -70,7 +73,7 @@ class WebSocketPeer(asyncio.Protocol):
             raise too_large(len(self._message), REQUEST_BYTES)
         if part.message_finished:
             payload, self._message = bytes(self._message), bytearray()
-            self._listener.received((decode if self._binary else decode_json)(payload))
+            self._listener.received(self, (decode if self._binary else decode_json)(payload))
 
     def _is_open(self) -> bool:
         return self._websocket.state is ConnectionState.OPEN and not self._transport.is_closing()
@@ -92,6 +95,10 @@ class WebSocketPeer(asyncio.Protocol):
 
     def finish(self) -> None:
         self._send(events.CloseConnection(CloseReason.NORMAL_CLOSURE))
+
+    def cut(self) -> None:
+        self._was_cut = True
+        close_output(self._transport)
 
     def abort(self) -> None:
         self._transport.abort()

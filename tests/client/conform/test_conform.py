@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from tickhold_client.cli import main
 from tickhold_client.conform.cases import CASES
 from tickhold_client.conform.difference import first_difference
+from tickhold_client.conform.play.cases import PLAY_CASES
 
 HERE = Path(__file__).parent
 
@@ -37,7 +38,7 @@ def test_the_flawed_client_passes_when_it_has_no_bug():
         ("drops_the_rest", "joined_frames", ""),
         ("shallow", "nested_merge", 'after patch 1, entities.player.kind should be "hero"'),
         ("stores_nil", "deletions", "entities.e1.asleep should be absent but is null"),
-        ("merges_arrays", "replacements", "route should be [[5, 5]] but is [[5, 5], [1, 0]"),
+        ("merges_arrays", "replacements", "route[1] should be absent but is [1, 0]"),
         ("falsy", "replacements", "after patch 2, route should be [] but is absent"),
         ("32_bits", "awkward_values", "stats.up should be 2147483648 but is -2147483648"),
         ("closed_types", "unknown_fields", "status 1 without the view after patch 1"),
@@ -89,4 +90,4 @@ def test_numbers_compare_by_value_but_are_no_booleans():
 
 def test_the_page_lists_every_case():
     page = (HERE.parents[2] / "docs" / "conformance.md").read_text()
-    assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == list(CASES)
+    assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == [*CASES, *PLAY_CASES]
