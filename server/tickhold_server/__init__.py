@@ -1,1 +1,1 @@
-"""The Tickhold server. Its only public Python interface is `tickhold_server.games`."""
+"""The Tickhold server. Its public Python interface is `games`, `play` and `gym`."""

@@ -7,7 +7,7 @@ import click
 
 from tickhold_protocol.text import printable
 from tickhold_server import system
-from tickhold_server.commands import account, check, copies, damage
+from tickhold_server.commands import account, check, check_game, copies, damage
 from tickhold_server.commands.options import settings_of, store_options
 from tickhold_server.config.errors import OperatorError
 from tickhold_server.monitoring.logs import start_logging
@@ -25,7 +25,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(check.check, copies.backup, copies.restore, copies.move),
+        *(check.check, check_game.check_game, copies.backup, copies.restore, copies.move),
         *(damage.verify, damage.salvage, account.account),
     ],
     invoke_without_command=True,

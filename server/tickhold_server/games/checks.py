@@ -271,10 +271,15 @@ def _check_field(key: Any, value: Any, *where: object) -> None:
         check_value(value, *where, key)
 
 
+def as_sent(value: Any) -> Any:
+    """A copy that shares nothing with the value, and has lists for its tuples."""
+    return msgspec.msgpack.decode(encode(value))
+
+
 def check_value(value: Any, *where: object) -> Any:
     """The value as a client would get it. The protocol must allow it."""
     try:
-        return normalise(msgspec.msgpack.decode(encode(value)), _DEEPEST)
+        return normalise(as_sent(value), _DEEPEST)
     except _UNSENDABLE as error:
         raise ContractError(error, *where) from error
 

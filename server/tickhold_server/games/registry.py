@@ -5,10 +5,11 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
-from tickhold_protocol import ErrorCode, RequestError
+from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.text import printable
-from tickhold_server.games.contract import Action, BaseGame, Options
+from tickhold_server.games.contract import Action, BaseGame, Offer, Options
 
 ENTRY_POINT_GROUP = "tickhold.games"
 
@@ -37,6 +38,11 @@ def read_action(game: type[BaseGame], fields: dict[str, Any]) -> Action:
 def read_options(game: type[BaseGame], fields: dict[str, Any]) -> Options:
     options: Options = _convert(fields, game.description.options, "options")
     return options
+
+
+def offer_row(offer: Offer) -> Message:
+    """As the reply to `actions` has it."""
+    return {field: value for field, value in asdict(offer).items() if value is not None}
 
 
 def _convert(fields: dict[str, Any], kind: Any, what: str) -> Any:

@@ -14,12 +14,11 @@ from msgspec.structs import replace
 
 from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.requests import New
-from tickhold_protocol.text import printable
 from tickhold_server.config.settings import Limits
 from tickhold_server.games import BadMap, BadOptions, Level, Map, Mode, Options, Setup
 from tickhold_server.games.checks import ContractError
 from tickhold_server.games.contract import MapLimits
-from tickhold_server.games.mapfile import MAP_NAME_LENGTH, titled_map
+from tickhold_server.games.mapfile import titled_map
 from tickhold_server.scheduling.shares import Payer
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.runs import Run
@@ -29,6 +28,7 @@ from tickhold_server.worlds.levels import is_collection, level_id, read_levels, 
 from tickhold_server.worlds.loading import LoadedGame, with_views
 from tickhold_server.worlds.runner import GameRunner
 from tickhold_server.worlds.services import Services
+from tickhold_server.worlds.setup import read_setup
 from tickhold_server.worlds.shared_runner import runner_for
 
 log = logging.getLogger(__name__)
@@ -132,41 +132,18 @@ def map_limits(limits: Limits) -> MapLimits:
 def plan_run(request: New, services: Services, seats: int = 1) -> Plan:
     assert request.game is not None, "`again` is spelt out first."
     entry = services.catalogue.entry(request.game)
-    mode_id = entry.description.daily_mode if request.daily else request.mode
-    mode = entry.mode(mode_id, shared=seats > 1)
-    _check_seats(mode, seats)
-    options = GameRunner.read_options(entry.game, request.options or {})
+    setup = read_setup(entry, request, map_limits(services.limits), seats)
+    mode, played, options = entry.modes[setup.mode], setup.map, setup.options
     daily = services.calendar.today() if request.daily else None
-    played = _map(entry, request)
     if daily:
         seed = _daily_seed(services.store.identity.daily_secret, entry.id, daily)
-    else:
-        seed = secrets.token_hex(16) if request.seed is None else request.seed
+        setup = replace(setup, seed=seed)
     own_choice = request.seed is not None or request.map_text is not None or request.practice
     levels = entry.levels.get(played.id, ())
     # A board has one map, and collections are published with their solutions.
     ranked = not own_choice and not is_collection(levels) and _is_ordinary(entry, options)
-    limits = map_limits(services.limits)
-    setup = Setup(seed=seed, mode=mode.id, map=played, options=options, limits=limits, seats=seats)
     board = entry.board(mode, played, daily) if ranked else None
     return Plan(entry, mode, setup, daily, board, request.options or {}, levels)
-
-
-def _check_seats(mode: Mode, seats: int) -> None:
-    fewest, most = mode.seats or (1, 1)
-    if not fewest <= seats <= most:
-        players = f"{fewest} to {most} players" if fewest < most else f"{most} players"
-        needs = f"{players}, in a room of the kind `shared`" if mode.seats else "one player"
-        raise RequestError(ErrorCode.BAD_REQUEST, f"{mode.name} mode is for {needs}.")
-
-
-def _map(entry: Entry, request: New) -> Map:
-    if request.map_text is None:
-        return entry.map(entry.description.daily_map if request.daily else request.map)
-    if not entry.description.map_words:
-        raise RequestError(ErrorCode.BAD_REQUEST, f"{entry.description.name} takes no map files.")
-    name = printable((request.map_name or "").strip(), MAP_NAME_LENGTH) or "Untitled map"
-    return Map(CUSTOM_MAP, name, "", request.map_text)
 
 
 def _daily_seed(secret: str, game: str, day: str) -> str:

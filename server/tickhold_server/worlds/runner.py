@@ -1,9 +1,11 @@
 """The only code that calls a game. Whatever a game raises or returns is checked here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from traceback import format_exception_only
 from typing import Any, Self, TypeVar
+
+import msgpack
 
 from tickhold_protocol import RequestError, View
 from tickhold_server.games import BadMap, BadOptions, IllegalAction, checks, registry
@@ -100,6 +102,16 @@ class GameRunner:
             snapshot = call("description.migrations", partial(migrate, snapshot))
         return snapshot
 
+    def copy(self) -> Self:
+        """As a save would bring it back."""
+        saved = msgpack.unpackb(self.snapshot())
+        return self.restore(self._kind, saved, self.description.snapshot_version)
+
+    @property
+    def unchecked_game(self) -> Any:
+        """For the contract suite alone, which must see the game's own objects."""
+        return self._game
+
     # Changing the game
 
     def read_action(self, fields: dict[str, Any]) -> Action:
@@ -153,6 +165,19 @@ class GameRunner:
         return None if result is None else checks.check_result(result)
 
     # Reading the game
+
+    @property
+    def can_tick(self) -> bool:
+        return bool(self.description.ticks_per_second) and not (self.result or self.waiting)
+
+    @property
+    def can_undo(self) -> bool:
+        return False
+
+    @property
+    def results(self) -> Sequence[Result | None]:
+        """By seat."""
+        return [self.result]
 
     def view(self, previous: View) -> tuple[View, View]:
         """The game's view, and its diff from `previous`: one that this returned, or `{}`."""

@@ -1,5 +1,6 @@
 """Calling and checking a game with seats."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, Literal, Self
 
@@ -23,7 +24,7 @@ def runner_for(game: type[BaseGame], seats: int) -> type[GameRunner]:
 class SharedRunner(GameRunner):
     """Its `view` and `result` are the public's."""
 
-    __slots__ = ("has_public_view", "present", "results", "waiting_for")
+    __slots__ = ("_results", "has_public_view", "present", "waiting_for")
 
     def __init__(
         self, kind: type[BaseGame], game: Any, where: str, seats: int, present: list[int]
@@ -33,7 +34,7 @@ class SharedRunner(GameRunner):
         self.has_public_view = type(game).public_view is not SharedGame.public_view
         # The seats without a result that the game was last told are there.
         self.present = set(present)
-        self.results: list[Result | None] = [None] * seats
+        self._results: list[Result | None] = [None] * seats
         self.waiting_for: list[int] = []
         self._begin(kind, game, where)
 
@@ -90,7 +91,7 @@ class SharedRunner(GameRunner):
         self.waiting = self.waiting or not self.present
 
     def _result(self) -> Result | None:
-        results, game = self.results, self._game
+        results, game = self._results, self._game
         found = call("result()", lambda: [had or game.result(n) for n, had in enumerate(results)])
         if found == results:
             return None
@@ -110,6 +111,10 @@ class SharedRunner(GameRunner):
         )
 
     # Reading the game
+
+    @property
+    def results(self) -> Sequence[Result | None]:
+        return self._results
 
     def _view(self) -> View:
         return self._completed(call("public_view()", self._game.public_view))

@@ -11,17 +11,22 @@ def status_of(result: Result | None) -> str:
     return "playing" if result is None else "won" if result.won else "lost"
 
 
-def host_view(
-    run: Run, result: Result | None, clock: Pace | None, *, with_seed: bool = True
-) -> View:
-    """The keys that the host adds to a game's view."""
+def result_view(result: Result | None) -> View:
     view: View = {"status": status_of(result)}
     if result:
         view["result"] = {"score": result.score, "summary": result.summary}
         if result.draw:
             view["result"]["draw"] = True
-        if with_seed and not run.daily and not run.racing:
-            view["result"]["seed"] = run.seed
+    return view
+
+
+def host_view(
+    run: Run, result: Result | None, clock: Pace | None, *, with_seed: bool = True
+) -> View:
+    """The keys that the host adds to a game's view."""
+    view = result_view(result)
+    if result and with_seed and not run.daily and not run.racing:
+        view["result"]["seed"] = run.seed
     if clock:
         view["clock"] = clock
     return view

@@ -28,6 +28,10 @@ class UndoRunner(GameRunner):
     def undos(self) -> int:
         return self.history.undos
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.history)
+
     def act(self, action: Action, seat: int = 0) -> list[Event]:
         events: list[Event]
         events, change = call("act()", lambda: _pair(self._game, action), (IllegalAction,))

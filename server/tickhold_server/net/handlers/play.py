@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import asdict
-
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Abandon, Act, Actions, Clock, Leave, Save, Step, Sync, Undo
-from tickhold_server.games import Offer
+from tickhold_server.games.registry import offer_row
 from tickhold_server.net.session import Session
 from tickhold_server.worlds.replay import Replay
 from tickhold_server.worlds.seats import Seat
@@ -41,11 +39,7 @@ def _playing(session: Session, run_id: str | None) -> tuple[Simulation, Seat]:
 
 def actions(session: Session, request: Actions) -> Message:
     simulation, seat = session.playing(only_reading=True)
-    return {"actions": [_offer_row(offer) for offer in simulation.actions(seat)]}
-
-
-def _offer_row(offer: Offer) -> Message:
-    return {field: value for field, value in asdict(offer).items() if value is not None}
+    return {"actions": [offer_row(offer) for offer in simulation.actions(seat)]}
 
 
 def clock(session: Session, request: Clock) -> Message:
