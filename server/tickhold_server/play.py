@@ -7,8 +7,8 @@ from tickhold_protocol.requests import New, read_request
 from tickhold_server.games import PUBLIC, Event, IllegalAction
 from tickhold_server.games.checks import as_sent, checked_diff
 from tickhold_server.games.contract import BaseGame, MapLimits
-from tickhold_server.games.registry import offer_row
-from tickhold_server.worlds.catalogue import Entry, installed_game
+from tickhold_server.games.registry import game_entry_point, offer_row
+from tickhold_server.worlds.catalogue import Entry
 from tickhold_server.worlds.runner import GameRunner
 from tickhold_server.worlds.setup import read_setup
 from tickhold_server.worlds.shared_runner import SharedRunner, runner_for
@@ -31,7 +31,7 @@ def start(
 
     It raises the game's `BadMap` and `BadOptions`, and `RequestError` for an unknown choice.
     """
-    kind = installed_game(game) if isinstance(game, str) else game
+    kind = game_entry_point(game).load() if isinstance(game, str) else game
     choices = {"mode": mode, "map": map, "map_text": map_text, "seed": seed, "options": options}
     request = read_request({"t": "new", "id": 0, "game": kind.__name__, **choices})
     assert isinstance(request, New)

@@ -23,11 +23,6 @@ def install(folder, *names):
     return {"PYTHONPATH": str(folder / "site")}
 
 
-def run_tests(installed, *arguments):
-    """Run pytest where the examples are installed, and see that it passes and skips nothing."""
-    command = [sys.executable, "-m", "pytest", *arguments, "-q", "-p", "no:cacheprovider"]
-    result = subprocess.run(
-        command, cwd=ROOT, env=os.environ | installed, capture_output=True, text=True
-    )
-    assert result.returncode == 0, result.stdout
-    assert "skipped" not in result.stdout, result.stdout
+def check_game(installed, *arguments):
+    command = [Path(sys.executable).with_name("tickhold-server"), "check-game", *arguments]
+    return subprocess.run(command, env=os.environ | installed, capture_output=True, text=True)

@@ -2,7 +2,7 @@
 
 import sys
 import traceback
-from typing import NoReturn
+from collections.abc import Iterator
 
 import click
 
@@ -10,7 +10,7 @@ from tickhold_protocol import RequestError
 from tickhold_protocol.text import printable
 from tickhold_server.contract_suite import suite
 from tickhold_server.contract_suite.trials import BrokenRule
-from tickhold_server.worlds.catalogue import installed_game
+from tickhold_server.games.registry import game_entry_point
 
 
 @click.command("check-game")
@@ -34,25 +34,24 @@ from tickhold_server.worlds.catalogue import installed_game
 def check_game(game_id: str, runs: int, steps: int) -> None:
     """Play an installed game at random, and hold it to the Game contract."""
     try:
-        game = installed_game(game_id)
+        point = game_entry_point(game_id)
     except RequestError as error:
         raise click.ClickException(str(error)) from error
-    except (Exception, SystemExit) as error:
-        _fail([f"{game_id} cannot be imported."], error)
     try:
-        played = suite.check_game(game, runs, steps)
+        played = suite.check_game(f"{point.module}:{point.attr}", runs, steps)
     except BrokenRule as broken:
-        lines = [f"{game_id} breaks a rule: {broken.rule}", f"  {broken.detail}"]
-        if broken.trial:
-            lines += ["This shows it:", *(f"  {line}" for line in broken.trial.lines())]
-        _fail(lines, broken.__cause__)
+        for line in _report(game_id, broken):
+            click.echo(printable(line))
+        sys.exit(1)
     runs_played = f"{played.runs} runs, of which {played.ended} came to an end"
     click.echo(f"{game_id} kept the contract through {played.calls:,} calls in {runs_played}.")
 
 
-def _fail(lines: list[str], cause: BaseException | None) -> NoReturn:
-    if cause:
-        lines = [*"".join(traceback.format_exception(cause)).splitlines(), "", *lines]
-    for line in lines:
-        click.echo(printable(line, 4000))
-    sys.exit(1)
+def _report(game_id: str, broken: BrokenRule) -> Iterator[str]:
+    if broken.__cause__:
+        yield from "".join(traceback.format_exception(broken.__cause__)).split("\n")
+    yield f"{game_id} breaks a rule. {broken.rule}"
+    yield f"  {broken.detail}"
+    if broken.trial:
+        yield "This shows it:"
+        yield from (f"  {line}" for line in broken.trial.lines())

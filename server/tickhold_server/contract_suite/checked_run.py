@@ -58,7 +58,7 @@ class CheckedRun:
             except (IllegalAction, RequestError) as refusal:
                 self._check_refusal(made, refusal, saved)
                 return
-            self._forbid(Rule.DRAWABLE, drawing.event_faults(events, self.trial.setup.seats))
+            self._forbid(Rule.DRAWABLE, drawing.event_faults(events, self.trial.seats))
             self._read()
             self._check_restored(made, restored, events)
             self._check_undo(made, shown_before)
@@ -78,7 +78,7 @@ class CheckedRun:
     # After each call
 
     def _read(self) -> None:
-        runner, seats = self.runner, self.trial.setup.seats
+        runner, seats = self.runner, self.trial.seats
         saved = runner.snapshot()
         views = own_views(runner)
         self.offers = [runner.actions(seat) for seat in range(seats)]

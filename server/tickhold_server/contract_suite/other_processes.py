@@ -16,10 +16,10 @@ from tickhold_protocol import RequestError
 from tickhold_server.contract_suite.reading import difference, own_views, shown
 from tickhold_server.contract_suite.rules import Rule
 from tickhold_server.contract_suite.trials import BrokenRule, Trial
-from tickhold_server.games import IllegalAction
-from tickhold_server.games.checks import as_sent
+from tickhold_server.games import BadMap, BadOptions, IllegalAction
+from tickhold_server.games.checks import ContractError, as_sent
 
-# A set of two strings has each order under these, far more often than not.
+# Each gives sets of strings another order. They are fixed, so that the verdict is too.
 _HASH_SEEDS = ("1", "2", "3")
 
 
@@ -64,7 +64,11 @@ class OtherProcesses:
             assert process.stdin
             pickle.dump(trial, process.stdin)
             process.stdin.flush()
-        return [pickle.load(process.stdout) for process in self._processes if process.stdout]
+        answers = [pickle.load(process.stdout) for process in self._processes if process.stdout]
+        for answer in answers:
+            if isinstance(answer, str):
+                raise BrokenRule(Rule.REPEATS, f"It failed in another process. {answer}", trial)
+        return answers
 
 
 def _replay(trial: Trial) -> tuple[list[bytes], dict[str, Any]]:
@@ -85,7 +89,11 @@ def _answer() -> None:
     # A game may print.
     with redirect_stdout(sys.stderr), suppress(EOFError, KeyboardInterrupt):
         while True:
-            pickle.dump(_replay(pickle.load(sys.stdin.buffer)), answers)
+            trial = pickle.load(sys.stdin.buffer)
+            try:
+                pickle.dump(_replay(trial), answers)
+            except (ContractError, BadMap, BadOptions) as error:
+                pickle.dump(str(error), answers)
             answers.flush()
 
 

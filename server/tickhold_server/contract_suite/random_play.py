@@ -4,21 +4,18 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from typing import Any
 
-from tickhold_protocol.requests import New
 from tickhold_server.contract_suite.checked_run import CheckedRun
 from tickhold_server.contract_suite.rules import Rule
 from tickhold_server.contract_suite.trials import BrokenRule, Call, Trial
 from tickhold_server.games import BadMap, BadOptions, Dice, Mode, Offer
-from tickhold_server.games.contract import MapLimits
 from tickhold_server.worlds.catalogue import Entry
-from tickhold_server.worlds.setup import read_setup
 
 # How likely each kind of call is, among those that the host could make.
 _WEIGHTS = {"tick": 240, "act": 60, "arrive": 20, "leave": 3, "undo": 3}
 # These may end the run, so they come only in its last third.
 _LATE_WEIGHTS = _WEIGHTS | {"time_out": 2, "resign": 2}
 # Calls that would spoil the run are tried in copies of it, this often and at its end.
-_STEPS_BETWEEN_BRANCHES = 16
+_STEPS_BETWEEN_BRANCHES = 25
 _MOST_OFFERS_TRIED = 24
 _ODD_VALUES: dict[type, tuple[Any, ...]] = {int: (-1, 10_000), str: ("", "nothing")}
 
@@ -44,8 +41,7 @@ def _start(entry: Entry, mode: Mode, seats: int, maps: list[str], seed: str) -> 
     """On the first of the maps that goes with the mode."""
     refusals = []
     for map_id in maps:
-        request = New(id=0, game=entry.id, mode=mode.id, map=map_id, seed=seed)
-        trial = Trial(entry.game, read_setup(entry, request, MapLimits(), seats))
+        trial = Trial(entry.id, mode.id, map_id, seed, seats)
         try:
             return CheckedRun(trial)
         except (BadMap, BadOptions) as refusal:
@@ -54,7 +50,7 @@ def _start(entry: Entry, mode: Mode, seats: int, maps: list[str], seed: str) -> 
 
 
 def play(run: CheckedRun, steps: int) -> None:
-    dice = Dice.seeded(run.trial.setup.seed, "contract suite")
+    dice = Dice.seeded(run.trial.seed, "contract suite")
     once_offered: list[dict[str, Any]] = []
     for step in range(steps):
         if step % _STEPS_BETWEEN_BRANCHES == 0:
@@ -82,7 +78,7 @@ def _random_call(run: CheckedRun, dice: Dice, weights: dict[str, int]) -> Call |
 
 
 def _possible(run: CheckedRun, method: Any) -> list[Call]:
-    seats = range(1 if method in ("tick", "undo") else run.trial.setup.seats)
+    seats = range(1 if method in ("tick", "undo") else run.trial.seats)
     return [each for seat in seats if (each := Call(method, seat)).is_possible(run.runner)]
 
 

@@ -9,11 +9,8 @@ from tickhold_server.contract_suite.checked_run import CheckedRun
 from tickhold_server.contract_suite.other_processes import OtherProcesses
 from tickhold_server.contract_suite.random_play import fresh_runs, play
 from tickhold_server.contract_suite.rules import Rule
-from tickhold_server.contract_suite.trials import BrokenRule, Trial
+from tickhold_server.contract_suite.trials import BrokenRule, Trial, load_entry
 from tickhold_server.games.checks import ContractError
-from tickhold_server.games.contract import BaseGame
-from tickhold_server.worlds.catalogue import Entry
-from tickhold_server.worlds.runner import call
 
 RUNS, STEPS = 6, 150
 # Cutting down ends after it has made this many calls.
@@ -27,11 +24,11 @@ class Played(Struct):
     ended: int = 0
 
 
-def check_game(game: type[BaseGame], runs: int = RUNS, steps: int = STEPS) -> Played:
-    """Raises `BrokenRule` for the first that it finds."""
+def check_game(game: str, runs: int = RUNS, steps: int = STEPS) -> Played:
+    """`game` is `module:Class`. Raises `BrokenRule` for the first fault that it finds."""
     played, trials = Played(), []
     try:
-        for run in fresh_runs(call("description", lambda: Entry(game.__name__, game)), runs):
+        for run in fresh_runs(load_entry(game), runs):
             play(run, steps)
             trials.append(run.trial)
             played.runs += 1

@@ -1,14 +1,19 @@
 """A run that can be played again, and how a broken rule is told with one."""
 
 import json
+from functools import cache
 from itertools import groupby
+from pkgutil import resolve_name
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from tickhold_server.games import Event, Setup
-from tickhold_server.games.contract import BaseGame
-from tickhold_server.worlds.runner import GameRunner
+from tickhold_protocol.requests import New
+from tickhold_server.games import Event
+from tickhold_server.games.contract import MapLimits
+from tickhold_server.worlds.catalogue import Entry
+from tickhold_server.worlds.runner import GameRunner, call
+from tickhold_server.worlds.setup import read_setup
 from tickhold_server.worlds.shared_runner import Notice, SharedRunner, runner_for
 
 
@@ -56,21 +61,32 @@ class Call(Struct, frozen=True):
         return f"{seat}{self.method} {json.dumps(self.action) if self.action else ''}".strip()
 
 
+@cache
+def load_entry(game: str) -> Entry:
+    """`game` is `module:Class`, which another process can find too."""
+    kind = call(game, lambda: resolve_name(game))
+    return call("description", lambda: Entry(game, kind))
+
+
 class Trial(Struct, frozen=True):
-    game: type[BaseGame]
-    setup: Setup
+    game: str
+    mode: str
+    map: str
+    seed: str
+    seats: int
     calls: tuple[Call, ...] = ()
 
     def start(self) -> GameRunner:
-        return runner_for(self.game, self.setup.seats).start(self.game, self.setup)
+        entry = load_entry(self.game)
+        request = New(id=0, game=self.game, mode=self.mode, map=self.map, seed=self.seed)
+        setup = read_setup(entry, request, MapLimits(), self.seats)
+        return runner_for(entry.game, self.seats).start(entry.game, setup)
 
     def lines(self) -> list[str]:
-        setup, shared = self.setup, self.setup.seats > 1
-        seats = f", {setup.seats} seats" * shared
-        lines = [
-            f"start: mode {setup.mode}, map {setup.map.id}, seed {json.dumps(setup.seed)}{seats}"
-        ]
-        for words, same in groupby(call.words(with_seat=shared) for call in self.calls):
+        shared = self.seats > 1
+        seats = f", {self.seats} seats" * shared
+        lines = [f'start: mode {self.mode}, map {self.map}, seed "{self.seed}"{seats}']
+        for words, same in groupby(each.words(with_seat=shared) for each in self.calls):
             times = len(list(same))
             lines.append(words if times == 1 else f"{words} ({times} times)")
         return lines

@@ -1,7 +1,7 @@
 """The rules of the Game contract that a value can break, each of which raises `ContractError`.
 
 They refuse what a client or the store could not take. Rules that cost more to check, such as
-determinism, are left to the contract's test suite.
+determinism, are left to `contract_suite`.
 """
 
 import math

@@ -30,6 +30,7 @@ class Dice:
 
     @classmethod
     def restore(cls, saved: str) -> Self:
+        """Dice that go on from where those were that gave this `save`."""
         return cls(int(saved[:16], 16), int(saved[16:], 16))
 
     def save(self) -> str:

@@ -20,6 +20,14 @@ def game_entry_points() -> list[EntryPoint]:
     return [found[name] for name in sorted(found)]
 
 
+def game_entry_point(game_id: str) -> EntryPoint:
+    points = {point.name: point for point in game_entry_points()}
+    if game_id not in points:
+        message = f"No game `{printable(game_id, 60)}` is installed, only {', '.join(points)}."
+        raise RequestError(ErrorCode.NOT_FOUND, message)
+    return points[game_id]
+
+
 @cache
 def _actions_by_name(game: type[BaseGame]) -> dict[str, type[Action]]:
     return {str(kind.__struct_config__.tag): kind for kind in game.description.actions}

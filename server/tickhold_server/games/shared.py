@@ -42,7 +42,7 @@ class SharedGame(BaseGame):
 
     @abstractmethod
     def view(self, seat: int) -> View:
-        """What one seat may know, as `Game.view`. Its own entity has the id `player`.
+        """What one seat may know, as `Game.view`. Its own entity, if any, has the id `player`.
 
         A part that is the same object as in the public view is diffed once for all.
         """

@@ -110,16 +110,6 @@ def installed_games() -> dict[str, type[BaseGame]]:
     return dict(sorted(games.items(), key=lambda each: each[1].description.menu_order))
 
 
-def installed_game(game_id: str) -> type[BaseGame]:
-    """Imports no other game, and lets through whatever importing this one raises."""
-    points = {point.name: point for point in game_entry_points()}
-    if game_id not in points:
-        message = f"No game `{printable(game_id, 60)}` is installed, only {', '.join(points)}."
-        raise RequestError(ErrorCode.NOT_FOUND, message)
-    game: type[BaseGame] = points[game_id].load()
-    return game
-
-
 def _look_up(choices: Mapping[str, _T], key: str | None, complaint: str) -> _T:
     """The choice called `key`, or the first."""
     if key is None:

@@ -33,7 +33,8 @@ def picture(view):
 
 def test_it_passes_the_contract_suite(tmp_path):
     installed = example_game.install(tmp_path, "fleets")
-    example_game.run_tests(installed, "tests/server/games/test_seats.py", "-k", "fleets")
+    checked = example_game.check_game(installed, "fleets")
+    assert checked.returncode == 0, checked.stdout
 
 
 def test_ships_are_straight_and_apart_and_either_seat_may_start():

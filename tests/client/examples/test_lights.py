@@ -1,11 +1,16 @@
 """A game from another package needs no change to the server or to either client."""
 
+import os
+import shutil
+import subprocess
+import sys
 from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.client.terminal.harness import async_test, playing
+from tests.docs.blocks import block
 from tests.support import browser, example_game
 from tests.support.browser import chromium, page  # noqa: F401
 from tests.support.countdown import SHORT_COUNTDOWN
@@ -53,7 +58,44 @@ def keys_that_win(view):
 
 
 def test_it_passes_the_contract_suite(installed):
-    example_game.run_tests(installed, "tests/server/games/test_contract.py", "-k", "lights")
+    _, _, game = block("docs/add-a-game.md", "tickhold-server check-game").text.split()
+    checked = example_game.check_game(installed, game)
+    assert (checked.returncode, checked.stderr) == (0, "")
+    assert checked.stdout.startswith("lights kept the contract through")
+
+
+def edited(installed, folder, old, new):
+    site = shutil.copytree(installed["PYTHONPATH"], folder / "site")
+    path = site / "tickhold_lights.py"
+    path.write_text(path.read_text().replace(old, new))
+    return {"PYTHONPATH": str(site)}
+
+
+def test_a_broken_rule_is_reported_as_the_docs_show(installed, tmp_path):
+    broken = edited(installed, tmp_path, "dict(vars(self))", 'vars(self) | {"turns": 0}')
+    checked = example_game.check_game(broken, "lights")
+    assert checked.returncode == 1
+    assert checked.stdout == block("docs/add-a-game.md", "lights breaks a rule").text
+
+
+@pytest.mark.parametrize("line", ["SIDE = 4", "self.turns += 1"])
+def test_what_the_game_raises_is_shown_with_its_line(installed, tmp_path, line):
+    broken = edited(installed, tmp_path, line, f"{line} // 0")
+    checked = example_game.check_game(broken, "lights")
+    assert checked.returncode == 1
+    assert f"{line} // 0" in checked.stdout
+    assert "It raised ZeroDivisionError" in checked.stdout
+
+
+def test_checking_a_game_that_is_not_installed_lists_those_that_are(installed):
+    checked = example_game.check_game(installed, "light")
+    assert checked.returncode == 1
+    assert "No game `light` is installed, only dungeon, lights, loop, sweeper." in checked.stderr
+
+
+def test_the_docs_test_of_it_passes(installed):
+    script = block("docs/add-a-game.md", "from tickhold_server.play").text + "test_the_edge()"
+    subprocess.run([sys.executable, "-c", script], env=os.environ | installed, check=True)
 
 
 def test_it_can_be_raced(server):

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from tests.docs.blocks import block
 from tickhold_server.games import BadMap, Dice
 from tickhold_server.games.contract import MapLimits
 from tickhold_server.games.goals import Progress, goal_view, is_met, read_goal
@@ -129,3 +130,9 @@ def test_goals_nest_sixteen_deep_and_no_deeper():
     assert goal_of(nested(16))
     with pytest.raises(BadMap, match="16 deep"):
         goal_of(nested(17))
+
+
+def test_the_docs_dice_go_on_after_a_restore():
+    names = {}
+    exec(block("docs/add-a-game.md", "Dice.restore").text, names)
+    assert names["again"].save() == names["dice"].save() != names["saved"]

@@ -1,8 +1,5 @@
-"""Each check of `test_seats` passes on a sound toy game, and fails on one that breaks its rule."""
+"""A sound game with seats, and one that breaks each rule."""
 
-import pytest
-
-from tests.server.games import test_seats as suite
 from tickhold_server.games import (
     Action,
     Description,
@@ -30,7 +27,9 @@ class Counting(SharedGame):
         modes=[Mode("round", "Round", "In turn.", seats=(2, 4))],
         maps=[Map("dot", "Dot", "One tile.")],
         actions=[Count],
-        legend=Legend(tiles={".": look("Dot", "", ".", "grey")}, kinds={"you": {}}),
+        legend=Legend(
+            tiles={".": look("Dot", "", ".", "grey")}, kinds={"you": look("You", "", "@", "white")}
+        ),
     )
 
     def __init__(self, queue, count=0):
@@ -98,7 +97,7 @@ class ShowsThePublicAnUnknownKind(Counting):
         return super().public_view() | {"entities": {"1": {"kind": "ghost", "x": 0, "y": 0}}}
 
 
-class LeavesOutThePlayer(Counting):
+class HasNoAvatar(Counting):
     def view(self, seat):
         return self.public_view()
 
@@ -129,9 +128,19 @@ class HidesWhomItWaitsFor(Counting):
         return []
 
 
-class WaitsForTheResigned(Counting):
-    def waiting_for(self):
-        return [0, 1]
+class OffersNothing(Counting):
+    def actions(self, seat):
+        return [] if self.count == 2 else super().actions(seat)
+
+
+class WinsADraw(Counting):
+    def result(self, seat):
+        return Result(True, 0, "Both.", draw=True) if self.count else super().result(seat)
+
+
+class RewardsResigning(Counting):
+    def result(self, seat):
+        return super().result(seat) and Result(True, 0, "Resigned.")
 
 
 class IgnoresTimeOuts(Counting):
@@ -147,33 +156,3 @@ class ResignsWhoeverLeaves(Counting):
 class KeepsTheLastSeat(Counting):
     def resign(self, seat):
         return super().resign(seat) if len(self.queue) > 1 else []
-
-
-BROKEN = {
-    HashesAString: (suite.test_the_same_calls_give_the_same_run_under_any_hash_seed, "differ"),
-    ForgetsTheCount: (suite.test_a_restored_run_continues_identically, "restored run differs"),
-    ReusesItsPublicView: (suite.test_a_snapshot_plus_patches_equals_each_view, "was changed"),
-    ShowsThePublicAnUnknownKind: (suite.test_every_view_can_be_drawn_from_the_legend, "no look"),
-    LeavesOutThePlayer: (suite.test_every_view_can_be_drawn_from_the_legend, "no `player`"),
-    TellsASeatTooMany: (suite.test_events_go_to_seats_or_the_public, "does not exist"),
-    OffersOutOfTurn: (suite.test_every_offer_is_accepted, "Wait"),
-    CountsRefusals: (suite.test_a_seats_refused_action_changes_nothing, "refused action changed"),
-    ScoresAfterTheEnd: (suite.test_a_result_stays, "result changed"),
-    HidesWhomItWaitsFor: (suite.test_a_run_is_never_stuck, "is stuck"),
-    WaitsForTheResigned: (suite.test_a_run_is_never_stuck, "has ended"),
-    IgnoresTimeOuts: (suite.test_a_time_out_moves_the_run_on, "did nothing"),
-    ResignsWhoeverLeaves: (suite.test_the_last_to_leave_does_not_decide_the_run, "decided"),
-    KeepsTheLastSeat: (suite.test_resigning_loses_and_the_run_ends_when_all_have, "has not lost"),
-}
-
-
-@pytest.mark.parametrize("name", [name for name in vars(suite) if name.startswith("test_")])
-def test_a_sound_game_passes(name):
-    getattr(suite, name)(Counting)
-
-
-@pytest.mark.parametrize("game", BROKEN, ids=lambda game: game.__name__)
-def test_a_broken_game_fails(game):
-    check, complaint = BROKEN[game]
-    with pytest.raises((AssertionError, IllegalAction), match=complaint):
-        check(game)
