@@ -43,14 +43,22 @@ class _Commands(click.Group):
 @click.option(
     "--exit-when-idle", metavar="SECONDS", help="Stop after this long with no connection."
 )
+@click.option(
+    "--dev", is_flag=True, help="For a game's author: restart when a game or a map changes."
+)
 @store_options
 @click.version_option(package_name="tickhold")
 @click.pass_context
-def main(context: click.Context, /, **flags: str | None) -> None:
+def main(context: click.Context, /, dev: bool, **flags: str | None) -> None:
     """Serve Tickhold's games. Port 0 picks a free port."""
     system.use_utf8_output()
     context.ensure_object(dict).update(flags)
     if context.invoked_subcommand is None:
         settings = settings_of(context)
-        start_logging(settings.log_level)
+        start_logging(settings.log_level, dev=dev)
+        if dev:
+            # Only here, so that no other server loads watchfiles.
+            from tickhold_server.process.dev import serve_and_restart
+
+            sys.exit(serve_and_restart(settings))
         sys.exit(serve(settings))

@@ -12,6 +12,9 @@ from twisted.logger import STDLibLogObserver, globalLogBeginner
 
 from tickhold_protocol.text import printable
 
+# Tracebacks of games' faults that are otherwise logged as one line. Only `--dev` shows them.
+fault_log = logging.getLogger("tickhold_server.faults")
+
 
 def event(
     log: logging.Logger, name: str, message: str, *, level: int = logging.INFO, **fields: object
@@ -50,12 +53,14 @@ class PlainLines(logging.Formatter):
         return "\n".join(map(printable, lines))
 
 
-def start_logging(level: str = "info") -> None:
+def start_logging(level: str = "info", *, dev: bool = False) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(PlainLines() if sys.stderr.isatty() else JsonLines())
+    handler.setFormatter(PlainLines() if dev or sys.stderr.isatty() else JsonLines())
     logging.basicConfig(level=level.upper(), handlers=[handler])
+    if dev:
+        fault_log.setLevel(logging.DEBUG)
     logging.captureWarnings(True)
-    # Twisted notes every connection, and psycopg warns of failures that it raises as well.
-    for library in ("twisted", "psycopg"):
+    # Twisted notes every connection, watchfiles every change, and psycopg failures that it raises.
+    for library in ("twisted", "watchfiles", "psycopg"):
         logging.getLogger(library).setLevel(logging.ERROR)
     globalLogBeginner.beginLoggingTo([STDLibLogObserver()], redirectStandardIO=False)

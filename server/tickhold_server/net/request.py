@@ -15,6 +15,7 @@ from twisted.python.failure import Failure
 from tickhold_protocol import ErrorCode, Message, RequestError
 from tickhold_protocol.requests import Hello, Request, Step, read_request
 from tickhold_protocol.text import printable
+from tickhold_server.games.checks import ContractError
 from tickhold_server.monitoring.logs import event
 from tickhold_server.net.handlers import FORWARDED, HANDLERS
 from tickhold_server.net.outbox import Output
@@ -102,8 +103,18 @@ class PendingRequest:
         if not isinstance(error, RequestError):
             log.error("A request failed", exc_info=error)
             error = RequestError(ErrorCode.INTERNAL, "The server has a bug. It is in its log.")
-        elif isinstance(error, DamageError) and isinstance(self._run, str):
-            event(log, "damaged", str(error), level=logging.WARNING, run=printable(self._run, 32))
+        message = _with_fault(error) if self._session.services.show_faults else str(error)
+        if isinstance(error, DamageError) and isinstance(self._run, str):
+            event(log, "damaged", message, level=logging.WARNING, run=printable(self._run, 32))
         self._session.services.metrics.errors.labels(error.code).inc()
-        reply = {"t": "error", "id": self._id, "code": error.code, "message": str(error)}
+        reply = {"t": "error", "id": self._id, "code": error.code, "message": message}
         self._outbox.fill(self._slot, reply | error.details)
+
+
+def _with_fault(error: RequestError) -> str:
+    """The message for a game's author, with the rule that the game broke or what it raised."""
+    if not isinstance(fault := error.__cause__, ContractError):
+        return str(error)
+    if isinstance(error, DamageError):
+        return f"The game cannot open this save, which is kept as it was. {fault}"
+    return f"{error} {fault}"

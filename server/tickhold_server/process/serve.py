@@ -3,6 +3,7 @@
 import gc
 import logging
 import sys
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
@@ -10,6 +11,7 @@ from twisted.internet.defer import Deferred
 
 from tickhold_server import system
 from tickhold_server.config.settings import Settings, expanded
+from tickhold_server.games.contract import BaseGame
 from tickhold_server.monitoring.logs import event
 from tickhold_server.net.listeners import Listeners
 from tickhold_server.net.passwords import Passwords
@@ -32,21 +34,38 @@ log = logging.getLogger(__name__)
 
 def serve(settings: Settings) -> int:
     """Serve until told to stop. The result is the exit status."""
+    reactor = monotonic_reactor()
+    with data_directory.claimed_if_used(settings):
+        return open_server(reactor, settings, installed_games()).run()
+
+
+def monotonic_reactor() -> Any:
     reactor = system.choose_reactor()
     # The reactor's timers follow wall time, which can jump.
     reactor.seconds = system.monotonic
-    with data_directory.claimed_if_used(settings):
-        catalogue = Catalogue(installed_games())
-        maps = _load_maps(settings, catalogue)
-        server = _assemble(reactor, settings, catalogue)
-        listeners = Listeners(reactor, server)
-        # Behind a proxy, this server's own address is neither reachable nor a client's business.
-        if not settings.database and not settings.is_behind_proxy:
-            server.web_url = listeners.urls.get("http")
-        _tune_process()
-        lifetime = _Lifetime(reactor, server, listeners)
-        handle_hangups(reactor, listeners, maps, server.services.builder, lifetime.stop)
-        return lifetime.run()
+    return reactor
+
+
+def open_server(
+    reactor: Any,
+    settings: Settings,
+    games: Mapping[str, type[BaseGame]],
+    *,
+    show_faults: bool = False,
+) -> "Lifetime":
+    """Open the store and the ports. The data directory must have been claimed."""
+    catalogue = Catalogue(games)
+    maps = _load_maps(settings, catalogue)
+    server = _assemble(reactor, settings, catalogue)
+    server.services.show_faults = show_faults
+    listeners = Listeners(reactor, server)
+    # Behind a proxy, this server's own address is neither reachable nor a client's business.
+    if not settings.database and not settings.is_behind_proxy:
+        server.web_url = listeners.urls.get("http")
+    _tune_process()
+    lifetime = Lifetime(reactor, server, listeners)
+    handle_hangups(reactor, listeners, maps, server.services.builder, lifetime.stop)
+    return lifetime
 
 
 def _load_maps(settings: Settings, catalogue: Catalogue) -> MapFolder | None:
@@ -92,24 +111,25 @@ def _tune_process() -> None:
     gc.set_threshold(10_000)
 
 
-class _Lifetime:
+class Lifetime:
     def __init__(self, reactor: Any, server: Server, listeners: Listeners) -> None:
         self._reactor = reactor
         self._server = server
         self._listeners = listeners
         self._data = None if server.settings.database else server.settings.data_directory
         self._status = 0
+        self.urls = listeners.urls
 
     def run(self) -> int:
         reactor = self._reactor
         system.on_stop_signal(lambda: reactor.callFromThread(self.stop))
         start_periodic_tasks(self._server, self.stop)
         if self._data:
-            data_directory.announce(self._data, self._listeners.urls)
+            data_directory.announce(self._data, self.urls)
         server_id, store = self._server.host.id, whereabouts(self._server.settings)
         release = version("tickhold")
         event(log, "started", "Started", version=release, server=server_id, store=store)
-        for url in self._listeners.urls.values():
+        for url in self.urls.values():
             print(f"listening on {url}", flush=True)
         reactor.run(installSignalHandlers=False)
         event(log, "stopped", "Stopped", status=self._status)

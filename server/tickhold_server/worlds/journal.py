@@ -13,6 +13,7 @@ import msgpack
 
 from tickhold_protocol import encode
 from tickhold_server.games.contract import BaseGame
+from tickhold_server.monitoring.logs import fault_log
 from tickhold_server.store.compression import decompress
 from tickhold_server.store.ownership import Save
 from tickhold_server.worlds.runner import GameRunner
@@ -75,6 +76,7 @@ def replay_journal(game: type[BaseGame], save: Save) -> tuple[GameRunner, str | 
             except Exception as error:
                 # The step may have changed the state before it failed, so start again without it.
                 cause = f"step {number + 1} of {len(steps)} failed: {error}"
+                fault_log.debug("A step of run %s failed", save.run.id, exc_info=error)
                 del steps[number:]
                 break
         else:

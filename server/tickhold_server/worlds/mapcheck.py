@@ -12,6 +12,7 @@ from tickhold_server.games.checks import ContractError
 from tickhold_server.games.contract import BaseGame, MapLimits
 from tickhold_server.games.drawnfile import is_drawn, is_json
 from tickhold_server.games.mapfile import plain, read_document, titled_map
+from tickhold_server.monitoring.logs import fault_log
 from tickhold_server.worlds.levels import is_collection, read_levels, titled_file
 from tickhold_server.worlds.runner import GameRunner
 from tickhold_server.worlds.shared_runner import runner_for
@@ -45,6 +46,8 @@ def check_file(
             warnings = _warnings(game, candidate, levels, limits)
             return CheckedMap(game_id, titled_file(candidate, levels), warnings, levels)
         except (BadMap, BadOptions, ContractError) as error:
+            if isinstance(error, ContractError):
+                fault_log.debug("The game %s failed on %s", game_id, path, exc_info=error)
             complaint = f"A {game.description.name} map that cannot be played. {error}"
             if has_levels:
                 raise BadMap(complaint) from error

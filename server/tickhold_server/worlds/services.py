@@ -44,6 +44,8 @@ class Services:
         self.limits = limits
         self.quota = Quota(limits.unfinished_runs, limits.account_bytes)
         self.quotas = Quotas(store, clock, self.quota)
+        # Under `--dev`, clients are told a game's faults, which may hold its secrets.
+        self.show_faults = False
         self.stopping = False
         # Set as a server in a cluster stops. Its runs stay live for their spectators while the
         # players come back on another server.
