@@ -136,6 +136,7 @@ def test_faults_are_shown_in_full_and_the_run_outlasts_them(dev):
         message = client.login(token).ask("resume", run=run)["message"]
     assert message.endswith("kept as it was. restore(): It raised KeyError: 'fuse'.")
     assert 'return snapshot["fuse"]\n' in dev.log()
+    assert "in load_save" not in dev.log()
 
     log = dev.after(lambda: dev.save(LIGHTS.replace('"Put out every lamp."', "7")), WAITING)
     assert "description: It must be a string, not int." in log

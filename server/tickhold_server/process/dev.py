@@ -22,6 +22,7 @@ from watchfiles import watch
 from tickhold_server import system
 from tickhold_server.config.errors import OperatorError
 from tickhold_server.config.settings import Settings, expanded
+from tickhold_server.games.checks import ContractError
 from tickhold_server.games.registry import game_entry_points
 from tickhold_server.monitoring.logs import start_logging
 from tickhold_server.process import data_directory
@@ -152,6 +153,8 @@ def _serve(settings: Settings, watcher: Any) -> None:
     """The child's main function."""
     system.use_utf8_output()
     start_logging(settings.log_level, dev=True)
+    for handler in logging.getLogger().handlers:
+        handler.addFilter(_end_on_the_cause)
     faulthandler.enable()
     with suppress(OSError):
         # multiprocessing has replaced it, and `breakpoint()` needs it.
@@ -173,6 +176,16 @@ def _serve(settings: Settings, watcher: Any) -> None:
         outcome = error
     with suppress(OSError):
         watcher.send(outcome)
+
+
+def _end_on_the_cause(record: logging.LogRecord) -> bool:
+    """The server's frames around a game's exception would push the game's own off the screen."""
+    fault = record.exc_info[1] if record.exc_info else None
+    if isinstance(fault, ContractError) and (cause := fault.__cause__):
+        if str(fault) not in (message := record.getMessage()):
+            record.msg, record.args = f"{message}. {fault}", ()
+        record.exc_info = (type(cause), cause, cause.__traceback__)
+    return True
 
 
 def _stop_when_told(watcher: Any, reactor: Any, lifetime: Lifetime, seconds: float) -> None:
