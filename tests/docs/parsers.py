@@ -2,19 +2,16 @@
 
 import importlib.util
 import inspect
-import os
 import re
 import runpy
 import shlex
-import shutil
 import sys
 from unittest import mock
 
 import click
-import pytest
 
 from tests.docs.blocks import ROOT
-from tests.docs.shell import without_run
+from tests.docs.shell import installed_program, without_run
 from tickhold_client.cli import main as client_main
 from tickhold_server.commands.cli import main as server_main
 
@@ -89,8 +86,6 @@ def _check_benchmark(arguments):
 
 def _ask_for_help(shell, name, *arguments):
     """These programs refuse an unknown option before they print their help."""
-    folders = [ROOT / ".uv/bin", os.environ["PATH"], "/usr/sbin"]
-    if not (program := shutil.which(name, path=os.pathsep.join(map(str, folders)))):
-        pytest.skip(f"{name} is not installed")
+    program = installed_program(name)
     # Docker would ask the machine's engine what it can do.
     shell.run(shlex.join(["env", f"DOCKER_HOST=unix://{shell.folder}/none", program, *arguments]))

@@ -4,10 +4,13 @@ import os
 import re
 import runpy
 import shlex
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+
+import pytest
 
 from tests.client.terminal.test_process import tickhold
 from tests.docs.blocks import ROOT
@@ -19,6 +22,13 @@ def commands(text):
     """A block's commands, each on one line and without its comment."""
     lines = text.replace("\\\n", "").splitlines()
     return [command for line in lines if (command := re.sub(r"(^|\s)#.*", "", line).strip())]
+
+
+def installed_program(name):
+    """Its path. The test is skipped without it, in CI too, which installs none of these."""
+    folders = [ROOT / ".uv/bin", os.environ["PATH"], "/usr/sbin"]
+    path = shutil.which(name, path=os.pathsep.join(map(str, folders)))
+    return path or pytest.skip(f"{name} is not installed")
 
 
 def without_run(command):
@@ -53,13 +63,10 @@ class Shell:
             "start_new_session": True,
         }
 
-    def attempt(self, command, typed=""):
-        options = self._options(without_run(command))
-        return subprocess.run(**options, input=typed, capture_output=True)
-
     def run(self, command, typed=""):
         """Its output. It must succeed."""
-        result = self.attempt(command, typed)
+        options = self._options(without_run(command))
+        result = subprocess.run(**options, input=typed, capture_output=True)
         assert result.returncode == 0, f"{command}\n{result.stdout}{result.stderr}"
         return result.stdout
 
@@ -73,10 +80,8 @@ class Shell:
             finally:
                 child.kill()
 
-    def see_in_a_terminal(self, command, *texts):
-        """Start the terminal client, and wait for each text on its screen."""
+    def terminal(self, command):
+        """The terminal client in a pseudo-terminal, as a context manager."""
         name, *arguments = shlex.split(without_run(command))
         assert name == "tickhold"
-        with tickhold(*arguments, TICKHOLD_SERVER="", **self.variables) as terminal:
-            for text in texts:
-                terminal.send("", then_see=text)
+        return tickhold(*arguments, TICKHOLD_SERVER="", **self.variables)

@@ -4,10 +4,8 @@ Those that would play for long are given a seed and a limit as well.
 """
 
 import json
-import os
 import re
 import shutil
-import signal
 
 import pytest
 
@@ -56,25 +54,20 @@ def test_the_sdk(shell, server, program, output):
     assert re.fullmatch(output, shell.run("python -", f"import random; random.seed(1)\n{text}"))
 
 
-@pytest.fixture
-def newcomer(tmp_path):
-    """A shell with no local server, until a command starts one."""
-    yield Shell(tmp_path, TICKHOLD_DATA=tmp_path)
-    if (note := tmp_path / "server.json").exists():
-        os.kill(json.loads(note.read_text())["pid"], signal.SIGKILL)
-
-
 def test_playing(newcomer):
-    newcomer.see_in_a_terminal(PLAY, "New game")
+    with newcomer.terminal(PLAY) as terminal:
+        terminal.send("", then_see="New game")
 
 
 def test_playing_on_a_server(newcomer, server):
-    newcomer.see_in_a_terminal(on(server, PLAY_THERE), "New game")
+    with newcomer.terminal(on(server, PLAY_THERE)) as terminal:
+        terminal.send("", then_see="New game")
     assert not (newcomer.folder / "server.json").exists()
 
 
 def test_joining_a_room(newcomer, server, host):
-    newcomer.see_in_a_terminal(on(server, JOIN).replace("CODE", host.code), host.name)
+    with newcomer.terminal(on(server, JOIN).replace("CODE", host.code)) as terminal:
+        terminal.send("", then_see=host.name)
 
 
 def test_a_bot(shell):
@@ -97,7 +90,8 @@ def test_watching_a_bot(shell):
     watch = block("docs/sdk.md", "tickhold bot loop").text.partition("another terminal: ")[2]
     with shell.start(f"{WATCHABLE} --seed docs") as bot:
         assert f"Watch it with: {watch}" in bot.stdout
-        shell.see_in_a_terminal(watch, "Floor")
+        with shell.terminal(watch) as terminal:
+            terminal.send("", then_see="Floor")
 
 
 def test_bots_in_a_room(shell, host):
