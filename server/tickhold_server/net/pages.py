@@ -71,7 +71,9 @@ def _browser_client() -> dict[bytes, Response]:
     root = Path(client.origin).parent / "web"
     files = {}
     for file in root.rglob("*"):
-        if content_type := _TYPES.get(file.suffix):
-            path = f"/{file.relative_to(root).as_posix()}".encode()
+        name = file.relative_to(root)
+        # One folder is an npm package, where npm may have installed other people's code.
+        if (content_type := _TYPES.get(file.suffix)) and "node_modules" not in name.parts:
+            path = f"/{name.as_posix()}".encode()
             files[path] = Response(200, file.read_bytes(), {"Content-Type": content_type})
     return files | ({b"/": files[b"/index.html"]} if b"/index.html" in files else {})
