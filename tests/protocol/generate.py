@@ -1,11 +1,11 @@
-"""Writes protocol/schemas and protocol/vectors again: python -m tests.protocol.generate"""
+"""Writes the schemas, the vectors and TypeScript's types: python -m tests.protocol.generate"""
 
 import json
 import re
 import tempfile
 from pathlib import Path
 
-from tests.protocol import vector_tables
+from tests.protocol import typescript, vector_tables
 from tests.protocol.extension_vectors import EXTENSIONS
 from tests.protocol.recording import Recorder
 from tests.support.schemas import bundled_games, schemas
@@ -15,6 +15,7 @@ from tickhold_protocol import encode, frame
 from tickhold_server.games import Dice
 
 FOLDER = Path(__file__).parents[2] / "protocol"
+TYPESCRIPT = "../client/tickhold_client/web/protocol/messages.d.ts"
 TURNS = 6
 
 
@@ -28,7 +29,7 @@ def files_without_a_server():
     files = {f"schemas/{name}.json": json.dumps(each, indent=2) for name, each in schemas().items()}
     for table in (vector_tables.frames, vector_tables.merge_patches, vector_tables.values):
         files[f"vectors/{table.__name__}.json"] = _lines(table())
-    return files
+    return files | {TYPESCRIPT: typescript.declarations(schemas())}
 
 
 def _with_fixed_ids(conversation, server):

@@ -1,9 +1,9 @@
 // Plays any game at random for a while.
-// npm install && node play.mjs [--seed TEXT] [--views] GAME [HOST:PORT]
+// npm install && node play.mjs [--seed TEXT] [--views] GAME [ws://HOST:PORT/ws]
 
 import { createHash, randomUUID } from "node:crypto";
 import { parseArgs } from "node:util";
-import { Client } from "./client.mjs";
+import { TickholdError, connect } from "tickhold";
 
 const TURNS = 100;
 
@@ -27,43 +27,36 @@ function draw({ map, entities }, { tiles, kinds }) {
 }
 
 async function takeTurn(client) {
-  const offer = pick((await client.ask("actions")).actions);
+  const offer = pick((await client.request("actions")).actions);
   if (offer) {
     const [x, y] = offer.targets ? pick(offer.targets) : [];
-    await client.ask("act", { action: offer.targets ? { ...offer.action, x, y } : offer.action });
+    await client.act(offer.targets ? { ...offer.action, x, y } : offer.action);
   }
-  if (client.view.clock && client.view.status === "playing") await client.ask("step", { ticks: 10 });
+  if (client.view.clock && client.playing) await client.request("step", { ticks: 10 });
 }
 
 async function play(client) {
-  for (let turn = 0; turn < TURNS && client.view.status === "playing"; turn++) {
-    await takeTurn(client);
-  }
-  if (client.view.status === "playing") await client.ask("abandon");
+  client.onEvent((event) => console.log(event.text));
+  for (let turn = 0; turn < TURNS && client.playing; turn++) await takeTurn(client);
+  if (client.playing) await client.request("abandon");
   const { status, result } = client.view;
   console.log(draw(client.view, client.legend));
   console.log(`You ${status}: ${result.summary} Score: ${result.score}`);
-  client.close();
 }
 
-const [game = "sweeper", address = "127.0.0.1:8425"] = positionals;
-const [host, port] = address.split(":");
-const client = new Client(host, Number(port));
-
-if (values.views) {
-  // As `tickhold conform` wants it: print views, make no moves.
-  client.on("view", (view) => console.log(JSON.stringify(view)));
-  client.on("close", (why) => console.log(why));
-} else {
-  client.on("event", (event) => console.log(event.text));
-}
-
+const [game = "sweeper", address] = positionals;
+let client;
 try {
-  await client.hello();
-  await client.ask("new", { game, seed: values.seed, practice: true, paused: true });
-  if (!values.views) await play(client);
+  // A practice run ends with its connection.
+  client = await connect(address, { reconnect: false });
+  // As `tickhold conform` wants it: print views, make no moves.
+  if (values.views) client.onPush(() => client.view && console.log(JSON.stringify(client.view)));
+  await client.request("new", { game, seed: values.seed, practice: true, paused: true });
+  await (values.views ? client.waitUntil(() => false) : play(client));
 } catch (error) {
+  if (!(error instanceof TickholdError)) throw error;
   console.error(error.message);
   process.exitCode = 1;
-  client.close();
+} finally {
+  await client?.close();
 }

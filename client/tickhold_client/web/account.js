@@ -1,6 +1,6 @@
 /** Getting into and out of an account, without losing the way into another. */
-/** @import {Client} from "./protocol/client.js" */
-/** @import {Message} from "./protocol/types.js" */
+/** @import {Client} from "./client.js" */
+/** @import {Message} from "./types.js" */
 /** @import {Held} from "./tokens.js" */
 import { Refused, ignoreFailure } from "./protocol/errors.js";
 import { canRemember } from "./storage.js";
@@ -31,7 +31,7 @@ export async function signIn(client, t, fields) {
       "full or forbidden. Allow site data, or play a practice run.";
     throw new Refused({ message });
   }
-  await client.signIn(t, fields);
+  await client.request(t, fields);
   keepToken(client);
 }
 
@@ -42,7 +42,7 @@ export async function signIn(client, t, fields) {
  */
 export async function signOut(client, t, fields) {
   const token = client.account?.token;
-  await client.signOut(t, fields);
+  await client.request(t, fields);
   if (token) dropToken(client, token);
 }
 
@@ -66,9 +66,9 @@ export async function logOut(client, account) {
 export async function refreshAccount(client) {
   if (!client.account) return null;
   const { room } = client;
-  await client.signIn("login", { token: client.account.token });
+  await client.request("login", { token: client.account.token });
   // A login stops the hearing of a room, and an offline member soon loses their place.
-  if (room) await client.enter("join", { room: room.code }).catch(ignoreFailure);
+  if (room) await client.request("join", { room: room.code }).catch(ignoreFailure);
   // Another tab may have gone on to another account, which then stays the present one.
   if (heldTokens(client).token === client.account.token) keepToken(client);
   return client.account;
@@ -121,7 +121,7 @@ export async function adoptAccount(client, token) {
       no: `Stay ${present.name}`,
     });
     if (!agreed) return;
-    await client.signIn("login", { token });
+    await client.request("login", { token });
   }
   keepToken(client);
   toast(`Signed in as ${offered}.`, "good");
@@ -134,7 +134,7 @@ export async function adoptAccount(client, token) {
  */
 async function refusalOfToken(client, token) {
   try {
-    await client.signIn("login", { token });
+    await client.request("login", { token });
     return null;
   } catch (error) {
     if (error instanceof Refused && error.code === "unauthorized") return error;

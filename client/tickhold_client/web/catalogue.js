@@ -1,5 +1,5 @@
-/** @import {Client} from "./protocol/client.js" */
-/** @import {Message} from "./protocol/types.js" */
+/** @import {Client} from "./client.js" */
+/** @import {Message} from "./types.js" */
 import { Refused } from "./protocol/errors.js";
 import { titled } from "./ui/text.js";
 

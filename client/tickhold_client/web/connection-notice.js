@@ -1,5 +1,5 @@
 /** Says that the connection is down, and why if the page can tell. */
-/** @import {Client} from "./protocol/client.js" */
+/** @import {Client} from "./client.js" */
 import { fill, h } from "./ui/dom.js";
 
 const BLOCKED =
@@ -19,7 +19,7 @@ export function showConnection(client, place) {
   const say = (text) => {
     // Screen readers would read the same alert out again at each try.
     if (place.firstChild?.textContent === text) return;
-    const retry = h("button.small", { onclick: () => client.retry() }, "Try now");
+    const retry = h("button.small", { onclick: () => client.connect() }, "Try now");
     fill(place, h("span", {}, text), retry);
   };
   client.addEventListener("online", () => {

@@ -1,5 +1,5 @@
-/** @import {Client} from "./protocol/client.js" */
-/** @import {Message} from "./protocol/types.js" */
+/** @import {Client} from "./client.js" */
+/** @import {Message} from "./types.js" */
 
 // The most that a server gives.
 const PAGE = 200;
@@ -11,6 +11,7 @@ const PAGE = 200;
  * @returns {Promise<Message | undefined>}
  */
 export async function findRun(client, test) {
+  /** @type {string | undefined} */
   let before;
   do {
     const { runs, next } = await client.request("runs", { before, limit: PAGE });

@@ -1,6 +1,6 @@
 /** Starting runs. */
-/** @import {Client} from "./protocol/client.js" */
-/** @import {Message} from "./protocol/types.js" */
+/** @import {Client} from "./client.js" */
+/** @import {Message} from "./types.js" */
 import { currentDaily } from "./catalogue.js";
 import { go, route } from "./routes.js";
 import { requireAccount } from "./sign-in.js";

@@ -3,8 +3,8 @@
 /** @import {Route} from "./routes.js" */
 import { adoptAccount, restoreAccount } from "./account.js";
 import { loadCatalogue } from "./catalogue.js";
+import { Client } from "./client.js";
 import { showConnection } from "./connection-notice.js";
-import { Client } from "./protocol/client.js";
 import { ConnectionLost, ignoreFailure } from "./protocol/errors.js";
 import { webSocket } from "./protocol/websocket.js";
 import { watchRoom } from "./rooms/watch-room.js";
@@ -132,7 +132,7 @@ client.addEventListener("online", () => {
 watchRoom(client, byId("room"));
 showConnection(client, byId("connection"));
 dropSecondClicks();
-addEventListener("online", () => client.retry());
+addEventListener("online", () => client.connect());
 addEventListener("hashchange", show);
 show();
-client.start();
+client.connect();

@@ -1,5 +1,5 @@
 /** What the account has achieved on a map or a level, and what comes next. */
-/** @import {Message} from "./protocol/types.js" */
+/** @import {Message} from "./types.js" */
 
 /** @type {(row: Message, mode: string) => boolean} */
 export const isWon = (row, mode) => row.won?.includes(mode) ?? false;
@@ -37,4 +37,4 @@ export const levelName = ({ name }, number) => (name ? `${number}. ${name}` : `L
  */
 export const mayHaveLevels = (game, map) =>
   Boolean(game?.levels) &&
-  !game.maps.some((/** @type {Message} */ row) => row.id === map && !row.levels);
+  !game?.maps.some((/** @type {Message} */ row) => row.id === map && !row.levels);

@@ -1,5 +1,5 @@
 /** Asking who somebody is. */
-/** @import {Client} from "./protocol/client.js" */
+/** @import {Client} from "./client.js" */
 import { isLoopback, restoreAccount, returnTo, signIn, welcomeGuest } from "./account.js";
 import { Refused } from "./protocol/errors.js";
 import { heldTokens } from "./tokens.js";

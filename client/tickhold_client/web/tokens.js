@@ -1,5 +1,5 @@
 /** The tokens that this browser holds. A token may be the only way into its account. */
-/** @import {Client} from "./protocol/client.js" */
+/** @import {Client} from "./client.js" */
 import { recall, remember } from "./storage.js";
 
 /** @typedef {{name: string, token: string}} Held */

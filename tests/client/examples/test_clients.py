@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from tests.support.node import require
+from tests.support.node import npm, require
 from tests.support.schemas import bundled_games
 from tickhold_client.cli import main
 
@@ -29,17 +29,19 @@ def run_seeded(program, *arguments):
     return run(sys.executable, "-c", f"import random; random.seed(1)\n{program}", *arguments)
 
 
-def conforms(*command):
-    result = CliRunner().invoke(main, ["conform", "--timeout=60", "--", *map(str, command)])
+def conforms(*command, flags=()):
+    result = CliRunner().invoke(main, ["conform", "--timeout=60", *flags, "--", *map(str, command)])
     assert result.exit_code == 0, result.output
 
 
 @pytest.fixture(scope="module")
 def node_client(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("node") / "client"
-    shutil.copytree(EXAMPLES / "node", folder, ignore=shutil.ignore_patterns("node_modules"))
-    install = ["install", "--prefer-offline", "--no-audit", "--no-fund", "--no-update-notifier"]
-    subprocess.run([require("npm"), *install], cwd=folder, check=True)
+    copy = tmp_path_factory.mktemp("node")
+    for part in ("examples/node", "tickhold_client/web/protocol"):
+        ignore = shutil.ignore_patterns("node_modules")
+        shutil.copytree(ROOT / "client" / part, copy / part, ignore=ignore)
+    folder = copy / "examples/node"
+    npm(folder, "install")
     return require("node"), folder / "play.mjs"
 
 
@@ -51,8 +53,8 @@ def test_the_minimal_client_conforms():
     conforms(*MINIMAL, "--views", "conform")
 
 
-def test_the_node_client_conforms(node_client):
-    conforms(*node_client, "--views", "conform")
+def test_the_npm_package_conforms(node_client):
+    conforms(*node_client, "--views", "conform", flags=["--websocket"])
 
 
 @pytest.mark.parametrize("game", bundled_games())
@@ -66,7 +68,7 @@ def test_the_minimal_client_plays(server, game, monkeypatch):
 
 @pytest.mark.parametrize("game", bundled_games())
 def test_the_node_client_plays(server, node_client, game):
-    output = run(*node_client, "--seed=test", game, server.address)
+    output = run(*node_client, "--seed=test", game, server.ws_url)
     assert ENDING.search(output)
 
 

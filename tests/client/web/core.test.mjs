@@ -4,8 +4,9 @@ import { once } from "node:events";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { isLoopback } from "../../../client/tickhold_client/web/account.js";
+import { Client } from "../../../client/tickhold_client/web/client.js";
 import { TurnTimer } from "../../../client/tickhold_client/web/play/turn-timer.js";
-import { Client, backOff } from "../../../client/tickhold_client/web/protocol/client.js";
+import { backOff } from "../../../client/tickhold_client/web/protocol/core.js";
 import { merge } from "../../../client/tickhold_client/web/protocol/merge.js";
 import { Mirror } from "../../../client/tickhold_client/web/protocol/mirror.js";
 import { Room } from "../../../client/tickhold_client/web/protocol/room.js";
@@ -14,6 +15,7 @@ import { verdict } from "../../../client/tickhold_client/web/rooms/results.js";
 import { withNames } from "../../../client/tickhold_client/web/rooms/seats.js";
 import { parseRoute, route } from "../../../client/tickhold_client/web/routes.js";
 import { printable } from "../../../client/tickhold_client/web/ui/text.js";
+import { fakeServer } from "./fake-server.mjs";
 
 const VECTORS = new URL("../../../protocol/vectors/", import.meta.url);
 const vector = (name) => JSON.parse(readFileSync(new URL(name, VECTORS), "utf8"));
@@ -48,55 +50,13 @@ test("a key named __proto__ is only a key", () => {
   assert.equal(merged.hp, undefined);
 });
 
-/** A server with one run. `faults` maps a request's type to what befalls the next such one. */
-function fakeServer() {
-  const server = { applied: [], requests: [], faults: {}, instance: "one", attachments: 0 };
-  server.chat = [];
-  const answer = (request, push) => {
-    const acts = server.applied.length;
-    if (request.t === "hello")
-      return { instance: server.instance, limits: { idle_seconds: 90, request_bytes: 500 } };
-    if (request.t === "login") return { name: "ada", token: request.token };
-    if (request.t === "join") {
-      push({ t: "room", room: request.room, match: 0, members: [{ player: "ada" }] });
-      return { room: request.room, chat: server.chat };
-    }
-    if (request.t === "new" || request.t === "resume") {
-      const attachment = `a${++server.attachments}`;
-      push({ t: "snapshot", run: "r", role: "player", seq: acts, acts, attachment, view: {} });
-    }
-    if (request.log) return { log: [{ text: "Earlier." }] };
-    if (request.t !== "act") return {};
-    if (request.n !== acts + 1) return { t: "error", code: "stale", acts };
-    if (request.action.do === "cheat") return { t: "error", code: "illegal_action" };
-    server.applied.push(request.action.do);
-    return {};
-  };
-  server.dial = (listener) => {
-    server.cut = listener.closed;
-    server.push = listener.message;
-    const receive = (request) => {
-      server.requests.push(request);
-      const fault = server.faults[request.t];
-      delete server.faults[request.t];
-      if (fault === "swallow") return;
-      if (fault === "cut before") return listener.closed();
-      const reply = fault?.code ? { t: "error", ...fault } : answer(request, listener.message);
-      if (fault === "cut after") return listener.closed();
-      listener.message({ t: "ok", id: request.id, ...reply });
-    };
-    return { send: (request) => setImmediate(receive, request), close() {} };
-  };
-  return server;
-}
-
 async function playing(t) {
   const server = fakeServer();
   const client = new Client(server.dial, () => 0);
-  t.after(() => client.stop());
-  client.start();
+  t.after(() => client.close());
+  client.connect();
   await client.untilOnline();
-  await client.signIn("login", { token: "secret" });
+  await client.request("login", { token: "secret" });
   await client.attach("new", { game: "g" });
   return { server, client };
 }
@@ -123,7 +83,7 @@ test("a run taken over meanwhile is given up, with its move", async (t) => {
   const { server, client } = await playing(t);
   server.faults = { act: "cut before", resume: { code: "taken_over" } };
   const detached = once(client, "detached");
-  await assert.rejects(client.act({ do: "one" }), { code: "not_attached" });
+  await assert.rejects(client.act({ do: "one" }), { code: "taken_over" });
   assert.equal((await detached)[0].detail.reason, "taken_over");
   assert.deepEqual(server.applied, []);
 });
@@ -155,12 +115,28 @@ test("a query is sent again, and a new run is not", async (t) => {
   assert.deepEqual([count("runs"), count("new")], [2, 2]);
 });
 
+test("what is not a query or a move does not wait for a connection", async (t) => {
+  const { server, client } = await playing(t);
+  server.faults.act = "cut before";
+  const [moved, behind] = [client.act({ do: "one" }), client.attach("new", { game: "g" })];
+  await assert.rejects(behind, { name: "ConnectionLost" });
+  await assert.rejects(client.request("clock", { paused: false }), { name: "ConnectionLost" });
+  await moved;
+});
+
+test("a token that is no longer taken signs the page out, and it goes on", async (t) => {
+  const { server, client } = await playing(t);
+  Object.assign(server, { faults: { login: { code: "unauthorized" } } }).cut();
+  await client.untilOnline();
+  assert.equal(client.account, null);
+});
+
 const line = (second, text) => ({ room: "ABCDEF", text, at: `2027-01-01T00:00:0${second}Z` });
 
 test("a room is joined again before the run, and missed chat comes once", async (t) => {
   const { server, client } = await playing(t);
   server.chat = [line(1, "one")];
-  await client.enter("join", { room: "ABCDEF" });
+  await client.request("join", { room: "ABCDEF" });
   server.push({ t: "chat", ...line(2, "two") });
   server.chat = [line(1, "one"), line(2, "two"), line(2, "three"), line(3, "two")];
   Object.assign(server, { requests: [], faults: { join: { code: "storage" } } }).cut();
@@ -179,7 +155,7 @@ test("a room is joined again before the run, and missed chat comes once", async 
 for (const code of ["not_found", "full", "rate_limited"]) {
   test(`a place that has gone meanwhile is lost (${code}), and the run is kept`, async (t) => {
     const { server, client } = await playing(t);
-    await client.enter("join", { room: "ABCDEF" });
+    await client.request("join", { room: "ABCDEF" });
     const parted = once(client, "parted");
     Object.assign(server, { faults: { join: { code } } }).cut();
     assert.equal((await parted)[0].detail.reason, "lost");
@@ -190,7 +166,7 @@ for (const code of ["not_found", "full", "rate_limited"]) {
 
 test("a member who is renamed elsewhere still knows their own row", async (t) => {
   const { server, client } = await playing(t);
-  await client.enter("join", { room: "ABCDEF" });
+  await client.request("join", { room: "ABCDEF" });
   for (const names of ["bea ada", "bea eve cy"]) {
     const heard = once(client, "room");
     const members = names.split(" ").map((player) => ({ player }));
@@ -202,8 +178,7 @@ test("a member who is renamed elsewhere still knows their own row", async (t) =>
 
 test("a match's result keeps those who leave, until the next match", () => {
   const [ada, bea] = ["ada", "bea"].map((player) => ({ player, run: `${player}'s` }));
-  const room = new Room("ABCDEF");
-  room.update({ match: 1, members: [ada, bea] });
+  const room = new Room({ match: 1, members: [ada, bea] });
   room.update({ match: 1, members: [bea, { player: "cy" }] });
   assert.deepEqual(room.players, [bea, { ...ada, left: true }]);
   room.update({ match: 2, members: [bea] });
@@ -213,8 +188,7 @@ test("a match's result keeps those who leave, until the next match", () => {
 test("a turn is timed from the countdown's end or the wait, and not from a snapshot", (t) => {
   let now = 0;
   t.mock.method(performance, "now", () => now * 1000);
-  const room = new Room("ABCDEF");
-  room.update({ members: [], turn_seconds: 60, starts_in: 2 });
+  const room = new Room({ members: [], turn_seconds: 60, starts_in: 2 });
   const match = { room, countingDown: true };
   const play = { match, acting: true, run: { about: { seat: 0 } }, view: { waiting_for: [0] } };
   const timer = new TurnTimer(play);
@@ -279,15 +253,17 @@ test("a server that falls silent is given up", async (t) => {
   t.mock.timers.enable({ apis: ["setTimeout"] });
   const { server, client } = await playing(t);
   server.faults.ping = "swallow";
-  t.mock.timers.tick(10_000);
-  assert.ok(client.online);
-  t.mock.timers.tick(10_000);
+  // One step until the ping, and two for its reply.
+  for (let step = 0; step < 3; step++) {
+    assert.ok(client.online);
+    t.mock.timers.tick(7500);
+  }
   assert.ok(!client.online);
 });
 
-test("the wait between tries doubles up to five seconds", (t) => {
+test("the wait between tries doubles up to three seconds", (t) => {
   t.mock.method(Math, "random", () => 0);
-  assert.deepEqual([0, 1, 2, 5, 5000].map(backOff), [200, 400, 800, 5000, 5000]);
+  assert.deepEqual([0, 1, 2, 5, 5000].map(backOff), [100, 200, 400, 3000, 3000]);
 });
 
 test("addresses keep awkward ids, and broken ones still parse", () => {

@@ -1,31 +1,17 @@
 """The page's modules that need no DOM, under Node."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import tickhold_client
+from tests.support.node import output_of
 
 HERE = Path(__file__).parent
 WEB = Path(tickhold_client.__file__).parent / "web"
 
 
-def run(*command):
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 def test_units_and_vectors(node):
-    assert "# fail 0" in run(node, "--test-reporter=tap", HERE / "core.test.mjs")
-
-
-def test_the_core_conforms(node):
-    adapter = [node, "--experimental-websocket", HERE / "conforming.mjs"]
-    conform = [Path(sys.executable).with_name("tickhold"), "conform", "--websocket"]
-    report = run(*conform, "--timeout", "60", "--", *adapter)
-    assert re.search(r"(\d+) of \1 cases passed", report)
+    assert "# fail 0" in output_of(node, "--test-reporter=tap", HERE / "core.test.mjs")
 
 
 def test_no_module_parses_markup_or_names_another_site():

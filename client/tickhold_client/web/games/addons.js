@@ -1,5 +1,5 @@
 /** Add-ons for the bundled games. Every game is fully playable without one. */
-/** @import {Look, Message, Offer, Tile, View} from "../protocol/types.js" */
+/** @import {Look, Message, Offer, Tile, View} from "../types.js" */
 /** @import {Part, Play} from "../play/play.js" */
 import { dungeon } from "./dungeon.js";
 import { loop } from "./loop.js";

@@ -1,5 +1,5 @@
 /** Dungeon's add-on: marks on linked things, and recipes. */
-/** @import {Entity, Message} from "../protocol/types.js" */
+/** @import {Entity, Message} from "../types.js" */
 /** @import {Part, Play} from "../play/play.js" */
 /** @import {Addon} from "./addons.js" */
 import { glyph, group, panel } from "../play/panels.js";

@@ -1,5 +1,5 @@
 /** Loop's add-on: the shop, the battle, a siege's costs, keys for cards and gear, and a card's reach. */
-/** @import {Look, Message, Tile} from "../protocol/types.js" */
+/** @import {Look, Message, Tile} from "../types.js" */
 /** @import {Part, Play} from "../play/play.js" */
 /** @import {Addon, Shortcut} from "./addons.js" */
 import { actionButton, offerState } from "../play/buttons.js";
@@ -203,9 +203,11 @@ function automation(play) {
   };
   const [pauseWhenLow, skipCastle] = [checkbox("loop.wary"), checkbox("loop.hurried")];
   const departure = { action: { do: "depart" }, label: "Leave the castle" };
+  /** @type {Message} */
   let before = play.view.stats;
   play.on("patch", () => {
     if (!play.acting) return;
+    /** @type {Message} */
     const now = play.view.stats;
     const sank = isLow(now.hp, now.max_hp) && !isLow(before.hp, before.max_hp);
     if (pauseWhenLow.checked && sank) play.clock.set({ paused: true });

@@ -1,5 +1,5 @@
 /** Taking Sweeper's obvious steps one after another, until something happens. */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 /** @import {Play} from "../play/play.js" */
 
 // As travel: slow enough to follow with the eye, and to interrupt.

@@ -1,5 +1,5 @@
 /** Sweeper's add-on: a number's neighbours, quick flags, obvious steps, hints and travel. */
-/** @import {Tile, View} from "../protocol/types.js" */
+/** @import {Tile, View} from "../types.js" */
 /** @import {Play} from "../play/play.js" */
 /** @import {Addon, Shortcut} from "./addons.js" */
 import { beside, groundAt, itemsIn, playerTile, square } from "../play/scene.js";

@@ -1,5 +1,5 @@
 /** Buttons whose text follows the game while the element, and so its place and focus, stay. */
-/** @import {Offer} from "../protocol/types.js" */
+/** @import {Offer} from "../types.js" */
 /** @import {Control} from "./places.js" */
 /** @import {Play} from "./play.js" */
 import { h, keycap, reconcile, setText } from "../ui/dom.js";

@@ -2,11 +2,15 @@
 import { ignoreFailure } from "../protocol/errors.js";
 import { report } from "../ui/toast.js";
 
+/** @typedef {1 | 2 | 4 | 8} Speed */
+
+/** @type {Speed[]} */
 export const SPEEDS = [1, 2, 4, 8];
 
 /** Time in a real-time run, whose state is in the view, or in a replay, whose state is here. */
 export class Clock {
   #play;
+  /** @type {{paused: boolean, speed: Speed}} */
   #playback = { paused: true, speed: 1 };
   /** @type {number | null} Where the latest seek is heading. */
   seeking = null;
@@ -19,7 +23,7 @@ export class Clock {
   /** Undefined in a game that waits for its player. */
   get state() {
     const { range, run, view } = this.#play;
-    if (!range) return view.clock;
+    if (!range) return /** @type {{paused: boolean, speed: Speed} | undefined} */ (view.clock);
     return { ...this.#playback, paused: this.#playback.paused || run.seq >= range.last };
   }
 
@@ -40,7 +44,7 @@ export class Clock {
     return seats ? seats.filter(({ present }) => present).length < 2 : !match.room;
   }
 
-  /** @param {{paused?: boolean, speed?: number}} change */
+  /** @param {{paused?: boolean, speed?: Speed}} change */
   async set(change) {
     if (!this.adjustable || this.#play.match.countingDown) return;
     try {

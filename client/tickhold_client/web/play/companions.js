@@ -1,5 +1,5 @@
 /** The other players of a shared run, on the map. */
-/** @import {Tile, View} from "../protocol/types.js" */
+/** @import {Tile, View} from "../types.js" */
 /** @import {Play} from "./play.js" */
 import { seatColour } from "../rooms/seats.js";
 import { h, reconcile } from "../ui/dom.js";

@@ -1,4 +1,4 @@
-/** @import {Offer, Tile} from "../protocol/types.js" */
+/** @import {Offer, Tile} from "../types.js" */
 /** @import {Play} from "./play.js" */
 import { isMove, reaches } from "./offers.js";
 import { DIRECTIONS, beside, groundAt, playerTile, same, steps } from "./scene.js";

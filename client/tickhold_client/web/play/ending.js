@@ -1,5 +1,5 @@
 /** What is shown, beside the final map, when a run has ended or been taken away. */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 /** @import {Part, Play} from "./play.js" */
 import { launch, launchAgain } from "../launch.js";
 import { mayHaveLevels } from "../progress.js";

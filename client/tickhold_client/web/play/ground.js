@@ -1,5 +1,5 @@
 /** Routes across the map of any game. They are the same as those of the terminal's `travel.py`. */
-/** @import {Legend, Look, Tile, View} from "../protocol/types.js" */
+/** @import {Legend, Look, Tile, View} from "../types.js" */
 import { DIRECTIONS, beside, groundAt, playerTile, thingLook, tileOf } from "./scene.js";
 
 /** @typedef {{direction: string, to: Tile}} Step */

@@ -1,4 +1,4 @@
-/** @import {Look} from "../protocol/types.js" */
+/** @import {Look} from "../types.js" */
 /** @import {Play} from "./play.js" */
 import { CHAT_KEY } from "../rooms/chat.js";
 import { tell } from "../ui/dialog.js";

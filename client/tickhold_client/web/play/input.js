@@ -1,4 +1,4 @@
-/** @import {Offer, Tile} from "../protocol/types.js" */
+/** @import {Offer, Tile} from "../types.js" */
 /** @import {Play} from "./play.js" */
 import { ignoreFailure } from "../protocol/errors.js";
 import { choose, confirm } from "../ui/dialog.js";

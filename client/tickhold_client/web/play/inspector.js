@@ -1,5 +1,5 @@
 /** The line under the map: what is pointed at, or what the player should know. */
-/** @import {Look, Message} from "../protocol/types.js" */
+/** @import {Look, Message} from "../types.js" */
 /** @import {Part, Play} from "./play.js" */
 import { h, keycap, reconcile } from "../ui/dom.js";
 import { listed, shown } from "../ui/text.js";
@@ -76,7 +76,7 @@ function waitingHint({ view, seats, acting, run, match, turnTimer }) {
   /** @type {number[]} */
   const awaited = view.waiting_for ?? [];
   if (!seats || !awaited.length) return "";
-  if (acting && awaited.includes(run.about.seat)) {
+  if (acting && awaited.some((seat) => seat === run.about.seat)) {
     // The players' bar counts down, if it knows when the turn began.
     const seconds = !turnTimer.secondsLeft && match.room?.about.turn_seconds;
     const limit = seconds ? `, within ${shown(seconds)} seconds` : "";

@@ -1,4 +1,4 @@
-/** @import {Entity, Tile} from "../protocol/types.js" */
+/** @import {Entity, Tile} from "../types.js" */
 /** @import {Play} from "./play.js" */
 import { fill, h } from "../ui/dom.js";
 import { companionsOf, showNames } from "./companions.js";

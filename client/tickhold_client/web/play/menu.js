@@ -75,7 +75,7 @@ export function showMenu(play) {
 }
 
 /** @param {Play} play */
-async function exit({ client, practice, acting }) {
+async function exit({ practice, acting }) {
   const question = {
     title: "End this practice run?",
     text: "A practice run is not saved, so you cannot come back to it.",

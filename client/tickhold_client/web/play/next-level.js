@@ -1,6 +1,6 @@
 /** The end screen's way on to another level of the run's map file. */
-/** @import {Client} from "../protocol/client.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Client} from "../client.js" */
+/** @import {Message} from "../types.js" */
 import { launchLevel } from "../launch.js";
 import { levelName } from "../progress.js";
 import { levelField } from "../screens/level-field.js";

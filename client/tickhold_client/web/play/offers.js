@@ -1,4 +1,4 @@
-/** @import {Item, Offer, Tile} from "../protocol/types.js" */
+/** @import {Item, Offer, Tile} from "../types.js" */
 /** @import {Play} from "./play.js" */
 import { ignoreFailure } from "../protocol/errors.js";
 import { DIRECTIONS, likeness, same } from "./scene.js";

@@ -1,6 +1,6 @@
 /** The read-only panels: stats, goals and the log. */
 /** @import {Child} from "../ui/dom.js" */
-/** @import {Look, Message} from "../protocol/types.js" */
+/** @import {Look, Message} from "../types.js" */
 /** @import {Part, Play} from "./play.js" */
 import { h, reconcile } from "../ui/dom.js";
 import { shown } from "../ui/text.js";
@@ -58,7 +58,7 @@ export function statsPanel(play) {
     const rows = present.map(({ key, label, max }) => ({
       label: play.named(label),
       value: typeof stats[key] === "string" ? play.named(stats[key]) : stats[key],
-      max: stats[max],
+      max: max === undefined ? undefined : stats[max],
     }));
     const tick = play.addon.showsTick ? [{ label: "Tick", value: play.view.tick }] : [];
     reconcile(list, [...rows, ...tick], build);

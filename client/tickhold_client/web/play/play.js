@@ -1,9 +1,9 @@
 /** @import {ScreenContext} from "../main.js" */
 /** @import {Mirror} from "../protocol/mirror.js" */
-/** @import {Message, Seat} from "../protocol/types.js" */
+/** @import {Message, Seat} from "../types.js" */
 import { addonFor } from "../games/addons.js";
 import { launched } from "../launch.js";
-import { unranks } from "../protocol/client.js";
+import { unranks } from "../protocol/mirror.js";
 import { seatColour, withNames } from "../rooms/seats.js";
 import { Clock } from "./clock.js";
 import { Cursor } from "./cursor.js";

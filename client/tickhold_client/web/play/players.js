@@ -1,5 +1,5 @@
 /** The bar above the map: how each racer or seat is doing, and the time left. */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 /** @import {Part, Play} from "./play.js" */
 import { isPlaying, ordinal } from "../rooms/results.js";
 import { seatColour } from "../rooms/seats.js";

@@ -1,5 +1,5 @@
 /** Questions about a view that hold for every game. */
-/** @import {Entity, Item, Legend, Look, Message, Tile, View} from "../protocol/types.js" */
+/** @import {Entity, Item, Legend, Look, Message, Tile, View} from "../types.js" */
 import { titled } from "../ui/text.js";
 
 /** @type {Map<string | undefined, Tile>} By the key that an offer names. */

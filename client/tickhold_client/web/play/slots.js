@@ -1,5 +1,5 @@
 /** What the player carries, each item with the actions that name it. */
-/** @import {Item, Message} from "../protocol/types.js" */
+/** @import {Item, Message} from "../types.js" */
 /** @import {Control} from "./places.js" */
 /** @import {Part, Play} from "./play.js" */
 import { h, reconcile, setText } from "../ui/dom.js";

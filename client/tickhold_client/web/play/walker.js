@@ -1,4 +1,4 @@
-/** @import {Offer, Tile} from "../protocol/types.js" */
+/** @import {Offer, Tile} from "../types.js" */
 /** @import {Step} from "./ground.js" */
 /** @import {Play} from "./play.js" */
 import { AVOID, Ground, NEVER, crossingOf } from "./ground.js";

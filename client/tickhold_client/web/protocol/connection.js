@@ -1,111 +1,120 @@
-/** @import {Dial, Message} from "./types.js" */
-import { ConnectionLost, Refused, ignoreFailure } from "./errors.js";
+/** @import {Push, Replies} from "./api.js" */
+/** @import {Failure} from "./errors.js" */
+import { ConnectionLost, Refused } from "./errors.js";
 
-const PROTOCOL = 1;
-// A server that is silent for this long while it owes a reply counts as disconnected.
-const HEARTBEAT_SECONDS = 10;
+/** @typedef {Record<string, any>} Message */
 
-/** One connection: matches replies to requests, passes pushes on, and notices silence. */
+/**
+ * Opens a transport. It reports decoded messages, and closing or failing to open, but never before
+ * it has returned. Messages sent before it is open wait.
+ * @callback Dial
+ * @param {{message: (message: Message) => void, closed: (cause?: string) => void}} listener
+ * @returns {{send: (message: Message) => void, close: () => void}}
+ */
+
+/** One connection: matches replies to requests, passes pushes on, pings, and notices silence. */
 export class Connection {
-  /** @type {Map<number, {resolve: (reply: Message) => void, reject: (error: Error) => void}>} */
-  #pending = new Map();
+  /** @type {Map<number, {onReply: (reply: Message) => void, onLoss?: (loss: Failure) => void}>} */
+  #waiting = new Map();
   #lastId = 0;
   #transport;
-  #onPush;
-  /** @type {(loss: ConnectionLost) => void} */
-  #onClosed = () => {};
-  /** @type {ConnectionLost | undefined} */
+  #listener;
+  /** @type {Failure | undefined} */
   #loss;
-  #requestBytes = Infinity;
-  #heartbeat;
-  #silent = true;
+  #timeout;
+  #pingSeconds;
+  /** @type {number | undefined} */
+  #pingTimer;
+  /** @type {number | undefined} */
+  #silenceTimer;
 
   /**
    * @param {Dial} dial
-   * @param {(push: Message) => void} onPush
+   * @param {number} timeout Seconds of silence, while a reply is owed, that end the connection.
+   * @param {{push: (push: Push) => void, lost: (loss: Failure) => void}} listener
    */
-  constructor(dial, onPush) {
-    this.#onPush = onPush;
-    /** @type {Promise<ConnectionLost>} */
-    this.closed = new Promise((resolve) => (this.#onClosed = resolve));
+  constructor(dial, timeout, listener) {
+    this.#listener = listener;
+    this.#timeout = timeout;
+    this.#pingSeconds = timeout / 2;
     this.#transport = dial({
       message: (message) => this.#receive(message),
-      closed: () => this.close(),
+      closed: (cause) => this.close(new ConnectionLost(cause && `The connection failed: ${cause}.`)),
     });
-    this.#heartbeat = setTimeout(() => this.close(), HEARTBEAT_SECONDS * 1000);
   }
 
-  get open() {
-    return !this.#loss;
-  }
-
-  /**
-   * @param {string} client
-   * @param {string[]} features
-   */
-  async hello(client, features) {
-    const reply = await this.request("hello", { protocol: PROTOCOL, client, features });
-    this.#requestBytes = reply.limits?.request_bytes ?? Infinity;
-    const idleSeconds = reply.limits?.idle_seconds ?? Infinity;
-    this.#scheduleHeartbeat(Math.min(HEARTBEAT_SECONDS, idleSeconds / 3));
-    return reply;
+  /** @param {number} idleSeconds */
+  keepAlive(idleSeconds) {
+    this.#pingSeconds = Math.min(this.#pingSeconds, idleSeconds / 3);
+    this.#schedulePing();
   }
 
   /**
-   * @param {string} t
-   * @param {Message} [fields]
-   * @returns {Promise<Message>}
+   * `onReply` is called before the next message is looked at, which a promise could not ensure.
+   * @param {Message} request It is given its `id`.
+   * @param {(reply: Message) => void} [onReply]
+   * @param {(loss: Failure) => void} [onLoss]
    */
-  async request(t, fields = {}) {
-    if (this.#loss) throw this.#loss;
-    const request = { ...fields, t, id: ++this.#lastId };
-    if (new TextEncoder().encode(JSON.stringify(request)).length > this.#requestBytes) {
-      const message = `That is more than the ${this.#requestBytes} bytes that this server takes.`;
-      throw new Refused({ code: "limit", message });
-    }
+  send(request, onReply = () => {}, onLoss = undefined) {
+    if (this.#loss) return onLoss?.(this.#loss);
+    request.id = ++this.#lastId;
+    this.#waiting.set(request.id, { onReply, onLoss });
+    if (this.#waiting.size === 1) this.#watchSilence();
+    this.#schedulePing();
+    this.#transport.send({ ...request });
+  }
+
+  /**
+   * @template {keyof Replies} T
+   * @param {T} t
+   * @param {Message} fields
+   * @returns {Promise<Replies[T]>}
+   */
+  request(t, fields) {
     return new Promise((resolve, reject) => {
-      this.#pending.set(request.id, { resolve, reject });
-      this.#transport.send(request);
+      const settle = (/** @type {any} */ reply) =>
+        reply.t === "ok" ? resolve(reply) : reject(new Refused(reply));
+      this.send({ ...fields, t }, settle, reject);
     });
   }
 
-  /** @param {Message} [bye] */
-  close(bye) {
+  /** @param {Failure} loss */
+  close(loss) {
     if (this.#loss) return;
-    this.#loss = new ConnectionLost(bye);
-    clearTimeout(this.#heartbeat);
+    this.#loss = loss;
+    clearTimeout(this.#pingTimer);
+    clearTimeout(this.#silenceTimer);
     this.#transport.close();
-    for (const { reject } of this.#pending.values()) reject(this.#loss);
-    this.#pending.clear();
-    this.#onClosed(this.#loss);
+    for (const { onLoss } of this.#waiting.values()) onLoss?.(loss);
+    this.#listener.lost(loss);
   }
 
   /** @param {Message} message */
   #receive(message) {
     if (this.#loss) return;
-    this.#silent = false;
-    if (message.t === "bye") this.close(message);
-    else if (message.t === "ok" || message.t === "error") this.#answer(message);
-    else this.#onPush(message);
+    const isReply = message.t === "ok" || message.t === "error";
+    const waiter = isReply ? this.#waiting.get(message.id) : undefined;
+    if (waiter) this.#waiting.delete(message.id);
+    this.#watchSilence();
+    if (isReply) waiter?.onReply(message);
+    else this.#listener.push(/** @type {Push} */ (message));
+    if (message.t === "bye") this.close(new ConnectionLost(message.message, message.code));
   }
 
-  /** @param {Message} reply */
-  #answer(reply) {
-    const waiter = this.#pending.get(reply.id);
-    this.#pending.delete(reply.id);
-    if (reply.t === "ok") waiter?.resolve(reply);
-    else waiter?.reject(new Refused(reply));
-  }
-
-  /** @param {number} seconds */
-  #scheduleHeartbeat(seconds) {
-    clearTimeout(this.#heartbeat);
+  #schedulePing() {
+    clearTimeout(this.#pingTimer);
     if (this.#loss) return;
-    this.#heartbeat = setTimeout(() => {
-      if (this.#silent) return this.close();
-      this.#silent = true;
-      this.request("ping").catch(ignoreFailure);
-      this.#scheduleHeartbeat(seconds);
-    }, seconds * 1000);
+    this.#pingTimer = setTimeout(() => this.send({ t: "ping" }), this.#pingSeconds * 1000);
+  }
+
+  #watchSilence() {
+    clearTimeout(this.#silenceTimer);
+    if (!this.#waiting.size) return;
+    // In two halves, so that a program that was busy throughout first reads what has arrived.
+    const afterHalf = (/** @type {() => void} */ then) => {
+      this.#silenceTimer = setTimeout(then, this.#timeout * 500);
+    };
+    const message = `The server has not answered for ${this.#timeout} s.`;
+    afterHalf(() => afterHalf(() => this.close(new ConnectionLost(message))));
   }
 }

@@ -1,29 +1,47 @@
-/** @import {Message} from "./types.js" */
+/** @import * as Api from "./api.js" */
 
-/** The request was refused, and nothing has changed unless the code is `storage`. */
-export class Refused extends Error {
-  /** @param {Message} reply */
-  constructor(reply) {
-    super(reply.message);
-    /** @type {string} */
-    this.code = reply.code;
-    this.reply = reply;
+export class TickholdError extends Error {
+  name = "TickholdError";
+}
+
+export class Unreachable extends TickholdError {
+  name = "Unreachable";
+}
+
+/** @implements {Api.Refused} */
+export class Refused extends TickholdError {
+  name = "Refused";
+
+  /** @param {Partial<Api.Replies["error"]> & {message: string}} fields */
+  constructor(fields) {
+    super(fields.message);
+    /** @type {Api.Replies["error"]} The defaults are for a request that was never sent. */
+    this.reply = { t: "error", id: 0, code: "bad_request", ...fields };
+    this.code = this.reply.code;
   }
 }
 
-/** The connection ended before the reply came, so the request may or may not have taken effect. */
-export class ConnectionLost extends Error {
-  /** @param {Message} [bye] The server's last word, if it had one. */
-  constructor(bye) {
-    super(bye?.message ?? "The connection to the server is lost.");
-    /** @type {string | undefined} */
-    this.code = bye?.code;
+/** @implements {Api.ConnectionLost} */
+export class ConnectionLost extends TickholdError {
+  name = "ConnectionLost";
+
+  /** @param {string} [code] */
+  constructor(message = "The connection to the server is lost.", code = undefined) {
+    super(message);
+    this.code = code;
   }
 }
+
+export class OutcomeUnknown extends ConnectionLost {
+  name = "OutcomeUnknown";
+}
+
+/** @typedef {Refused | ConnectionLost} Failure */
 
 /**
  * For requests whose failure needs no answer. Any other error is a bug, and is thrown again.
  * @param {unknown} error
+ * @returns {asserts error is Failure}
  */
 export function ignoreFailure(error) {
   if (!(error instanceof Refused || error instanceof ConnectionLost)) throw error;

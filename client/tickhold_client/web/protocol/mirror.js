@@ -1,32 +1,31 @@
-/** @import {Legend, Message, View} from "./types.js" */
+/** @import {Pushes} from "./api.js" */
 import { merge } from "./merge.js";
+
+/** @param {Record<string, any>} event */
+export const unranks = (event) => event.kind === "undo" && Boolean(event.unranked);
 
 /** The client's copy of the attached run, from one snapshot until the next. */
 export class Mirror {
   #inSync = true;
 
-  /** @param {Message} snapshot */
-  constructor({ view, legend, seq, acts, spectators, ...about }) {
-    /** The snapshot's other fields: `run`, `game`, `mode`, `role`, `ranked` and so on. */
-    this.about = about;
-    /** @type {View} Each patch makes a new one, so an older view may be kept. */
-    this.view = view;
-    /** @type {Legend} */
-    this.legend = legend;
-    /** @type {number} */
-    this.seq = seq;
-    /** @type {number} */
-    this.acts = acts;
-    /** @type {number} */
-    this.spectators = spectators ?? 0;
+  /** @param {Pushes["snapshot"]} snapshot */
+  constructor(snapshot) {
+    /** The snapshot, whose `ranked`, `private` and `seats` are kept current. */
+    this.about = { ...snapshot };
+    /** Each patch makes a new one, so an older view may be kept. */
+    this.view = snapshot.view;
+    this.legend = snapshot.legend;
+    this.seq = snapshot.seq;
+    this.spectators = snapshot.spectators ?? 0;
   }
 
   /**
    * Applies a patch. After a gap, which is reported once, only a new snapshot helps.
-   * @param {Message} patch
+   * @param {Pushes["patch"]} patch
    * @returns {"applied" | "gap" | "ignored"}
    */
-  patch({ seq, diff }) {
+  patch({ seq, diff, events }) {
+    if (events?.some(unranks)) this.about.ranked = false;
     if (!this.#inSync) return "ignored";
     if (seq !== this.seq + 1) {
       this.#inSync = false;

@@ -1,4 +1,4 @@
-/** @import {ChatLine, Member, Message} from "./types.js" */
+/** @import {ChatLine, Member, Pushes} from "./api.js" */
 
 const CHAT_LINES = 200;
 
@@ -7,20 +7,20 @@ const sameLine = (one, other) => one.at === other.at && one.text === other.text;
 
 /** The client's copy of the room that it hears. */
 export class Room {
-  /** @type {Message} The latest `room` push. */
-  about = {};
   /** @type {ChatLine[]} Oldest first. */
   chat = [];
-  /** @type {Member[]} Those of the latest match, even if they have left the room since. */
+  /** @type {(Member & {left?: boolean})[]} Those of the latest match, even if they have left the room since. */
   players = [];
   #heardAt = 0;
 
-  /** @param {string} code */
-  constructor(code) {
-    this.code = code;
+  /** @param {Pushes["room"]} push */
+  constructor(push) {
+    this.code = push.room;
+    /** The latest `room` push. */
+    this.about = push;
+    this.update(push);
   }
 
-  /** @returns {Member[]} */
   get members() {
     return this.about.members;
   }
@@ -29,11 +29,11 @@ export class Room {
     return this.about.status === "playing";
   }
 
-  /** @param {Message} push */
+  /** @param {Pushes["room"]} push */
   update(push) {
-    const now = push.members.filter((/** @type {Member} */ { run }) => run);
+    const now = push.members.filter(({ run }) => run);
     const stays = (/** @type {Member} */ { run, seat }) =>
-      now.some((/** @type {Member} */ member) => member.run === run && member.seat === seat);
+      now.some((member) => member.run === run && member.seat === seat);
     const earlier = push.match === this.about.match ? this.players : [];
     const gone = earlier.filter((player) => !stays(player));
     this.players = [...now, ...gone.map((player) => ({ ...player, left: true }))];
@@ -42,7 +42,7 @@ export class Room {
   }
 
   /**
-   * Adds the lines that are new. Those of a `join` overlap with what was heard before it.
+   * Adds the lines that are new, and returns them. Those of a `join` overlap with what was heard.
    * @param {ChatLine[]} lines
    */
   addChat(lines) {
@@ -50,6 +50,7 @@ export class Room {
     this.chat = [...this.chat, ...fresh]
       .sort((one, other) => Date.parse(one.at) - Date.parse(other.at))
       .slice(-CHAT_LINES);
+    return fresh;
   }
 
   /**

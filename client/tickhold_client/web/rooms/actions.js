@@ -1,6 +1,7 @@
 /** Getting into and out of a room. */
-/** @import {Client} from "../protocol/client.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Client} from "../client.js" */
+/** @import {Fields} from "../protocol/api.js" */
+/** @import {Message} from "../types.js" */
 import { Refused } from "../protocol/errors.js";
 import { go, redirect, route } from "../routes.js";
 import { requireName } from "../sign-in.js";
@@ -23,13 +24,14 @@ export function requireRooms(client) {
 
 /**
  * Hosts or joins, and shows the room. There is no reply if the person would not sign in.
+ * @template {"host" | "join"} T
  * @param {Client} client
- * @param {"host" | "join"} t
- * @param {Message} fields
+ * @param {T} t
+ * @param {Fields<T>} fields
  */
 export async function enterRoom(client, t, fields) {
   if (!(await requireName(client))) return undefined;
-  const reply = await client.enter(t, fields);
+  const reply = await client.request(t, fields);
   go(roomAddress({ code: reply.room }));
   return reply;
 }

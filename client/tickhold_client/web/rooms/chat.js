@@ -1,7 +1,7 @@
 /** A room's chat, in the room and beside a match. */
-/** @import {Client} from "../protocol/client.js" */
+/** @import {Client} from "../client.js" */
 /** @import {Room} from "../protocol/room.js" */
-/** @import {ChatLine} from "../protocol/types.js" */
+/** @import {ChatLine} from "../types.js" */
 import { ignoreFailure } from "../protocol/errors.js";
 import { choose } from "../ui/dialog.js";
 import { fill, h, reconcile } from "../ui/dom.js";

@@ -1,6 +1,6 @@
 /** A room in words. */
 /** @import {Catalogue} from "../catalogue.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { shown } from "../ui/text.js";
 
 /** @type {Record<string, string>} */

@@ -1,5 +1,5 @@
 /** How others get into a room. */
-/** @import {Client} from "../protocol/client.js" */
+/** @import {Client} from "../client.js" */
 /** @import {Room} from "../protocol/room.js" */
 import { addonFor } from "../games/addons.js";
 import { copy } from "../ui/clipboard.js";

@@ -1,6 +1,6 @@
 /** Which run belongs to which room. */
-/** @import {Client} from "../protocol/client.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Client} from "../client.js" */
+/** @import {Message} from "../types.js" */
 import { launched } from "../launch.js";
 import { ignoreFailure } from "../protocol/errors.js";
 
@@ -32,5 +32,5 @@ export async function rejoinMatch(client) {
   const { rooms } = await client.request("rooms", { mine: true });
   const found = rooms.find((/** @type {Message} */ { members }) => holds(members, run));
   // The run can be played without its room.
-  if (found) await client.enter("join", { room: found.room }).catch(ignoreFailure);
+  if (found) await client.request("join", { room: found.room }).catch(ignoreFailure);
 }

@@ -1,5 +1,5 @@
 /** Who is in a room. */
-/** @import {Client} from "../protocol/client.js" */
+/** @import {Client} from "../client.js" */
 /** @import {Room} from "../protocol/room.js" */
 import { confirm } from "../ui/dialog.js";
 import { h, reconcile, showBadges } from "../ui/dom.js";

@@ -1,5 +1,5 @@
 /** Whose chat this browser hides. The server is not told. */
-/** @import {Client} from "../protocol/client.js" */
+/** @import {Client} from "../client.js" */
 import { recall, remember } from "../storage.js";
 
 const changes = new EventTarget();

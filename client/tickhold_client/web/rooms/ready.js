@@ -1,8 +1,8 @@
 /** Getting ready for a match. */
 /** @import {Catalogue} from "../catalogue.js" */
-/** @import {Client} from "../protocol/client.js" */
+/** @import {Client} from "../client.js" */
 /** @import {Room} from "../protocol/room.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { h, keycap, setText } from "../ui/dom.js";
 import { singly } from "../ui/presses.js";
 import { listed } from "../ui/text.js";

@@ -1,7 +1,7 @@
 /** How a room's latest match stands, or how it ended. */
-/** @import {Client} from "../protocol/client.js" */
+/** @import {Client} from "../client.js" */
 /** @import {Room} from "../protocol/room.js" */
-/** @import {Member} from "../protocol/types.js" */
+/** @import {Member} from "../types.js" */
 import { route } from "../routes.js";
 import { h, reconcile, setText, showBadges } from "../ui/dom.js";
 import { listed, shown } from "../ui/text.js";

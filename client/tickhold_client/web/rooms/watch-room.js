@@ -1,5 +1,5 @@
 /** What the heard room does to the page, whichever screen is on show. */
-/** @import {Client} from "../protocol/client.js" */
+/** @import {Client} from "../client.js" */
 import { go, redirect, route } from "../routes.js";
 import { setText } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
@@ -19,7 +19,7 @@ export function watchRoom(client, link) {
     const { room } = client;
     const started = room === last.room && room?.about.match !== last.match;
     if (room && room !== last.room && !room.playing && client.member?.ready) readiedHere.add(room);
-    last = { room, match: room?.about.match };
+    last = { room, match: room?.about.match ?? 0 };
     const run = runToPlay(client);
     // Another window of the account must not take the run from the one in use.
     if (!room || !started || !readiedHere.delete(room) || !run) return;

@@ -1,6 +1,6 @@
 /** @import {ScreenContext} from "../main.js" */
-/** @import {Client} from "../protocol/client.js" */
-/** @import {Account} from "../protocol/types.js" */
+/** @import {Client} from "../client.js" */
+/** @import {Account} from "../types.js" */
 /** @import {Child} from "../ui/dom.js" */
 import { isGuest, logOut, refreshAccount, signOut } from "../account.js";
 import { go, route } from "../routes.js";
@@ -73,7 +73,7 @@ export async function accountScreen({ client, signal }) {
 function renameForm(client, signal) {
   const name = h("input", { required: true, autocomplete: "off", autocapitalize: "none" });
   const submit = async () => {
-    await client.rename(name.value.trim());
+    await client.request("rename", { name: name.value.trim() });
     keepToken(client);
     if (!client.account?.has_password) {
       await openDialog(`Set a password for ${client.account?.name}?`, (answer) => [

@@ -1,6 +1,6 @@
 /** Attaches to the run that an address names, or explains why that cannot be done. */
 /** @import {ScreenContext} from "../main.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { launched } from "../launch.js";
 import { Refused } from "../protocol/errors.js";
 import { route, setAddress } from "../routes.js";

@@ -1,6 +1,6 @@
 /** The controls that pick a leaderboard. They are made once, so that they keep the focus. */
-/** @import {Client} from "../protocol/client.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Client} from "../client.js" */
+/** @import {Message} from "../types.js" */
 import { currentDaily } from "../catalogue.js";
 import { field, fill, h } from "../ui/dom.js";
 import { report } from "../ui/toast.js";

@@ -1,5 +1,5 @@
 /** @import {ScreenContext} from "../main.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { isGuest } from "../account.js";
 import { loadCatalogue } from "../catalogue.js";
 import { findRun } from "../find-run.js";

@@ -1,6 +1,6 @@
 /** The form that opens a room. */
 /** @import {ScreenContext} from "../main.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { isSolo } from "../catalogue.js";
 import { Refused } from "../protocol/errors.js";
 import { enterRoom, requireRooms } from "../rooms/actions.js";
@@ -44,7 +44,7 @@ export async function hostScreen({ client, catalogue, id, query }) {
   const submit = async () => {
     const mode = chosenMode();
     const kind = isSolo(mode)
-      ? { kind: "race", minutes: minutes.valueAsNumber }
+      ? { kind: "race", minutes: minutes.valueAsNumber || undefined }
       : { kind: "shared", turn_seconds: turnSeconds.valueAsNumber || undefined };
     const room = { mode: mode.id, size: Number(size.value), public: open.checked, ...kind };
     const setup = await world.read();

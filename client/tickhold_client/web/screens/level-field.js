@@ -1,5 +1,5 @@
 /** The field that picks a level of a map file, from the server's list of them. */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { firstNotWon, levelName, progressText } from "../progress.js";
 import { field, fill, h } from "../ui/dom.js";
 

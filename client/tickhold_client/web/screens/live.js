@@ -1,5 +1,5 @@
 /** @import {ScreenContext} from "../main.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { withNames } from "../rooms/seats.js";
 import { route } from "../routes.js";
 import { badge, fill, h } from "../ui/dom.js";

@@ -1,5 +1,5 @@
 /** A game's maps to choose from, with what the account has achieved on each. */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { firstNotWon, isWon, progressText } from "../progress.js";
 import { fill, h } from "../ui/dom.js";
 import { radios } from "../ui/form.js";

@@ -1,5 +1,5 @@
 /** A game's options as form fields, from their JSON Schema. */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { Refused } from "../protocol/errors.js";
 import { field, h } from "../ui/dom.js";
 import { radios } from "../ui/form.js";

@@ -1,5 +1,5 @@
 /** @import {ScreenContext} from "../main.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { h } from "../ui/dom.js";
 import { focusRow } from "../ui/paging.js";
 import { singly } from "../ui/presses.js";

@@ -23,7 +23,7 @@ export async function roomScreen(context) {
   requireRooms(client);
   if (!(await findAccount(client))) return welcomePage(context);
   try {
-    if (client.room?.code !== id.toUpperCase()) await client.enter("join", { room: id });
+    if (client.room?.code !== id.toUpperCase()) await client.request("join", { room: id });
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     return outsidePage(context, "You cannot join that room", error.message);

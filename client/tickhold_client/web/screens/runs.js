@@ -1,5 +1,5 @@
 /** @import {ScreenContext} from "../main.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { askForSeed, launchAgain } from "../launch.js";
 import { hostAgain } from "../rooms/actions.js";
 import { route } from "../routes.js";

@@ -1,6 +1,7 @@
 /** @import {ScreenContext} from "../main.js" */
-/** @import {Client} from "../protocol/client.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Client} from "../client.js" */
+/** @import {Fields} from "../protocol/api.js" */
+/** @import {Message} from "../types.js" */
 import { route, setAddress } from "../routes.js";
 import { badge, fill, h, table } from "../ui/dom.js";
 import { paged } from "../ui/paging.js";
@@ -46,7 +47,7 @@ export async function scoresScreen({ client, catalogue, id, query, signal }) {
 /**
  * A board, with the person's own row at its foot until a page holds it.
  * @param {Client} client
- * @param {Message} wanted The fields of `scores`.
+ * @param {Fields<"scores">} wanted
  * @param {Message} first The reply to them.
  */
 function leaderboard(client, wanted, first) {

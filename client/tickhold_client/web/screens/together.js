@@ -1,7 +1,7 @@
 /** The ways into a room: a code, hosting, a quick match, and the lists. */
 /** @import {ScreenContext} from "../main.js" */
-/** @import {Client} from "../protocol/client.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Client} from "../client.js" */
+/** @import {Message} from "../types.js" */
 import { isSolo } from "../catalogue.js";
 import { Refused } from "../protocol/errors.js";
 import { enterRoom, requireRooms } from "../rooms/actions.js";
@@ -62,7 +62,7 @@ export function joinForm(client) {
  */
 function gameRow(client, game) {
   const shared = game.modes.find((/** @type {Message} */ mode) => !isSolo(mode));
-  /** @type {(kind: string, name: string) => HTMLElement} */
+  /** @type {(kind: "race" | "shared", name: string) => HTMLElement} */
   const quick = (kind, name) => {
     const onclick = singly(() => enterRoom(client, "join", { game: game.id, kind }));
     return h("button", { onclick }, `Quick ${name}`);

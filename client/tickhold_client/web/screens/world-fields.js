@@ -1,6 +1,6 @@
 /** The fields that choose a world, for a new game or a room: its map, file, level and options. */
-/** @import {Client} from "../protocol/client.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Client} from "../client.js" */
+/** @import {Message} from "../types.js" */
 import { mayHaveLevels } from "../progress.js";
 import { ignoreFailure, Refused } from "../protocol/errors.js";
 import { field, h } from "../ui/dom.js";

@@ -1,5 +1,5 @@
 /** @import {Child} from "./dom.js" */
-/** @import {Message} from "../protocol/types.js" */
+/** @import {Message} from "../types.js" */
 import { ignoreFailure } from "../protocol/errors.js";
 import { badge, fill, h } from "./dom.js";
 
