@@ -57,6 +57,11 @@ def test_the_npm_package_conforms(node_client):
     conforms(*node_client, "--views", "conform", flags=["--websocket"])
 
 
+def test_the_npm_package_conforms_in_play(node_client):
+    node, script = node_client
+    conforms(node, script.with_name("conforming-play.mjs"), flags=["--websocket", "--play"])
+
+
 @pytest.mark.parametrize("game", bundled_games())
 def test_the_minimal_client_plays(server, game, monkeypatch):
     monkeypatch.setenv("SEED", "test")
