@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.client.package.manual import blocks
+from tests.docs.blocks import block
 from tests.support.browser import chromium
 from tests.support.node import NPM_SETTINGS, node, require
 
@@ -21,7 +21,8 @@ def project(tmp_path_factory):
     (folder / "package.json").write_text('{"private": true, "type": "module"}')
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | NPM_SETTINGS | {"PATH": path}
-    subprocess.run(["sh", "-ec", blocks("sh")[0]], cwd=folder, env=environment, check=True)
+    install = block("docs/javascript.md", "npm pack").text
+    subprocess.run(["sh", "-ec", install], cwd=folder, env=environment, check=True)
     for script in Path(__file__).parent.glob("*.mjs"):
         shutil.copy(script, folder)
     return folder

@@ -1,15 +1,9 @@
-"""The examples in docs/javascript.md."""
+"""The examples in docs/javascript.md that several tests use."""
 
-import re
-from pathlib import Path
+from tests.docs.blocks import block
 
-ROOT = Path(__file__).parents[3]
-
-
-def blocks(language, page=ROOT / "docs/javascript.md"):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+FIRST = block("docs/javascript.md", "client.view.tick")
 
 
-def example(language, server):
-    (text,) = blocks(language)
-    return text.replace("ws://127.0.0.1:8426/ws", server.ws_url)
+def aimed_at(server, example):
+    return example.replacing({"ws://127.0.0.1:8426/ws": server.ws_url})

@@ -7,7 +7,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.client.package.manual import blocks, example
+from tests.client.package.manual import FIRST, aimed_at
+from tests.docs.blocks import block
 from tests.support.browser import button, open_page
 from tests.support.server import ServerProcess
 
@@ -27,14 +28,14 @@ def origin(project):
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, origin):
-    command = blocks("sh")[1].replace("http://127.0.0.1:8000", origin)
+    command = block("docs/javascript.md", "ORIGINS").replacing({"http://127.0.0.1:8000": origin})
     name, value = command.removesuffix(" tickhold-server\n").split("=")
     with ServerProcess(tmp_path_factory.mktemp("server"), env={name: value}) as process:
         yield process
 
 
 def test_the_first_example(chromium, project, origin, server):
-    script = f'<script type="module">{example("js", server)}</script>'
+    script = f'<script type="module">{aimed_at(server, FIRST)}</script>'
     (project / "first.html").write_text(IMPORT_MAP + script)
     with open_page(chromium) as page:
         with page.expect_console_message() as logged:
@@ -54,7 +55,7 @@ def test_a_page_that_is_refused_is_told_of_allowed_origins(chromium, project, or
 
 
 def test_two_play_the_manuals_page_through_a_reload_and_a_crash(chromium, project, origin, server):
-    (project / "index.html").write_text(example("html", server))
+    (project / "index.html").write_text(aimed_at(server, block("docs/javascript.md", "<!doc")))
     with open_page(chromium) as ada, open_page(chromium) as bob:
         ada.goto(origin)
         bob.goto(origin)

@@ -9,7 +9,8 @@ import zipfile
 from contextlib import closing
 from http.client import HTTPConnection
 
-from tests.client.package.manual import ROOT, blocks, example
+from tests.client.package.manual import FIRST, aimed_at
+from tests.docs.blocks import ROOT, block
 from tests.support.node import output_of
 from tests.support.server import ServerProcess
 
@@ -17,8 +18,8 @@ PACKAGE = ROOT / "client/tickhold_client/web/protocol"
 
 
 def test_the_first_example_runs_and_exits(node, project, server):
-    assert blocks("js", project / "node_modules/tickhold/README.md") == blocks("js")
-    (project / "first.mjs").write_text(example("js", server))
+    assert block("client/tickhold_client/web/protocol/README.md", "connect").text == FIRST.text
+    (project / "first.mjs").write_text(aimed_at(server, FIRST))
     assert output_of(node, "first.mjs", cwd=project) == "1\n"
 
 

@@ -6,7 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tests.client.package.manual import ROOT, example
+from tests.client.package.manual import FIRST, aimed_at
+from tests.docs.blocks import ROOT, block
 from tests.support.node import npm, output_of
 
 TYPED = Path(__file__).with_name("typed.ts")
@@ -17,8 +18,8 @@ def test_the_compiler_refuses_the_wrong_lines_and_no_others(node, project, serve
         shutil.copy(ROOT / name, tmp_path)
     npm(tmp_path, "install")
     shutil.copy(TYPED, project)
-    (project / "first.ts").write_text(example("js", server))
-    (project / "manual.ts").write_text(example("ts", server))
+    (project / "first.ts").write_text(aimed_at(server, FIRST))
+    (project / "manual.ts").write_text(aimed_at(server, block("docs/javascript.md", "<Dungeon")))
     options = {"strict": True, "module": "nodenext", "types": [], "skipDefaultLibCheck": True}
     (project / "tsconfig.json").write_text(json.dumps({"compilerOptions": options}))
 
