@@ -35,6 +35,7 @@ def serving(shell, command):
     [
         commands(block("README.md", "./run server").text)[0],
         block("docs/operations.md", "tickhold-server\n").text.strip(),
+        block("docs/operations.md", "--dev").text.strip(),
         block("docs/operations.md", "--listen ADDRESS")
         .replacing({"ADDRESS:8425": "127.0.0.1:0", "ADDRESS:8426": "127.0.0.1:0"})
         .strip(),

@@ -1,0 +1,39 @@
+"""Both clients play a game that has no `player` entity, by keys and by pointing."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.client.terminal.harness import async_test, playing
+from tests.support import browser
+from tests.support.browser import chromium, page  # noqa: F401
+from tests.support.example_game import ROOT
+from tests.support.server import ServerProcess
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    (site / "coins-1.dist-info").mkdir()
+    (site / "coins-1.dist-info/entry_points.txt").write_text(
+        "[tickhold.games]\ncoins = tests.server.contract_suite.solo_games:Coins\n"
+    )
+    with ServerProcess(site / "data", env={"PYTHONPATH": f"{site}:{ROOT}"}) as process:
+        yield process
+    assert "Traceback" not in process.log()
+
+
+@async_test
+async def test_in_the_terminal(server):
+    async with playing(server, "coins") as user:
+        await user.press("f", "right", "enter")
+        await user.until(lambda: user.scene.view["map"]["rows"]["0"] == "THTTT")
+        await user.click((3, 0))
+        await user.until(lambda: user.scene.view["map"]["rows"]["0"] == "THTHT")
+
+
+def test_in_the_browser(server, page):  # noqa: F811
+    browser.start_run(page, server, "coins")
+    browser.press(page, "f", "ArrowRight", "Enter")
+    expect(browser.cell(page, 1, 0)).to_have_text("H")
+    browser.click(page, browser.cell(page, 3, 0))
+    expect(browser.cell(page, 3, 0)).to_have_text("H")
