@@ -74,7 +74,10 @@ class Mirror:
 mirror = Mirror()
 send("hello", protocol=1)
 send("new", game="conform", practice=True)
-for message in messages():
+for count, message in enumerate(messages()):
+    # After the reply to `hello`, and the snapshot.
+    if bug == "next_is_the_reply" and count == 2 and message["t"] != "ok":
+        sys.exit("no reply to `new`")
     if message["t"] in ("snapshot", "patch"):
         getattr(mirror, message["t"])(message)
     elif message["t"] == "bye":

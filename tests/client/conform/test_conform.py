@@ -4,18 +4,33 @@ import sys
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from tickhold_client.cli import main
+from tests.client.conform.support import HERE, conform
+from tests.docs.blocks import block
 from tickhold_client.conform.cases import CASES
-from tickhold_client.conform.difference import first_difference
 from tickhold_client.conform.play.cases import PLAY_CASES
 
-HERE = Path(__file__).parent
-
-
-def conform(*arguments):
-    return CliRunner().invoke(main, ["conform", *map(str, arguments)], catch_exceptions=False)
+# The bug, the case, and part of the report.
+BUGS = [
+    ("no_id", "handshake", "needs an integer `id`"),
+    ("little_endian", "handshake", "big-endian"),
+    ("next_is_the_reply", "pushes_first", "| no reply to `new`"),
+    ("no_buffer", "split_frames", ""),
+    ("drops_the_rest", "joined_frames", ""),
+    ("shallow", "nested_merge", 'after patch 1, entities.player.kind should be "hero"'),
+    ("stores_nil", "deletions", "entities.e1.asleep should be absent but is null"),
+    ("merges_arrays", "replacements", "route[1] should be absent but is [1, 0]"),
+    ("falsy", "replacements", "after patch 2, route should be [] but is absent"),
+    ("32_bits", "awkward_values", "stats.up should be 2147483648 but is -2147483648"),
+    ("closed_types", "unknown_fields", "status 1 without the view after patch 1"),
+    ("closed_messages", "unknown_messages", "| unknown message"),
+    ("merges_snapshots", "snapshot_mid_stream", "snapshot at seq 50, entities.e1 should be"),
+    ("keeps_seq", "snapshot_mid_stream", ""),
+    ("ignores_seq", "seq_gap", "its view changed after a gap in `seq`"),
+    ("small_buffer", "large_snapshot", "without the view after the snapshot at seq 0"),
+    ("mute", "bye", "did not print the message"),
+]
+HANGS = [("never_pings", "keep_alive"), ("lingers", "bye")]
 
 
 def flawed(bug):
@@ -28,28 +43,13 @@ def test_the_flawed_client_passes_when_it_has_no_bug():
     assert result.exit_code == 0
 
 
-@pytest.mark.parametrize(
-    ("bug", "case", "report"),
-    [
-        ("no_id", "handshake", "needs an integer `id`"),
-        ("little_endian", "handshake", "big-endian"),
-        ("closed_messages", "pushes_first", "| unknown message"),
-        ("no_buffer", "split_frames", ""),
-        ("drops_the_rest", "joined_frames", ""),
-        ("shallow", "nested_merge", 'after patch 1, entities.player.kind should be "hero"'),
-        ("stores_nil", "deletions", "entities.e1.asleep should be absent but is null"),
-        ("merges_arrays", "replacements", "route[1] should be absent but is [1, 0]"),
-        ("falsy", "replacements", "after patch 2, route should be [] but is absent"),
-        ("32_bits", "awkward_values", "stats.up should be 2147483648 but is -2147483648"),
-        ("closed_types", "unknown_fields", "status 1 without the view after patch 1"),
-        ("closed_messages", "unknown_messages", "| unknown message"),
-        ("merges_snapshots", "snapshot_mid_stream", "snapshot at seq 50, entities.e1 should be"),
-        ("keeps_seq", "snapshot_mid_stream", ""),
-        ("ignores_seq", "seq_gap", "its view changed after a gap in `seq`"),
-        ("small_buffer", "large_snapshot", "without the view after the snapshot at seq 0"),
-        ("mute", "bye", "did not print the message"),
-    ],
-)
+def test_every_case_has_a_bug_of_its_own():
+    caught = [(bug, case) for bug, case, _ in BUGS] + HANGS
+    assert {case for _, case in caught} == set(CASES)
+    assert len({bug for bug, _ in caught}) == len(caught)
+
+
+@pytest.mark.parametrize(("bug", "case", "report"), BUGS)
 def test_each_typical_bug_fails_its_case(bug, case, report):
     result = conform("--timeout", 60, "--case", case, *flawed(bug))
     assert result.exit_code == 1
@@ -57,7 +57,7 @@ def test_each_typical_bug_fails_its_case(bug, case, report):
     assert report in result.output
 
 
-@pytest.mark.parametrize(("bug", "case"), [("never_pings", "keep_alive"), ("lingers", "bye")])
+@pytest.mark.parametrize(("bug", "case"), HANGS)
 def test_a_client_that_hangs_is_ended(bug, case):
     result = conform("--timeout", 0.7, "--case", case, *flawed(bug))
     assert result.output.startswith(f"FAIL {case}: 0.7 s passed")
@@ -83,9 +83,9 @@ def test_over_websocket(form, report):
     assert report in subprocess.run(command, capture_output=True, text=True).stdout
 
 
-def test_numbers_compare_by_value_but_are_no_booleans():
-    assert first_difference({"a": [1]}, {"a": [1.0]}) is None
-    assert first_difference({"a": [0]}, {"a": [False]}) == "a[0] should be 0 but is false"
+def test_the_page_shows_a_real_failure():
+    result = conform("--timeout", 60, "--case", "deletions", *flawed("stores_nil"))
+    assert result.output.startswith(block("docs/conformance.md", "FAIL deletions").text)
 
 
 def test_the_page_lists_every_case():

@@ -49,6 +49,10 @@ def test_the_sdk_conforms():
     conforms(sys.executable, EXAMPLES / "conforming.py")
 
 
+def test_the_sdk_conforms_in_play():
+    conforms(sys.executable, EXAMPLES / "conforming_play.py", flags=["--play"])
+
+
 def test_the_minimal_client_conforms():
     conforms(*MINIMAL, "--views", "conform")
 
