@@ -57,6 +57,7 @@ class View(TypedDict):
     items: dict[str, Item]
     stats: dict[str, float | str | bool]
     goal: dict[str, Goal]
+    waiting_for: NotRequired[list[int]]
     result: NotRequired[Result]
 
 

@@ -3,7 +3,6 @@
 import re
 import runpy
 import sysconfig
-import tomllib
 
 from tests.docs.blocks import ROOT, block
 from tests.docs.shell import commands, installed_program
@@ -11,18 +10,26 @@ from tests.support.rig import Rig
 from tests.support.toy_games import variant
 
 LIGHTS = ROOT / "client/examples/lights"
+OFFLINE = "--no-deps --no-build-isolation --no-index"
+
+
+def pip():
+    return f"{installed_program('pip')} --disable-pip-version-check"
+
+
+def site_with_tools(shell):
+    """That of a new `.venv`. It builds with the tests' own hatchling, so nothing is downloaded."""
+    shell.run("python -m venv --without-pip .venv")
+    [site] = shell.folder.glob(".venv/lib/*/site-packages")
+    (site / "tools.pth").write_text(sysconfig.get_path("purelib"))
+    return site
 
 
 def test_installing_lights_puts_it_in_the_menu(newcomer):
-    """It is built with the tests' own hatchling, so that nothing is downloaded."""
-    offline = {
-        "python -m pip": f"{installed_program('pip')} --disable-pip-version-check",
-        "--no-deps": "--no-deps --no-build-isolation --no-index",
-    }
+    offline = {"python -m pip": pip(), "--no-deps": OFFLINE}
     install, play = commands(block("docs/add-a-game.md", "--python .venv").replacing(offline))
-    newcomer.run(f"python -m venv --without-pip .venv; ln -s '{ROOT}/client'")
-    [site] = newcomer.folder.glob(".venv/lib/*/site-packages")
-    (site / "tools.pth").write_text(sysconfig.get_path("purelib"))
+    site = site_with_tools(newcomer)
+    (newcomer.folder / "client").symlink_to(ROOT / "client")
     newcomer.run(install)
     newcomer.variables["PYTHONPATH"] = str(site)
     with newcomer.terminal(play) as terminal:
@@ -30,10 +37,16 @@ def test_installing_lights_puts_it_in_the_menu(newcomer):
         terminal.send("n", then_see="Lights")
 
 
-def test_the_entry_point_is_that_of_lights():
-    shown = tomllib.loads(block("docs/add-a-game.md", "[project.entry-points").text)
-    real = tomllib.loads((LIGHTS / "pyproject.toml").read_text())
-    assert shown == {"project": {"entry-points": real["project"]["entry-points"]}}
+def test_the_whole_game_installs_and_keeps_the_contract(newcomer):
+    (folder := newcomer.folder / "chests").mkdir()
+    (folder / "pyproject.toml").write_text(block("docs/add-a-game.md", "[build-system]").text)
+    (folder / "chests.py").write_text(block("docs/add-a-game.md", "# chests.py").text)
+    offline = {"python -m pip": f"{pip()} --python .venv", "--editable": OFFLINE}
+    install, check = commands(block("docs/add-a-game.md", "--editable").replacing(offline))
+    site = site_with_tools(newcomer)
+    newcomer.run(install)
+    newcomer.variables["PYTHONPATH"] = str(site)
+    assert newcomer.run(check).startswith("chests kept the contract")
 
 
 def test_the_line_in_the_log(tmp_path, caplog):

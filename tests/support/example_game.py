@@ -26,3 +26,9 @@ def install(folder, *names):
 def check_game(installed, *arguments):
     command = [Path(sys.executable).with_name("tickhold-server"), "check-game", *arguments]
     return subprocess.run(command, env=os.environ | installed, capture_output=True, text=True)
+
+
+def register(site, game_id, target):
+    """Make a process with `site` on its path find the class that `target` names as a game."""
+    (info := site / f"{game_id}-1.dist-info").mkdir(parents=True)
+    (info / "entry_points.txt").write_text(f"[tickhold.games]\n{game_id} = {target}\n")

@@ -39,7 +39,10 @@ _UNSENDABLE = (
 
 
 class ContractError(Exception):
-    """`where` leads from the method that returned a value to the part that breaks the rule."""
+    """`where` leads from the method that returned a value to the part that breaks the rule.
+
+    It has a cause only if the game raised one, since authors are shown that traceback.
+    """
 
     def __init__(self, rule: object, *where: object) -> None:
         super().__init__(str(rule).rstrip("."))
@@ -79,7 +82,7 @@ _ENTRIES: dict[str, Any] = {
 _PARTS = {"tick": int, "map": views.Grid} | {
     name: GenericAlias(dict, (str, entry)) for name, entry in _ENTRIES.items()
 }
-HOST_KEYS = frozenset(views.View.__annotations__.keys() - _PARTS.keys())
+HOST_KEYS = frozenset(["status", "clock", "result"])
 # The shapes that are met on most ticks. All their fields are required.
 _FIELDS = {
     shape: tuple(shape.__annotations__.items())
@@ -167,7 +170,7 @@ def check_snapshot(snapshot: Snapshot) -> bytes:
         # Each list is dropped as it is read, or a large map's would set off the collector.
         outline = msgpack.unpackb(encoded, use_list=False, list_hook=len)
     except _UNSENDABLE as error:
-        raise ContractError(f"It must survive msgpack ({error})", "snapshot()") from error
+        raise ContractError(f"It must survive msgpack ({error})", "snapshot()") from None
     if not isinstance(outline, dict):
         raise ContractError(f"It must be a dict, not {type(snapshot).__name__}", "snapshot()")
     return encoded
@@ -179,7 +182,7 @@ def check_change(change: Any) -> bytes:
         encoded = encode(change)
         msgpack.unpackb(encoded, use_list=False)
     except _UNSENDABLE as error:
-        raise ContractError(f"It must survive msgpack ({error})", "act_undoably()") from error
+        raise ContractError(f"It must survive msgpack ({error})", "act_undoably()") from None
     return encoded
 
 
@@ -281,11 +284,11 @@ def check_value(value: Any, *where: object) -> Any:
     try:
         return normalise(as_sent(value), _DEEPEST)
     except _UNSENDABLE as error:
-        raise ContractError(error, *where) from error
+        raise ContractError(error, *where) from None
 
 
 def _convert(value: Any, shape: Any, *where: object, from_attributes: bool = False) -> Any:
     try:
         return msgspec.convert(value, shape, from_attributes=from_attributes)
     except _UNSENDABLE as error:
-        raise ContractError(error, *where) from error
+        raise ContractError(error, *where) from None

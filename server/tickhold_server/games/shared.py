@@ -72,7 +72,8 @@ class SharedGame(BaseGame):
 
     def time_out(self, seat: int) -> list[Event]:
         """A seat has been waited for too long. Resign it, or make its move for it."""
-        return self.resign(seat)
+        notice = {"kind": "time_out", "text": f"{seat_name(seat)} has run out of time."}
+        return [notice, *self.resign(seat)]
 
     @abstractmethod
     def resign(self, seat: int) -> list[Event]:

@@ -58,7 +58,7 @@ def keys_that_win(view):
 
 
 def test_it_passes_the_contract_suite(installed):
-    _, _, game = block("docs/add-a-game.md", "tickhold-server check-game").text.split()
+    _, _, game = block("docs/add-a-game.md", "tickhold-server check-game lights").text.split()
     checked = example_game.check_game(installed, game)
     assert (checked.returncode, checked.stderr) == (0, "")
     assert checked.stdout.startswith("lights kept the contract through")
@@ -85,6 +85,11 @@ def test_what_the_game_raises_is_shown_with_its_line(installed, tmp_path, line):
     assert checked.returncode == 1
     assert f"{line} // 0" in checked.stdout
     assert "It raised ZeroDivisionError" in checked.stdout
+
+
+def test_a_bad_value_is_named_without_the_checks_own_traceback(installed, tmp_path):
+    broken = edited(installed, tmp_path, '"items": {}', '"items": {7: {}}')
+    assert example_game.check_game(broken, "lights").stdout.startswith("lights breaks a rule.")
 
 
 def test_checking_a_game_that_is_not_installed_lists_those_that_are(installed):

@@ -6,17 +6,14 @@ from playwright.sync_api import expect
 from tests.client.terminal.harness import async_test, playing
 from tests.support import browser
 from tests.support.browser import chromium, page  # noqa: F401
-from tests.support.example_game import ROOT
+from tests.support.example_game import ROOT, register
 from tests.support.server import ServerProcess
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     site = tmp_path_factory.mktemp("site")
-    (site / "coins-1.dist-info").mkdir()
-    (site / "coins-1.dist-info/entry_points.txt").write_text(
-        "[tickhold.games]\ncoins = tests.server.contract_suite.solo_games:Coins\n"
-    )
+    register(site, "coins", "tests.server.contract_suite.solo_games:Coins")
     with ServerProcess(site / "data", env={"PYTHONPATH": f"{site}:{ROOT}"}) as process:
         yield process
     assert "Traceback" not in process.log()

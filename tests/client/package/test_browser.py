@@ -10,7 +10,10 @@ from playwright.sync_api import expect
 from tests.client.package.manual import FIRST, aimed_at
 from tests.docs.blocks import block
 from tests.support.browser import button, open_page
+from tests.support.countdown import SHORT_COUNTDOWN
+from tests.support.example_game import register
 from tests.support.server import ServerProcess
+from tests.support.waiting import eventually
 
 IMPORT_MAP = """<script type="importmap">
     {"imports": {"tickhold": "./node_modules/tickhold/index.js"}}</script>"""
@@ -30,7 +33,11 @@ def origin(project):
 def server(tmp_path_factory, origin):
     command = block("docs/javascript.md", "ORIGINS").replacing({"http://127.0.0.1:8000": origin})
     name, value = command.removesuffix(" tickhold-server\n").split("=")
-    with ServerProcess(tmp_path_factory.mktemp("server"), env={name: value}) as process:
+    site = tmp_path_factory.mktemp("site")
+    (site / "chests.py").write_text(block("docs/add-a-game.md", "# chests.py").text)
+    register(site, "chests", "chests:Chests")
+    env = {name: value, "PYTHONPATH": str(site)}
+    with ServerProcess(site / "data", env=env, command=SHORT_COUNTDOWN) as process:
         yield process
 
 
@@ -65,6 +72,34 @@ def test_two_play_the_manuals_page_through_a_reload_and_a_crash(chromium, projec
         server.kill()
         server.start()
         flag(bob, seen_by=ada)
+
+
+def test_the_manuals_page_shows_who_won_its_game_and_plays_again(chromium, project, origin, server):
+    page = aimed_at(server, block("docs/javascript.md", "<!doc"))
+    (project / "chests.html").write_text(page.replace('"sweeper"', '"chests"'))
+    with open_page(chromium) as ada, open_page(chromium) as bob:
+        ada.goto(f"{origin}/chests.html")
+        expect(button(ada, "Play again")).to_be_hidden()
+        bob.goto(f"{origin}/chests.html")
+        expect(bob.locator("#board")).to_have_text("#" * 9)
+        for opened in range(1, 10):
+            winner = eventually(lambda: next(filter(has_the_turn, (ada, bob)), None))
+            button(winner, "Open").click()
+            expect(winner.locator("#board")).to_have_text("." * opened + "#" * (9 - opened))
+            expect(button(winner, "Open")).to_be_hidden()
+            if winner.locator("#result").text_content():
+                break
+        loser = ada if winner is bob else bob
+        loser.reload()
+        expect(winner.locator("#result")).to_contain_text("You won. guest-")
+        expect(loser.locator("#result")).to_contain_text("You lost. guest-")
+        for each in (ada, bob):
+            button(each, "Play again").click()
+        expect(ada.locator("#board")).to_have_text("#" * 9)
+
+
+def has_the_turn(page):
+    return button(page, "Open").is_visible()
 
 
 def flag(page, seen_by):

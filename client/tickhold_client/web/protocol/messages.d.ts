@@ -852,5 +852,6 @@ export interface View {
   stats: Record<string, number | string | boolean>;
   status: "lost" | "playing" | "won";
   tick: number;
+  waiting_for?: number[];
   [ofTheGame: string]: any;
 }
