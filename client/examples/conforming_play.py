@@ -26,6 +26,8 @@ with connect(sys.argv[1], reconnect=True) as client:
             client.act(offer["action"] | target)
             say(outcome="ok")
         except Refused as refusal:
+            if client.run is None:
+                sys.exit()
             say(outcome=refusal.code)
     client.wait_until(lambda: not client.playing)
     say(view=client.view)

@@ -106,3 +106,9 @@ def test_conform(shell):
     shutil.copy(EXAMPLES / "conforming.py", shell.folder / "my_client.py")
     output = shell.run(CONFORM.replace(" -- ", " --case handshake --timeout 60 -- "))
     assert "handshake" in output
+
+
+@pytest.mark.parametrize("command", commands(block("docs/conformance.md", "conform --").text))
+def test_conform_on_the_examples(shell, command):
+    (shell.folder / "client").symlink_to(ROOT / "client")
+    shell.run(command.replace(" -- ", " --timeout 60 -- "))
