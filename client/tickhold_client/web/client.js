@@ -64,13 +64,16 @@ export class Client extends Core {
     return super.request(t, fields);
   }
 
-  /** @param {Action} action */
+  /**
+   * A move names its run at once, since another may be attached by the time that it is sent.
+   * @param {Action} action
+   */
   async act(action) {
-    await this.request("act", { action });
+    await this.request("act", { action, run: this.lastRun?.about.run });
   }
 
   async undo() {
-    await this.request("undo");
+    await this.request("undo", { run: this.lastRun?.about.run });
   }
 
   /**

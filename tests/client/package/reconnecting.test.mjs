@@ -41,6 +41,13 @@ for (const fault of ["cut before", "cut after", "storage after", { code: "storag
   });
 }
 
+test("a damaged run fails its move, and the client stays", async (t) => {
+  const { server, client, count } = await playing(t);
+  server.faults.act = { code: "storage", damaged: true };
+  await assert.rejects(client.act({ do: "one" }), { code: "storage" });
+  assert.deepEqual([client.state, count("act")], ["connected", 1]);
+});
+
 test("a move whose number is stale is numbered again", async (t) => {
   const { server, client } = await playing(t);
   server.applied.push("earlier");

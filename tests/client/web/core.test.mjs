@@ -79,6 +79,14 @@ test("a refused move does not use up a number", async (t) => {
   assert.deepEqual(server.applied, ["one"]);
 });
 
+test("a move that waits behind a change of run still names the run that it was made in", async (t) => {
+  const { server, client } = await playing(t);
+  client.run.about.run = "earlier";
+  await Promise.allSettled([client.attach("new", { game: "g" }), client.act({ do: "one" }), client.undo()]);
+  const moves = server.requests.filter(({ t }) => t === "act" || t === "undo");
+  assert.deepEqual(moves.map(({ run }) => run), ["earlier", "earlier"]);
+});
+
 test("a run taken over meanwhile is given up, with its move", async (t) => {
   const { server, client } = await playing(t);
   server.faults = { act: "cut before", resume: { code: "taken_over" } };

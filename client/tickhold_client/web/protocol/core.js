@@ -155,7 +155,8 @@ export class Core extends EventTarget {
    * @param {any} reply
    */
   #answered(call, reply) {
-    if (isAction(call.message.t) && reply.code === "storage" && this.#settings.reconnectSeconds) {
+    const storeFailed = reply.code === "storage" && !reply.damaged;
+    if (isAction(call.message.t) && storeFailed && this.#settings.reconnectSeconds) {
       // As after a lost connection, only resuming can tell whether the action stands.
       return this.#connection?.close(new Refused(reply));
     }
