@@ -101,7 +101,8 @@ def test_a_move_whose_answer_is_lost_is_made_once(page, server):
     page.route_web_socket("**/ws", relay)
     start_run(page, server, "dungeon", map_file=CORRIDOR.encode())
     press(page, "ArrowRight", "ArrowRight")
-    assert acts == [1, 1, 2]
+    # The resumed run has the first, so it is not sent again.
+    assert acts == [1, 2]
     expect(page.locator(".run")).to_have_attribute("data-seq", "2")
     assert "..@....>" in drawn_map(page)
 
