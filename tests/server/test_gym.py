@@ -1,19 +1,38 @@
 import subprocess
 import sys
+from typing import Annotated
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
+from msgspec import Meta
+from msgspec.structs import replace
 
 from tests.docs.blocks import block
 from tests.server.contract_suite.solo_games import Coins, HasUndo
 from tests.support.toy_games import Abacus, variant
 from tickhold_protocol import RequestError
+from tickhold_server.games import Action, Offer
 from tickhold_server.gym import GameEnv
 from tickhold_server.gym.numbering import spelt_out
 
-GAMES = ["loop", "dungeon", "sweeper", Coins]
+
+class Shift(Action):
+    x: Annotated[int, Meta(ge=-1, le=1)]
+    y: Annotated[int, Meta(ge=-1, le=1)]
+
+
+class Shifting(Coins):
+    """Its `x` and `y` are a step, and no tile."""
+
+    description = replace(Coins.description, actions=[Shift])
+
+    def actions(self):
+        return [Offer({"do": "shift", "x": x, "y": y}, "Shift") for x in (-1, 1) for y in (-1, 1)]
+
+
+GAMES = ["loop", "dungeon", "sweeper", Coins, Shifting]
 
 
 def episode(env, steps):

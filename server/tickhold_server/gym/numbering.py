@@ -30,8 +30,10 @@ class ActionType:
         self._defaults = {
             name: getattr(f.default, "value", f.default) for name, f in fields.items()
         }
-        self._has_tile = all(
-            name in fields and isinstance(fields[name].type, inspect.IntType) for name in "xy"
+        axes = [fields[name].type for name in "xy" if name in fields]
+        # Two that can be listed need not be a tile: they may be a step, such as -1 to 1.
+        self._has_tile = list(map(type, axes)) == [inspect.IntType] * 2 and not all(
+            map(_values, axes)
         )
         if self._has_tile:
             del fields["x"], fields["y"]
