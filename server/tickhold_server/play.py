@@ -1,11 +1,13 @@
 """Playing a game in this process, with no server. The names in `__all__` are public."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tickhold_protocol import Message, View
 from tickhold_protocol.requests import New, read_request
 from tickhold_server.games import PUBLIC, Event, IllegalAction
-from tickhold_server.games.checks import as_sent, checked_diff
+from tickhold_server.games.checks import ContractError, as_sent, checked_diff
 from tickhold_server.games.contract import BaseGame, MapLimits
 from tickhold_server.games.registry import game_entry_point, offer_row
 from tickhold_server.worlds.catalogue import Entry
@@ -17,6 +19,18 @@ from tickhold_server.worlds.stream import result_view
 __all__ = ["Run", "start"]
 
 
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """A runner takes any exception for the game's fault, but outside a server this is Ctrl-C."""
+    try:
+        yield
+    except ContractError as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            raise error.__cause__ from None
+        raise
+
+
+@interruptible()
 def start(
     game: str | type[BaseGame],
     *,
@@ -52,6 +66,7 @@ class Run:
         # The last view of each seat, so that only what changes is checked.
         self._views: dict[int, View] = {}
 
+    @interruptible()
     def view(self, seat: int = 0) -> View:
         """As a client holds it, without `clock` or the seed. `PUBLIC` gives the spectators'."""
         runner, previous = self._runner, self._views.get(seat, {})
@@ -65,12 +80,14 @@ class Run:
         sent: View = as_sent(view | result_view(result))
         return sent
 
+    @interruptible()
     def actions(self, seat: int = 0) -> list[Message]:
         """The rows of the request `actions`."""
         offers = self._runner.actions(self._checked(seat))
         rows: list[Message] = as_sent([offer_row(offer) for offer in offers])
         return rows
 
+    @interruptible()
     def act(self, action: dict[str, Any], seat: int = 0) -> list[Event]:
         """Returns every event, with its `to`. Raises `IllegalAction`, having changed nothing."""
         runner = self._runner
@@ -85,11 +102,13 @@ class Run:
         """Whether the game is real-time, goes on, and waits for nobody."""
         return self._runner.can_tick
 
+    @interruptible()
     def tick(self) -> list[Event]:
         """Let one tick pass, if it can."""
         events: list[Event] = as_sent(self._runner.tick()) if self.can_tick else []
         return events
 
+    @interruptible()
     def copy(self) -> "Run":
         """A run that goes on by itself from here, with the same dice."""
         return Run(self._runner.copy())

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.docs.blocks import block
-from tests.server.contract_suite.solo_games import ShowsNone
+from tests.server.contract_suite.solo_games import IsInterrupted, ShowsNone
 from tests.support.toy_games import Tally
 from tests.support.toy_shared_game import Club
 from tickhold_protocol import RequestError
@@ -102,3 +102,8 @@ def test_the_docs_example_tries_each_action(capsys):
     assert capsys.readouterr().out.count("\n") == len(
         start("dungeon", map="maze", seed="a").actions()
     )
+
+
+def test_ctrl_c_in_a_game_is_no_fault_of_the_game():
+    with pytest.raises(KeyboardInterrupt):
+        start(IsInterrupted).act({"do": "flip", "x": 0, "y": 0})

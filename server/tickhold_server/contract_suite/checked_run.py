@@ -15,6 +15,7 @@ from tickhold_server.contract_suite.rules import Rule
 from tickhold_server.contract_suite.trials import BrokenRule, Call, Trial
 from tickhold_server.games import Event, IllegalAction, Offer
 from tickhold_server.games.checks import ContractError, as_sent, check_result, checked_diff
+from tickhold_server.play import interruptible
 from tickhold_server.worlds.runner import GameRunner, call
 from tickhold_server.worlds.shared_runner import SharedRunner
 
@@ -23,7 +24,7 @@ _BEFORE_AND_AFTER = "was {} and is now {}"
 
 
 class CheckedRun:
-    """Raises `BrokenRule`. Making one also raises the game's `BadMap` and `BadOptions`."""
+    """Raises `BrokenRule`. Making one also raises whatever refuses its setup."""
 
     def __init__(self, trial: Trial) -> None:
         self.trial = replace(trial, calls=())
@@ -70,10 +71,15 @@ class CheckedRun:
                 results = [{"result()": each["result()"]} for each in (shown_before, self._shown)]
                 self._compare(Rule.LAST_TO_LEAVE, *results)
 
-    def finish(self) -> None:
+    def check_fully(self) -> None:
         """Checks what would cost too much at every call."""
         with self._host_checks():
             self._check_views_stay(self._returned)
+            restored = self.runner.copy()
+            for seat, offers in enumerate(self.offers):
+                name = f"actions({seat})" if self.trial.seats > 1 else "actions()"
+                both = [{name: each} for each in (offers, restored.actions(seat))]
+                self._compare(Rule.RESTORES, *as_sent(both))
 
     # After each call
 
@@ -177,7 +183,8 @@ class CheckedRun:
     @contextmanager
     def _host_checks(self) -> Iterator[None]:
         try:
-            yield
+            with interruptible():
+                yield
         except ContractError as error:
             raise self._broken(Rule.HOST_CHECKS, str(error)) from error.__cause__
 

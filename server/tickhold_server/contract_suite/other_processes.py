@@ -18,6 +18,7 @@ from tickhold_server.contract_suite.rules import Rule
 from tickhold_server.contract_suite.trials import BrokenRule, Trial
 from tickhold_server.games import BadMap, BadOptions, IllegalAction
 from tickhold_server.games.checks import ContractError, as_sent
+from tickhold_server.play import interruptible
 
 # Each gives sets of strings another order. They are fixed, so that the verdict is too.
 _HASH_SEEDS = ("1", "2", "3")
@@ -30,7 +31,8 @@ class OtherProcesses:
     @classmethod
     @contextmanager
     def started(cls) -> Iterator[Self]:
-        command = [sys.executable, "-m", __name__]
+        # Without -P, a file in the current folder would take the place of an installed module.
+        command = [sys.executable, "-P", "-m", __name__]
         path = {"PYTHONPATH": os.pathsep.join(sys.path)}
         with ExitStack() as stack:
             yield cls(
@@ -71,6 +73,7 @@ class OtherProcesses:
         return answers
 
 
+@interruptible()
 def _replay(trial: Trial) -> tuple[list[bytes], dict[str, Any]]:
     """A digest of what is shown at the start and after each call, and the last such thing."""
     runner, digests = trial.start(), []

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from typing import Any
 
+from tickhold_protocol import RequestError
 from tickhold_server.contract_suite.checked_run import CheckedRun
 from tickhold_server.contract_suite.rules import Rule
 from tickhold_server.contract_suite.trials import BrokenRule, Call, Trial
@@ -44,7 +45,7 @@ def _start(entry: Entry, mode: Mode, seats: int, maps: list[str], seed: str) -> 
         trial = Trial(entry.id, mode.id, map_id, seed, seats)
         try:
             return CheckedRun(trial)
-        except (BadMap, BadOptions) as refusal:
+        except (BadMap, BadOptions, RequestError) as refusal:
             refusals.append(BrokenRule(Rule.STARTS, f"It was refused: {refusal}", trial))
     raise refusals[0]
 
@@ -62,7 +63,6 @@ def play(run: CheckedRun, steps: int) -> None:
         if made.action:
             once_offered.append(made.action)
     _branch_off(run, dice, once_offered)
-    run.finish()
 
 
 def _random_call(run: CheckedRun, dice: Dice, weights: dict[str, int]) -> Call | None:
@@ -83,6 +83,7 @@ def _possible(run: CheckedRun, method: Any) -> list[Call]:
 
 
 def _branch_off(run: CheckedRun, dice: Dice, once_offered: list[dict[str, Any]]) -> None:
+    run.check_fully()
     for seat in [each.seat for each in _possible(run, "act")]:
         offers = list(run.offers[seat])
         dice.shuffle(offers)

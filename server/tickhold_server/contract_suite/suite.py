@@ -53,7 +53,7 @@ def _replay(trial: Trial) -> None:
     for made in trial.calls:
         if made.is_possible(run.runner):
             run.make(made)
-    run.finish()
+    run.check_fully()
 
 
 def _shortest(broken: BrokenRule, check: Callable[[Trial], None]) -> BrokenRule:

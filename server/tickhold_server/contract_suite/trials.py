@@ -11,6 +11,7 @@ from msgspec import Struct
 from tickhold_protocol.requests import New
 from tickhold_server.games import Event
 from tickhold_server.games.contract import MapLimits
+from tickhold_server.play import interruptible
 from tickhold_server.worlds.catalogue import Entry
 from tickhold_server.worlds.runner import GameRunner, call
 from tickhold_server.worlds.setup import read_setup
@@ -62,6 +63,7 @@ class Call(Struct, frozen=True):
 
 
 @cache
+@interruptible()
 def load_entry(game: str) -> Entry:
     """`game` is `module:Class`, which another process can find too."""
     kind = call(game, lambda: resolve_name(game))

@@ -15,6 +15,7 @@ from tickhold_server.games import (
     Map,
     Mode,
     Offer,
+    Options,
     Result,
     look,
 )
@@ -147,6 +148,15 @@ class ForgetsItsDice(Coins):
         super().flip(vars(self).setdefault("dice", Dice.seeded("")).below(WIDTH))
 
 
+class ForgetsWhatItOffers(Coins):
+    def flip(self, x):
+        super().flip(x)
+        self.is_tired = True
+
+    def actions(self):
+        return super().actions()[: 1 + hasattr(self, "is_tired")]
+
+
 class FlipsWhenAsked(Coins):
     def actions(self):
         self.flips += 1
@@ -205,6 +215,21 @@ class Warns(Coins):
 
 class NeverStarts(PrintsAndPairsModesWithMaps):
     description = replace(Coins.description, maps=[Map("closed", "", "")])
+
+
+class Stake(Options):
+    coins: int
+
+
+class NeedsAnOption(Coins):
+    description = replace(Coins.description, options=Stake)
+
+
+class IsInterrupted(Coins):
+    """As by Ctrl-C."""
+
+    def flip(self, x):
+        raise KeyboardInterrupt
 
 
 class HasNoModes(Coins):

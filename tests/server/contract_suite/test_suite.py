@@ -24,6 +24,7 @@ BROKEN = {
     solo.IteratesOverASet: (Rule.REPEATS, '"tails heads"', 3),
     solo.UsesRandom: (Rule.RESTORES, "view() > map", 60),
     solo.ForgetsItsDice: (Rule.RESTORES, "view() > map", 5),
+    solo.ForgetsWhatItOffers: (Rule.RESTORES, "actions() > 1", 1),
     solo.FlipsWhenAsked: (Rule.READING, "snapshot() > flips was 0 and is now 1", 0),
     solo.TrustsTheClient: (Rule.HOST_CHECKS, "act(): It raised IndexError", 1),
     solo.RefusesATarget: (Rule.OFFERS, "Not that one.", 1),
@@ -35,6 +36,7 @@ BROKEN = {
     solo.NeverGivesUp: (Rule.HOST_CHECKS, "It must end the run", 1),
     solo.Warns: (Rule.STARTS, "The map is odd.", 0),
     solo.NeverStarts: (Rule.STARTS, "Not in this mode.", 0),
+    solo.NeedsAnOption: (Rule.STARTS, "required field `coins`", 0),
     solo.HasNoModes: (Rule.HOST_CHECKS, "There must be a mode", 0),
     shared.HashesAString: (Rule.REPEATS, "summary()", 0),
     shared.ForgetsTheCount: (Rule.RESTORES, "tick is 1 in the original and 0 after", 2),
@@ -72,6 +74,17 @@ def test_a_broken_game_is_told_its_rule_and_the_few_calls_that_show_it(game):
     assert broken.rule == rule, broken
     assert words in broken.detail
     assert len(broken.trial.calls if broken.trial else ()) <= most_calls
+
+
+def test_ctrl_c_is_no_broken_rule():
+    with pytest.raises(KeyboardInterrupt):
+        check(solo.IsInterrupted)
+
+
+def test_no_module_is_taken_from_the_current_folder(tmp_path, monkeypatch):
+    (tmp_path / "random.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    assert check(solo.Coins).runs == 3
 
 
 def test_each_rule_has_a_game_that_breaks_it():
