@@ -64,16 +64,22 @@ export class Client extends Core {
     return super.request(t, fields);
   }
 
-  /**
-   * A move names its run at once, since another may be attached by the time that it is sent.
-   * @param {Action} action
-   */
-  async act(action) {
-    await this.request("act", { action, run: this.lastRun?.about.run });
+  /** @param {Action} action */
+  act(action) {
+    return this.#move("act", { action });
   }
 
-  async undo() {
-    await this.request("undo", { run: this.lastRun?.about.run });
+  undo() {
+    return this.#move("undo", {});
+  }
+
+  /**
+   * It names its run at once, since another may be attached by the time that it is sent.
+   * @param {"act" | "undo"} t
+   * @param {any} fields
+   */
+  async #move(t, fields) {
+    await this.request(t, { ...fields, run: this.lastRun?.about.run });
   }
 
   /**

@@ -23,7 +23,7 @@ export class TurnTimer {
     const { match, run, view } = this.#play;
     if (bySnapshot && !match.countingDown) this.#endsAt = -Infinity;
     else if (bySnapshot || !this.#awaited) this.restart();
-    this.#awaited = Boolean(view.waiting_for?.includes(run.about.seat));
+    this.#awaited = Boolean(view.waiting_for?.some((seat) => seat === run.about.seat));
   }
 
   restart() {
