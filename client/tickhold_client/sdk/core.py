@@ -217,7 +217,8 @@ class Core:
             return False
 
     def _answered(self, call: Call, reply: Message) -> None:
-        if call.is_counted and reply.get("code") == ErrorCode.STORAGE and self._reconnect_seconds:
+        store_failed = reply.get("code") == ErrorCode.STORAGE and _is_transient(reply)
+        if call.is_counted and store_failed and self._reconnect_seconds:
             # As after a lost connection, only resuming can tell whether the action stands.
             self._lose(refusal(reply))
             return

@@ -129,6 +129,15 @@ def test_after_a_storage_error_the_action_is_sent_again_only_if_it_was_lost(stoo
     assert (action.result(0)["t"], model.acts) == ("ok", 1)
 
 
+def test_an_action_in_a_damaged_run_is_refused_and_not_sent_again():
+    model = playing()
+    model.refusals, model.damaged = {"act": "storage"}, True
+    action = model.call("act", action={"do": "wait"})
+    model.settle()
+    assert isinstance(action.exception(0), StorageError)
+    assert model.core.state is State.CONNECTED
+
+
 def test_a_damaged_save_is_not_asked_for_again():
     model = playing()
     model.refusals, model.damaged = {"resume": "storage"}, True
