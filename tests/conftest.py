@@ -51,7 +51,7 @@ def reactor():
 def server(tmp_path_factory):
     with ServerProcess(tmp_path_factory.mktemp("server")) as process:
         yield process
-    assert "Traceback" not in process.log()
+    assert "Traceback" not in process.log(), process.log()
 
 
 @pytest.fixture(scope="session")

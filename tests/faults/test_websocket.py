@@ -32,7 +32,7 @@ def server(tmp_path_factory):
     }
     with ServerProcess(tmp_path_factory.mktemp("server"), env=env) as process:
         yield process
-    assert "Traceback" not in process.log()
+    assert "Traceback" not in process.log(), process.log()
 
 
 @pytest.fixture(params=[WebSocket, JsonWebSocket])

@@ -28,29 +28,34 @@ class Store:
         """Blocks while it migrates, so make it before serving."""
         self._database = database
         self._worker = worker
+        self._is_closed = False
         # Writes that failed, and so may or may not have happened.
         self.doubtful_writes = 0
         with database.transaction(write=True) as tx:
             self.identity = migrate(tx)
 
     def read(self, query: Query[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> Deferred[_T]:
-        return self._worker.run(lambda: self._transact(lambda tx: query(tx, *args, **kwargs)))
+        return self._run(lambda: self._transact(lambda tx: query(tx, *args, **kwargs)))
 
     def write(self, query: Query[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> Deferred[_T]:
         """Fires once the change is synced to disk. An exception undoes all of it."""
-        return self._worker.run(
-            lambda: self._transact(lambda tx: query(tx, *args, **kwargs), write=True)
-        )
+        return self._run(lambda: self._transact(lambda tx: query(tx, *args, **kwargs), write=True))
 
     def write_progress(self, batch: list[progress.Progress], now: int) -> Deferred[Refusals]:
         """Moves go before all other work, so that a queue of queries delays no `ok`."""
-        return self._worker.run(lambda: self._write_progress(batch, now), urgent=True)
+        return self._run(lambda: self._write_progress(batch, now), urgent=True)
 
     def tidy(self) -> Deferred[bool]:
-        return self._worker.run(self._database.tidy)
+        return self._run(self._database.tidy)
 
     def close(self) -> Deferred[None]:
-        return self._worker.run(self._database.close)
+        """Later work is never done or answered: periodic tasks go on until the process exits."""
+        closing = self._run(self._database.close)
+        self._is_closed = True
+        return closing
+
+    def _run(self, job: Callable[[], _T], *, urgent: bool = False) -> Deferred[_T]:
+        return Deferred() if self._is_closed else self._worker.run(job, urgent=urgent)
 
     def _write_progress(self, batch: list[progress.Progress], now: int) -> Refusals:
         """A batch that fails by what it holds or touches is halved, until those runs fail alone."""

@@ -24,7 +24,7 @@ RING = {"x": 0, "y": 0, "path": ["RIGHT", "RIGHT", "DOWN", "DOWN", "LEFT", "LEFT
 def server(tmp_path_factory):
     with ServerProcess(tmp_path_factory.mktemp("server"), command=SHORT_COUNTDOWN) as process:
         yield process
-    assert "Traceback" not in process.log()
+    assert "Traceback" not in process.log(), process.log()
 
 
 @pytest.fixture

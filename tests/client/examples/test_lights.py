@@ -30,7 +30,7 @@ def server(tmp_path_factory, installed):
     folder = tmp_path_factory.mktemp("server")
     with ServerProcess(folder, env=installed, command=SHORT_COUNTDOWN) as process:
         yield process
-    assert "Traceback" not in process.log()
+    assert "Traceback" not in process.log(), process.log()
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ def server(tmp_path_factory):
     register(site, "coins", "tests.server.contract_suite.solo_games:Coins")
     with ServerProcess(site / "data", env={"PYTHONPATH": f"{site}:{ROOT}"}) as process:
         yield process
-    assert "Traceback" not in process.log()
+    assert "Traceback" not in process.log(), process.log()
 
 
 @async_test

@@ -28,7 +28,7 @@ def server(tmp_path_factory):
     env = example_game.install(folder, "lights", "fleets")
     with ServerProcess(folder / "data", env=env, command=SERVER) as process:
         yield process
-    assert "Traceback" not in process.log()
+    assert "Traceback" not in process.log(), process.log()
 
 
 @asynccontextmanager

@@ -25,7 +25,7 @@ def server(tmp_path_factory):
     data = tmp_path_factory.mktemp("server")
     with ServerProcess(data, env=env, command=SHORT_COUNTDOWN) as process:
         yield process
-    assert "Traceback" not in process.log()
+    assert "Traceback" not in process.log(), process.log()
 
 
 @pytest.fixture(scope="module")
