@@ -1,5 +1,8 @@
+import gc
 import inspect
+import os
 import signal
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,6 +18,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+# Container images often set this. Each of hundreds of processes would then compile the source.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+# As in the server: the usual threshold has the collector walk the same objects again and again.
+gc.set_threshold(10_000)
+
+
+def pytest_collection_finish():
+    """The tests and all that they import live to the end, so no collection need look at them."""
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)
