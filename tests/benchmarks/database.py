@@ -22,17 +22,19 @@ from tests.support.cluster import fetch, servers_on
 from tests.support.postgres import Postgres, query
 from tickhold_client import IllegalAction, connect_async
 from tickhold_client.bots import Stuck, loop
+from tickhold_server.store import tails
 from tickhold_server.store.postgres import PostgresDatabase
 from tickhold_server.store.postgres_connection import Address
 
 OPEN_RUNS = 100_000
 # A server with 2,000 worlds commits up to 64 times a second.
 WORLDS_PER_COMMIT = 32
-TOTALS = """
+TOTALS = f"""
 SELECT pg_snapshot_xmax(pg_current_snapshot())::TEXT::FLOAT,
     (pg_current_wal_lsn() - '0/0')::FLOAT, SUM(n_tup_ins + n_tup_upd + n_tup_del)::FLOAT,
     SUM(n_tup_ins) FILTER (WHERE relname = 'tails')::FLOAT,
-    (SELECT SUM(seq)::FLOAT FROM runs), (SELECT SUM(acts)::FLOAT FROM runs)
+    (SELECT SUM({tails.CURRENT["seq"]})::FLOAT FROM runs r {tails.JOIN_LAST}),
+    (SELECT SUM({tails.CURRENT["acts"]})::FLOAT FROM runs r {tails.JOIN_LAST})
 FROM pg_stat_user_tables
 """
 

@@ -131,14 +131,15 @@ def test_a_slow_store_holds_replies_and_worlds_but_nobody_else(rigged, closing):
     assert fetch(server, "/healthz")[0] == 200
 
 
+TAILS = "tails (run, last_seq, journal, recording)"
 DAMAGE = {
     "garbled": "UPDATE saves SET data = x'00112233' WHERE run = ?",
     "cut short": "UPDATE saves SET data = substr(data, 1, 40) WHERE run = ?",
     "missing": "DELETE FROM saves WHERE run = ?",
     "from the future": "UPDATE saves SET version = 999 WHERE run = ?",
     "of another game": "UPDATE runs SET game = 'loop' WHERE id = ?",
-    "garbled journal": "INSERT INTO tails VALUES (?, 1, x'c1c1', x'')",
-    "endless journal": "INSERT INTO tails VALUES (?, 1, x'ceffffffff', x'')",
+    "garbled journal": f"INSERT INTO {TAILS} VALUES (?, 1, x'c1c1', x'')",
+    "endless journal": f"INSERT INTO {TAILS} VALUES (?, 1, x'ceffffffff', x'')",
 }
 
 

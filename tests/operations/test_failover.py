@@ -18,6 +18,7 @@ from tests.support.postgres import PASSWORD, query
 from tests.support.waiting import eventually
 from tests.support.wire import Wire
 from tickhold_client import connect
+from tickhold_server.store import tails
 
 SETTINGS = {
     "TICKHOLD_TRUSTED_PROXIES": PROXY_ADDRESS,
@@ -69,7 +70,8 @@ def play_on(players):
 
 
 def stored(cluster, column, run):
-    return query(cluster.url, f"SELECT {column} FROM runs WHERE id = %s", run)[0][0]
+    sql = f"SELECT {tails.CURRENT.get(column, column)} FROM runs r {tails.JOIN_LAST} WHERE id = %s"
+    return query(cluster.url, sql, run)[0][0]
 
 
 def server_of(cluster, run):

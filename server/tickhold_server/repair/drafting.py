@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from tickhold_server.repair.findings import Findings
-from tickhold_server.repair.reading import readable_rows
+from tickhold_server.repair.reading import last_tails, readable_rows
 from tickhold_server.store import DamageError, Transaction, schema
 from tickhold_server.store.compression import decompress
 from tickhold_server.store.copying import in_pieces, version_to_copy
@@ -35,12 +35,17 @@ class Draft:
         self.tables: list[str] = []
         # By run and last seq: the seq before each tail, and whether it begins a chunk.
         self.tails: dict[tuple[str, int], tuple[int, bool]] = {}
+        # Each run's last seq, by the index of tails. None if lost tails may have left no trace.
+        self.last_tails: dict[str, int] | None = {}
         # How many play each shared run, by its save.
         self.seats: dict[str, int] = {}
         self._keeps_bytes = keeps_bytes
 
     def fill(self, source: Transaction) -> None:
         schema.run_migrations(self.tx, 0, _version(source))
+        # Before tails had this column, `runs` itself knew of the last.
+        if self.tx.row("SELECT 1 FROM pragma_table_info('tails') WHERE name = 'saved_at'"):
+            self.last_tails = last_tails(source)
         self.tables = list(filter(self.tx.has_table, schema.LASTING_TABLES))
         for table in self.tables:
             for piece in in_pieces(self._whole_rows(source, table)):

@@ -105,8 +105,10 @@ def _mend_recordings(draft: Draft) -> None:
 
 def _mend_tails(draft: Draft, run_id: str, seq: int) -> int:
     """Take a run back to its last tail before any gap, and return the seq before its first."""
-    tx, checkpoint, reached = draft.tx, seq, None
-    for (last,) in tx.rows("SELECT last_seq FROM tails WHERE run = ? ORDER BY last_seq", run_id):
+    tx, reached = draft.tx, None
+    kept = tx.rows("SELECT last_seq FROM tails WHERE run = ? ORDER BY last_seq", run_id)
+    checkpoint = seq = max(seq, (draft.last_tails or {}).get(run_id, 0), *(row[0] for row in kept))
+    for (last,) in kept:
         before, has_view = draft.tails[run_id, last]
         if reached is None and has_view:
             checkpoint = before
@@ -114,9 +116,13 @@ def _mend_tails(draft: Draft, run_id: str, seq: int) -> int:
             break
         reached = last
     tx.change("DELETE FROM tails WHERE run = ? AND last_seq > ?", run_id, reached or 0)
-    if reached is not None and reached < seq:
-        tx.change("UPDATE runs SET seq = ? WHERE id = ?", reached, run_id)
+    if reached is None:
+        tx.change("UPDATE runs SET seq = ? WHERE id = ? AND seq < ?", seq, run_id, seq)
+    elif reached < seq:
+        tx.change("UPDATE runs SET seq = ? WHERE id = ? AND seq > ?", reached, run_id, reached)
         draft.findings.of_run(run_id, f"its steps {reached + 1} to {seq}, the last, are lost")
+    elif draft.last_tails is None and "tails" in draft.findings.tables:
+        draft.findings.of_run(run_id, f"any steps after {seq} are lost")
     return checkpoint
 
 

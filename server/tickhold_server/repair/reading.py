@@ -28,6 +28,22 @@ def engine_complaints(tx: Transaction) -> list[str]:
     return [line for line in lines if line != "ok" and not line.startswith("***")]
 
 
+def last_tails(tx: Transaction) -> dict[str, int] | None:
+    """The seq of each run's last tail, if it can be read from the index alone, as in SQLite."""
+    if tx.shared or not _is_defined(tx, "tails"):
+        return None
+    try:
+        rows = tx.rows("SELECT run, MAX(last_seq) FROM tails GROUP BY run")
+    except DamageError:
+        return None
+    return {run: seq for run, seq in rows if isinstance(seq, int)}
+
+
+def _is_defined(tx: Transaction, table: str) -> bool:
+    """A table whose definition is damaged does not exist for SQLite."""
+    return bool(tx.rows("SELECT 1 FROM pragma_table_info(?)", table))
+
+
 def _by_rowid(tx: Transaction, table: str) -> Iterator[Row | None]:
     def from_rowid(rowid: int, limit: int, *, forwards: bool = True) -> list[Row] | None:
         way = ">= ? ORDER BY rowid" if forwards else "<= ? ORDER BY rowid DESC"
@@ -39,8 +55,7 @@ def _by_rowid(tx: Transaction, table: str) -> Iterator[Row | None]:
         in_order = all(row[0] >= rowid if forwards else row[0] <= rowid for row in rows)
         return rows if in_order else None
 
-    # A table whose definition is damaged does not exist for SQLite.
-    if not tx.rows("SELECT 1 FROM pragma_table_info(?)", table):
+    if not _is_defined(tx, table):
         yield None
         return
     start = 0

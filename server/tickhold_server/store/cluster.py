@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from tickhold_server.store import notices, runs, seats
+from tickhold_server.store import notices, runs, seats, tails
 from tickhold_server.store.database import Transaction
 from tickhold_server.store.notices import LIVING_SERVERS, NOW
 from tickhold_server.store.runs import Page, Run
@@ -59,7 +59,8 @@ def run_states(tx: Transaction, run_ids: list[str]) -> dict[str, RunState]:
     """Deleted runs are left out."""
     audiences = _audiences(tx, run_ids)
     rows = tx.rows(
-        f"SELECT r.id, seq, fence, private, a.name, COALESCE(owner IN {LIVING_SERVERS}, FALSE)"
+        f"SELECT r.id, GREATEST(seq, {tails.LAST_SEQ}), fence, private, a.name,"
+        f" COALESCE(owner IN {LIVING_SERVERS}, FALSE)"
         " FROM runs r LEFT JOIN accounts a ON a.id = r.account WHERE r.id = ANY(?)"
         " AND r.status <> ?",
         *(run_ids, runs.DELETED),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
-from tickhold_server.store import accounts, map_files, notices, recordings, runs, scores
+from tickhold_server.store import accounts, map_files, notices, recordings, runs, scores, tails
 from tickhold_server.store.database import Transaction
 from tickhold_server.store.progress import Progress, write
 from tickhold_server.store.runs import Run
@@ -197,7 +197,7 @@ def _still_good(attachment: str, run: Run) -> int:
 def load(tx: Transaction, run_id: str) -> Save:
     run = runs.find(tx, run_id)
     version, data = tx.row("SELECT version, data FROM saves WHERE run = ?", run_id) or (1, b"")
-    journal = tx.joined("SELECT journal AS part FROM tails WHERE run = ? ORDER BY last_seq", run_id)
+    journal = tails.journal(tx, run_id)
     chunk = tx.row(
         "SELECT last_seq FROM chunks WHERE run = ? ORDER BY first_seq DESC LIMIT 1", run_id
     )

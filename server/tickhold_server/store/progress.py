@@ -2,10 +2,9 @@
 
 from msgspec import Struct
 
-from tickhold_server.store import notices, seats, wins
+from tickhold_server.store import notices, seats, tails, wins
 from tickhold_server.store.compression import compress
 from tickhold_server.store.database import Transaction, in_bulk
-from tickhold_server.store.recordings import open_chunk
 from tickhold_server.store.scores import refresh_best
 from tickhold_server.store.seats import SeatProgress
 
@@ -57,28 +56,28 @@ class Progress(Struct, frozen=True):
 
 def write(tx: Transaction, batch: list[Progress], now: int) -> set[str]:
     """Store a batch, and return the runs that were refused: deleted, taken over or out of step."""
-    refused = _refused(tx, batch)
+    _lock(tx, batch)
+    refused, rows_due = _check(tx, batch)
     batch = [each for each in batch if each.run not in refused]
+    new_tails, new_rows = [], []
     # A microsecond apart, so that "last played first" also holds within one commit.
-    heads = [
-        (each.run, each.seq, each.acts, each.tick, each.summary, each.speed, each.played_by, at)
-        for at, each in enumerate(batch, now)
-    ]
-    for values, parameters in in_bulk(heads):
+    for at, each in enumerate(batch, now):
+        standing = (each.acts, each.tick, at, each.speed, each.summary)
+        is_tail = each.recording and not each.checkpoint
+        if is_tail:
+            new_tails.append((each.run, each.seq, each.journal, each.recording, *standing))
+        if not is_tail or each.run in rows_due:
+            new_rows.append((each.run, each.seq, *standing, each.played_by))
+    for values, parameters in in_bulk(new_tails):
+        tx.change(f"INSERT INTO tails VALUES {values}", *parameters)
+    for values, parameters in in_bulk(new_rows):
         tx.change(
-            "UPDATE runs SET seq = column2, acts = column3, tick = column4, summary = column5,"
-            " speed = column6, saved_at = column8, attachment_floor ="
-            " CASE WHEN column7 > attachment_floor THEN column7 ELSE attachment_floor END"
+            "UPDATE runs SET seq = column2, acts = column3, tick = column4, saved_at = column5,"
+            " speed = column6, summary = column7, attachment_floor ="
+            " CASE WHEN column8 > attachment_floor THEN column8 ELSE attachment_floor END"
             f" FROM (VALUES {values}) AS news WHERE id = column1",
             *parameters,
         )
-    tails = [
-        (each.run, each.seq, each.journal, each.recording)
-        for each in batch
-        if each.recording and not each.checkpoint
-    ]
-    for values, parameters in in_bulk(tails):
-        tx.change(f"INSERT INTO tails VALUES {values}", *parameters)
     for each in batch:
         for seat in each.seats:
             seats.write(tx, each.run, seat)
@@ -92,19 +91,40 @@ def write(tx: Transaction, batch: list[Progress], now: int) -> set[str]:
     return refused
 
 
-def _refused(tx: Transaction, batch: list[Progress]) -> set[str]:
-    """Lock the runs, always in the same order, and find those whose fence or seq is not ours."""
-    refused = set()
-    for values, parameters in in_bulk(sorted((p.run, p.fence, p.from_seq) for p in batch)):
-        ours = (
-            f"SELECT id FROM (VALUES {values}) AS news JOIN runs ON id = column1"
-            f" WHERE fence = column2 AND seq = column3 ORDER BY id{tx.for_update}"
+def _lock(tx: Transaction, batch: list[Progress]) -> None:
+    """Hold the runs whose fence is ours, always in the same order. A claim locks its run too.
+
+    It is a statement by itself because one that waits for a lock does not see the tails that were
+    added meanwhile. A lone server's transaction holds everything already.
+    """
+    if tx.shared:
+        tx.change(
+            "SELECT FROM runs JOIN unnest(?::TEXT[], ?::BIGINT[]) AS ours (id, fence)"
+            f" USING (id, fence) ORDER BY id{tx.for_update}",
+            *([each.run for each in batch], [each.fence for each in batch]),
         )
-        asked = parameters[::3]
-        # Counting first spares the usual case from fetching a row for every run.
-        if tx.rows(f"SELECT COUNT(*) FROM ({ours}) AS ours", *parameters)[0][0] < len(asked):
-            refused |= set(asked) - {run for (run,) in tx.rows(ours, *parameters)}
-    return refused
+
+
+def _check(tx: Transaction, batch: list[Progress]) -> tuple[set[str], set[str]]:
+    """The runs whose fence or seq is not ours, and those whose row must change even for a tail.
+
+    The usual write, which follows a tail and is by an attachment that has played, fetches no row.
+    """
+    refused, rows_due = set(), set()
+    asked = [(each.run, each.fence, each.from_seq, each.played_by) for each in batch]
+    for values, parameters in in_bulk(asked):
+        for run, has_fence, from_seq, seq, last_tail in tx.rows(
+            f"SELECT column1, fence = column2, column3, seq, {tails.LAST_SEQ}"
+            f" FROM (VALUES {values}) AS news LEFT JOIN runs r ON id = column1"
+            f" WHERE (fence = column2 AND {tails.LAST_SEQ} = column3 AND seq <= column3"
+            " AND attachment_floor >= column4) IS NOT TRUE",
+            *parameters,
+        ):
+            if has_fence and from_seq == max(seq, last_tail or 0):
+                rows_due.add(run)
+            else:
+                refused.add(run)
+    return refused, rows_due
 
 
 def _checkpoint(tx: Transaction, progress: Progress, checkpoint: Checkpoint, now: int) -> None:
@@ -115,7 +135,7 @@ def _checkpoint(tx: Transaction, progress: Progress, checkpoint: Checkpoint, now
         " ON CONFLICT (run) DO UPDATE SET version = excluded.version, data = excluded.data",
         *(run, checkpoint.version, save),
     )
-    recording = open_chunk(tx, run) + progress.recording
+    recording = tails.open_chunk(tx, run) + progress.recording
     tx.change("DELETE FROM tails WHERE run = ?", run)
     chunk = compress(recording) if recording else b""
     if chunk:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
-from tickhold_server.store import runs
+from tickhold_server.store import runs, tails
 from tickhold_server.store.database import Transaction
 
 
@@ -26,19 +26,6 @@ def chunk_at(tx: Transaction, run_id: str, seq: int) -> Chunk:
         runs.find(tx, run_id)
         raise RequestError(ErrorCode.NOT_FOUND, "This run's recording is no longer kept.")
     first_seq, last_seq, data = closed
-    if seq >= last_seq and (still_open := open_chunk(tx, run_id)):
+    if seq >= last_seq and (still_open := tails.open_chunk(tx, run_id)):
         return Chunk(last_seq, still_open, compressed=False)
     return Chunk(first_seq, data, compressed=True)
-
-
-def open_chunk(tx: Transaction, run_id: str) -> bytes:
-    return tx.joined("SELECT recording AS part FROM tails WHERE run = ? ORDER BY last_seq", run_id)
-
-
-def patches_after(tx: Transaction, run_id: str, seq: int) -> bytes:
-    """The rest of the open chunk, if a write to it ended at `seq`. It holds no view."""
-    tails = tx.rows(
-        "SELECT last_seq, recording FROM tails WHERE run = ? AND last_seq >= ? ORDER BY last_seq",
-        *(run_id, seq),
-    )
-    return b"".join(part for _, part in tails[1:]) if tails and tails[0][0] == seq else b""

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from tickhold_protocol import ErrorCode, RequestError
-from tickhold_server.store import chat, notices
+from tickhold_server.store import chat, notices, tails
 from tickhold_server.store.database import Row, Transaction, read_cursor
 
 # Without 0 O Q D, 1 I L, 2 Z, 5 S, 6 G, 8 B and U V, which are mistaken for each other.
@@ -114,10 +114,11 @@ def _with_people(tx: Transaction, row: Row) -> Room:
         " WHERE room = ? ORDER BY position",
         code,
     )
+    summary = tails.CURRENT["summary"]
     entrants = tx.rows(
-        "SELECT e.account, run, seat, e.status, e.score,"
-        " COALESCE(CASE WHEN e.status = 'playing' THEN r.summary END, e.summary), e.ended_at"
-        " FROM entrants e LEFT JOIN runs r ON r.id = e.run WHERE e.room = ?",
+        "SELECT e.account, e.run, seat, e.status, e.score,"
+        f" COALESCE(CASE WHEN e.status = 'playing' THEN {summary} END, e.summary), e.ended_at"
+        f" FROM entrants e LEFT JOIN runs r ON r.id = e.run {tails.JOIN_LAST} WHERE e.room = ?",
         code,
     )
     return Room(

@@ -1,16 +1,14 @@
 """What is known of each run, and lists of runs."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
-from typing import Any
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tickhold_protocol import ErrorCode, RequestError
-from tickhold_server.store import notices, seats
+from tickhold_server.store import notices, seats, tails
 from tickhold_server.store.accounts import DELETED_PLAYER
 from tickhold_server.store.database import DamageError, Row, Transaction, read_cursor
 from tickhold_server.store.seats import SeatRow
@@ -20,12 +18,14 @@ DELETED = "deleted"
 
 _ID = re.compile(r"[0-9a-f]{1,32}")
 _CURSOR = re.compile(r"([0-9]{1,18})\.([0-9a-f]{1,32})")
+# A run's time and id, which order a list.
+_Position = tuple[int, str]
 
 
 class Run(Struct, frozen=True):
-    """A row of `runs`, with its player's name. A practice run has one too, never stored.
+    """A row of `runs` as of its last tail, with its player's name.
 
-    Neither a practice run nor a shared one has an `account`.
+    A practice run has one too, never stored. Neither it nor a shared run has an `account`.
     """
 
     id: str
@@ -87,9 +87,15 @@ class Run(Struct, frozen=True):
         return replace(self, **{name: getattr(seat, name) for name in own})
 
 
-_JOINED = {"account": "COALESCE(r.account, '')", "player": "COALESCE(a.name, '')"}
-_COLUMNS = ", ".join(_JOINED.get(name, f"r.{name}") for name in Run.__struct_fields__[:-1])
-_SELECT = f"SELECT {_COLUMNS} FROM runs r LEFT JOIN accounts a ON a.id = r.account"
+def _select(source: str, computed: dict[str, str]) -> str:
+    computed = computed | {"account": "COALESCE(r.account, '')", "player": "COALESCE(a.name, '')"}
+    columns = ", ".join(computed.get(name, f"r.{name}") for name in Run.__struct_fields__[:-1])
+    return f"SELECT {columns} FROM {source} LEFT JOIN accounts a ON a.id = r.account"
+
+
+_SELECT = _select(f"runs r {tails.JOIN_LAST}", tails.CURRENT)
+# Its `seq` and the like may be behind. A run whose tails are damaged can be listed and deleted.
+_SELECT_WITHOUT_TAILS = _select("runs r", {})
 _HAS_SEAT = "r.id IN (SELECT run FROM seats WHERE account = ? AND hidden = 0)"
 # Rivals share a seed. Its two parameters are the viewer's account.
 _RACE_ALLOWS = (
@@ -115,7 +121,11 @@ def no_such_run() -> RequestError:
 
 
 def find(tx: Transaction, run_id: str) -> Run:
-    query = f"{_SELECT} WHERE r.id = ? AND r.status <> '{DELETED}'"
+    return _find(tx, _SELECT, run_id)
+
+
+def _find(tx: Transaction, select: str, run_id: str) -> Run:
+    query = f"{select} WHERE r.id = ? AND r.status <> '{DELETED}'"
     # A deleted account's runs are taken away in pieces.
     query += " AND COALESCE(a.name, '') <> ?"
     row = tx.row(query, run_id, DELETED_PLAYER) if is_id(run_id) else None
@@ -131,17 +141,17 @@ def race_allows(tx: Transaction, run_id: str, viewer: str) -> bool:
 
 
 def lock(tx: Transaction, run_id: str) -> Run:
-    """A run, held still until the commit."""
+    """A run without its tails, held still until the commit."""
     tx.row(f"SELECT 1 FROM runs WHERE id = ?{tx.for_update}", run_id)
-    return find(tx, run_id)
+    return _find(tx, _SELECT_WITHOUT_TAILS, run_id)
 
 
 def lock_own(tx: Transaction, run_id: str, account: str) -> Run:
-    """A run that the account owns or has a seat in, held still until the commit."""
+    """As `lock`, for a run that the account owns or has a seat in."""
     own = f"SELECT 1 FROM runs r WHERE id = ? AND (account = ? OR {_HAS_SEAT}){tx.for_update}"
     if not is_id(run_id) or not tx.row(own, run_id, account, account):
         raise no_such_run()
-    return find(tx, run_id)
+    return _find(tx, _SELECT_WITHOUT_TAILS, run_id)
 
 
 def set_private(tx: Transaction, run_id: str, account: str, private: bool) -> None:
@@ -165,13 +175,21 @@ class Page(Struct, frozen=True):
 
 
 def of_account(tx: Transaction, account: str, before: str | None, limit: int) -> Page:
-    # Asked apart, since one query for both would not use the index.
-    alone, shared = (
-        _newest(tx, where, [account], "saved_at", before, limit)
-        for where in ("r.account = ?", _HAS_SEAT)
-    )
-    both = sorted([*alone, *shared], key=lambda run: (run.saved_at, run.id), reverse=True)
-    return _page([run.as_played_by(account) for run in both], "saved_at", limit)
+    start = _start(before)
+    # Asked apart, since one query for all would not use the indexes.
+    kinds = [
+        ("r.account = ? AND r.status <> 'playing'", "r.saved_at"),
+        ("r.account = ? AND r.status = 'playing'", tails.CURRENT["saved_at"]),
+        (_HAS_SEAT, tails.CURRENT["saved_at"]),
+    ]
+    try:
+        found = [run for kind in kinds for run in _newest(tx, *kind, [account], start, limit)]
+    except DamageError:
+        # In PostgreSQL the transaction is over.
+        if tx.shared:
+            raise
+        found = _undamaged(tx, "r.account = ?", [account]) + _undamaged(tx, _HAS_SEAT, [account])
+    return _page([run.as_played_by(account) for run in found], "saved_at", start, limit)
 
 
 def live(
@@ -187,37 +205,47 @@ def live(
     )
     if owners:
         where += f" AND r.owner IN {owners}"
-    found = _newest(tx, where, [today, viewer, viewer], "attached_at", before, limit)
-    return _page(found, "attached_at", limit)
+    parameters, start = [today, viewer, viewer], _start(before)
+    try:
+        found = _newest(tx, where, "r.attached_at", parameters, start, limit)
+    except DamageError:
+        if tx.shared:
+            raise
+        found = _undamaged(tx, where, parameters)
+    return _page(found, "attached_at", start, limit)
+
+
+def _start(before: str | None) -> _Position:
+    if before is None:
+        return 2**63 - 1, ""
+    cursor = read_cursor(_CURSOR, before)
+    return int(cursor[1]), cursor[2]
 
 
 def _newest(
-    tx: Transaction, where: str, parameters: list[Any], time: str, before: str | None, limit: int
+    tx: Transaction, where: str, time: str, parameters: list[str], start: _Position, limit: int
 ) -> list[Run]:
     """A page of runs, and one more if there is one."""
-    if before is not None:
-        cursor = read_cursor(_CURSOR, before)
-        where += f" AND (r.{time}, r.id) < (?, ?)"
-        parameters = [*parameters, int(cursor[1]), cursor[2]]
-    ordered = f"WHERE {where} ORDER BY r.{time} DESC, r.id DESC"
-    try:
-        rows = tx.rows(f"{_SELECT} {ordered} LIMIT ?", *parameters, limit + 1)
-        return [_read(tx, row) for row in rows]
-    except DamageError:
-        # In PostgreSQL the transaction is over.
-        if tx.shared:
-            raise
-    # An index has the ids, so one damaged run need not hide the others.
-    ids = tx.rows(f"SELECT r.id FROM runs r {ordered}", *parameters)
-    return list(islice(_undamaged(tx, ids), limit + 1))
+    rows = tx.rows(
+        f"{_SELECT} WHERE {where} AND ({time}, r.id) < (?, ?)"
+        f" ORDER BY {time} DESC, r.id DESC LIMIT ?",
+        *(*parameters, *start, limit + 1),
+    )
+    return [_read(tx, row) for row in rows]
 
 
-def _undamaged(tx: Transaction, ids: list[Row]) -> Iterator[Run]:
-    for (run_id,) in ids:
-        with suppress(DamageError):
-            yield find(tx, run_id)
+def _undamaged(tx: Transaction, where: str, parameters: list[str]) -> list[Run]:
+    """An index has the ids, so one damaged run need not hide the others."""
+    found = []
+    for (run_id,) in tx.rows(f"SELECT r.id FROM runs r WHERE {where}", *parameters):
+        for select in (_SELECT, _SELECT_WITHOUT_TAILS):
+            with suppress(DamageError):
+                found.append(_find(tx, select, run_id))
+                break
+    return found
 
 
-def _page(found: list[Run], time: str, limit: int) -> Page:
-    runs = found[:limit]
-    return Page(runs, f"{getattr(runs[-1], time)}.{runs[-1].id}" if found[limit:] else None)
+def _page(found: list[Run], time: str, start: _Position, limit: int) -> Page:
+    position = attrgetter(time, "id")
+    runs = sorted((run for run in found if position(run) < start), key=position, reverse=True)
+    return Page(runs[:limit], "{}.{}".format(*position(runs[limit - 1])) if runs[limit:] else None)

@@ -328,8 +328,18 @@ INSERT INTO map_wins SELECT account, game, map, mode, MAX(score), MIN(acts) FROM
 WHERE status = 'won' AND account IS NOT NULL GROUP BY account, game, map, mode
 """
 
+_VERSION_6 = """
+-- How the run stood after each tail. These hold, and not those of `runs`, while `last_seq` is
+-- beyond `runs.seq`, which it is in no tail from before this version.
+ALTER TABLE tails ADD COLUMN acts BIGINT;
+ALTER TABLE tails ADD COLUMN tick BIGINT;
+ALTER TABLE tails ADD COLUMN saved_at BIGINT;
+ALTER TABLE tails ADD COLUMN speed INTEGER;
+ALTER TABLE tails ADD COLUMN summary TEXT
+"""
+
 # The nth script takes a store from version n - 1 to n. A released script never changes.
-MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5]
+MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5, _VERSION_6]
 
 # What a copy of a store takes, each table after those that it refers to, and what it leaves.
 LASTING_TABLES = (

@@ -1,5 +1,7 @@
 """Every test here runs on SQLite and on PostgreSQL."""
 
+from operator import attrgetter
+
 import pytest
 
 from tests.server.store.shelf import BOARD, Shelf, news
@@ -15,6 +17,7 @@ from tickhold_server.store import (
     runs,
     schema,
     scores,
+    tails,
     wins,
 )
 from tickhold_server.store.compression import decompress
@@ -71,6 +74,31 @@ class TestSchema:
         shelf.write(lambda tx: tx.change("UPDATE store SET schema_version = 999"))
         with pytest.raises(OperatorError, match="newer release"):
             shelf.write(schema.migrate)
+
+    @pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS)))
+    def test_tails_that_a_crash_left_in_an_older_store_go_on(self, engine, open_on, version):
+        database = open_on(engine)
+        with database.transaction(write=True) as tx:
+            schema.run_migrations(tx, 0, 1)
+            schema.add_identity(tx, version)
+            tx.change("INSERT INTO accounts VALUES ('a', 'ada', 'ada', NULL, 0, 0)")
+            tx.change(
+                "INSERT INTO runs (id, account, game, mode, map, map_name, seed, private,"
+                " rules_version, attached_at, saved_at, seq, acts, tick, summary)"
+                " VALUES ('1', 'a', '', '', '', '', '', 0, 1, 0, 77, 5, 2, 3, 'Old')"
+            )
+            for seq in (2, 5):
+                tx.change(
+                    "INSERT INTO tails VALUES ('1', ?, ?, ?)", seq, b"j%d" % seq, b"r%d" % seq
+                )
+            schema.run_migrations(tx, 1, version)
+        shelf = Shelf(database)
+        run = shelf.read(runs.find, "1")
+        assert (run.seq, run.acts, run.tick, run.summary, run.saved_at) == (5, 2, 3, "Old", 77)
+        assert shelf.store(news(run, 6, from_seq=5)) == set()
+        save = shelf.read(ownership.load, "1")
+        assert (save.run.seq, save.run.summary, save.journal) == (6, "At 6", b"j2j5j6")
+        assert shelf.read(tails.open_chunk, "1") == b"r2r5r6"
 
     def test_a_migration_is_all_or_nothing(self, shelf, monkeypatch):
         released, step = list(schema.MIGRATIONS), "ALTER TABLE accounts ADD COLUMN hat TEXT"
@@ -145,6 +173,43 @@ class TestProgress:
         assert shelf.read(ownership.load, taken.id) == before
         assert [shelf.find(run).seq for run in (gapped, *good)] == [0] + [1] * len(good)
 
+    def test_a_run_stands_as_its_last_write_left_it(self, shelf):
+        run, snapshot = shelf.start(shelf.account()), Checkpoint(1, b"", 0, None)
+        writes = [
+            *(news(run, seq, from_seq=seq - 1, speed=seq) for seq in (1, 2, 3)),
+            news(run, 3, from_seq=3, recording=b"", summary="Only this has changed"),
+            news(run, 5, from_seq=3, acts=4),
+            news(run, 6, from_seq=5, checkpoint=snapshot),
+            *(news(run, seq, from_seq=seq - 1, tick=0) for seq in (7, 8)),
+        ]
+        standing = attrgetter("seq", "acts", "tick", "speed", "summary")
+        for each in writes:
+            before = shelf.now()
+            assert shelf.store(each) == set()
+            found = shelf.find(run)
+            assert (standing(found), found.saved_at) == (standing(each), before + 1)
+            assert shelf.read(runs.of_account, run.account, None, 1).runs == [found]
+            assert shelf.read(runs.live, "2030-01-01", None, 1).runs == [found]
+
+    def test_a_tail_after_a_tail_changes_no_other_row(self, shelf):
+        run = shelf.start(shelf.account())
+        shelf.store(news(run, 1))
+        before = shelf.contents()
+        shelf.store(news(run, 2, from_seq=1, played_by=run.attachment))
+        assert [name for name, rows in shelf.contents().items() if rows != before[name]] == [
+            "tails"
+        ]
+
+    @pytest.mark.parametrize("from_seq", [0, 1, 2, 4])
+    def test_a_write_must_follow_the_last_tail(self, shelf, from_seq):
+        run = shelf.start(shelf.account())
+        for seq in (1, 2, 3):
+            shelf.store(news(run, seq, from_seq=seq - 1))
+        for checkpoint in (None, Checkpoint(1, b"", 0, None)):
+            assert shelf.store(news(run, 5, from_seq, checkpoint=checkpoint)) == {run.id}
+        assert shelf.claim(run, "there").run.seq == 3
+        assert shelf.store(news(run, 4, from_seq=3)) == {run.id}
+
     def test_the_owner_keeps_its_fence_and_an_old_owner_cannot_release(self, shelf):
         run = shelf.start(shelf.account())
         assert shelf.claim(run, "here", held_fence=1).fence == 1
@@ -154,9 +219,11 @@ class TestProgress:
 
     def test_an_attachment_is_good_until_a_later_one_plays(self, shelf):
         run = shelf.start(shelf.account())
+        shelf.store(news(run, 1))
         run = shelf.claim(run, "there", attachment="1").run
         run = shelf.claim(run, "here", attachment="1").run
-        shelf.store(news(run, 1, played_by=run.attachment))
+        shelf.store(news(run, 2, from_seq=1, played_by=run.attachment))
+        shelf.store(news(run, 3, from_seq=2))
         with pytest.raises(RequestError, match="played elsewhere"):
             shelf.claim(run, "there", attachment="1")
 
@@ -186,11 +253,14 @@ class TestRuns:
 
     def test_pages_go_from_the_last_played(self, shelf):
         account = shelf.account()
-        one, two, three = (shelf.start(account) for _ in range(3))
-        shelf.store(news(one, 1))
+        one, two = shelf.start(account), shelf.start(account)
+        shelf.store(news(one, 1), news(two, 1))
+        finished, fresh = shelf.finish(account, 1), shelf.start(account)
+        shelf.store(news(one, 2, from_seq=1))
         first = shelf.read(runs.of_account, account.id, None, 2)
         second = shelf.read(runs.of_account, account.id, first.next, 2)
-        assert [run.id for run in first.runs + second.runs] == [one.id, three.id, two.id]
+        in_order = [run.id for run in (one, fresh, finished, two)]
+        assert [run.id for run in first.runs + second.runs] == in_order
         assert second.next is None
 
     def test_live_runs_are_open_public_and_not_todays_daily(self, shelf):
@@ -218,7 +288,7 @@ class TestRecordings:
         closed, still_open = (shelf.read(recordings.chunk_at, run.id, seq) for seq in (1, 2))
         assert (closed.first_seq, decompress(closed.data)) == (0, b"r1r2")
         assert (still_open.first_seq, still_open.data) == (2, b"r3r5")
-        after = [shelf.read(recordings.patches_after, run.id, seq) for seq in (2, 3, 4, 5)]
+        after = [shelf.read(tails.patches_after, run.id, seq) for seq in (2, 3, 4, 5)]
         assert after == [b"", b"r5", b"", b""]
 
     def test_the_parts_of_a_chunk_are_joined_in_order_whatever_their_bytes(self, shelf):
@@ -226,7 +296,7 @@ class TestRecordings:
         parts = [bytes([255 - number, 0, number]) for number in range(256)]
         for seq, part in enumerate(parts):
             shelf.store(news(run, seq + 1, from_seq=seq, recording=part, journal=part[: seq % 4]))
-        assert shelf.read(recordings.open_chunk, run.id) == b"".join(parts)
+        assert shelf.read(tails.open_chunk, run.id) == b"".join(parts)
         journal = b"".join(part[: seq % 4] for seq, part in enumerate(parts))
         assert shelf.read(ownership.load, run.id).journal == journal
 

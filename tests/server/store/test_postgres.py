@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.server.store.shelf import Shelf, news
+from tests.support.waiting import eventually
 from tickhold_server.config.errors import OperatorError
-from tickhold_server.store import StorageError, cluster, notices, progress, runs, schema
+from tickhold_server.store import StorageError, cluster, notices, ownership, progress, runs, schema
 
 
 @pytest.fixture
@@ -53,6 +54,49 @@ def test_a_server_frozen_in_a_write_loses_its_locks_and_the_write(shelf, engine,
         shelf.write(freeze_before_the_commit)
     assert shelf.store(news(run, 1)) == {run.id}
     assert (shelf.find(run).owner, shelf.find(run).seq) == ("there", 0)
+
+
+class TestRaces:
+    """The second of two transactions begins while the first has not committed."""
+
+    @pytest.fixture
+    def run(self, shelf):
+        run = shelf.start(shelf.account())
+        shelf.store(news(run, 1))
+        return run
+
+    @pytest.fixture
+    def race(self, shelf, engine, open_on):
+        other, onlooker = Shelf(open_on(engine)), open_on(engine)
+        [(backend,)] = other.database.rows("SELECT pg_backend_pid()")
+
+        def race(first, second):
+            with ThreadPoolExecutor(1) as pool, shelf.database.transaction(write=True) as tx:
+                first(tx)
+                outcome = pool.submit(second, other)
+                eventually(lambda: onlooker.rows(f"SELECT pg_blocking_pids({backend})")[0][0])
+            return outcome.result()
+
+        return race
+
+    def test_a_claim_waits_for_a_write_and_has_it(self, run, race):
+        save = race(
+            lambda tx: progress.write(tx, [news(run, 2, from_seq=1)], 1),
+            lambda other: other.claim(run, "there"),
+        )
+        assert (save.run.seq, save.journal) == (2, b"j1j2")
+
+    def test_a_write_waits_for_a_claim_and_is_refused(self, run, race):
+        assert race(
+            lambda tx: ownership.claim_unattended(tx, run.id, ownership.Claim(server="there")),
+            lambda other: other.store(news(run, 2, from_seq=1)),
+        ) == {run.id}
+
+    def test_of_two_writes_from_one_seq_the_second_is_refused(self, run, race):
+        assert race(
+            lambda tx: progress.write(tx, [news(run, 2, from_seq=1)], 1),
+            lambda other: other.store(news(run, 3, from_seq=1)),
+        ) == {run.id}
 
 
 def test_a_connection_that_died_while_idle_is_replaced_unnoticed(shelf, engine, open_on):

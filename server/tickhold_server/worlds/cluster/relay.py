@@ -8,7 +8,7 @@ from twisted.internet.task import deferLater
 
 from tickhold_protocol import Message, RequestError, encode
 from tickhold_protocol.errors import DetachReason
-from tickhold_server.store import DamageError, StorageError, recordings
+from tickhold_server.store import DamageError, StorageError, tails
 from tickhold_server.store.cluster import RunState
 from tickhold_server.worlds.replay import RecordedSource
 from tickhold_server.worlds.viewers import describe_seats
@@ -72,7 +72,7 @@ class Relay(RecordedSource):
 
     async def _fetch(self) -> None:
         reader, services = self._reader, self._services
-        reader.extend(await services.store.read(recordings.patches_after, self.run.id, reader.seq))
+        reader.extend(await services.store.read(tails.patches_after, self.run.id, reader.seq))
         if not reader.patches:
             await reader.load_next_chunk(services, self.run.id)
 
