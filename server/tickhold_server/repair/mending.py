@@ -106,9 +106,10 @@ def _mend_recordings(draft: Draft) -> None:
 def _mend_tails(draft: Draft, run_id: str, seq: int) -> int:
     """Take a run back to its last tail before any gap, and return the seq before its first."""
     tx, reached = draft.tx, None
-    kept = tx.rows("SELECT last_seq FROM tails WHERE run = ? ORDER BY last_seq", run_id)
-    checkpoint = seq = max(seq, (draft.last_tails or {}).get(run_id, 0), *(row[0] for row in kept))
-    for (last,) in kept:
+    rows = tx.rows("SELECT last_seq FROM tails WHERE run = ? ORDER BY last_seq", run_id)
+    kept: list[int] = [last for (last,) in rows]
+    checkpoint = seq = max(seq, (draft.last_tails or {}).get(run_id, 0), *kept)
+    for last in kept:
         before, has_view = draft.tails[run_id, last]
         if reached is None and has_view:
             checkpoint = before

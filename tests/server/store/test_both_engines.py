@@ -196,9 +196,8 @@ class TestProgress:
         shelf.store(news(run, 1))
         before = shelf.contents()
         shelf.store(news(run, 2, from_seq=1, played_by=run.attachment))
-        assert [name for name, rows in shelf.contents().items() if rows != before[name]] == [
-            "tails"
-        ]
+        changed = [name for name, rows in shelf.contents().items() if rows != before[name]]
+        assert changed == ["tails"]
 
     @pytest.mark.parametrize("from_seq", [0, 1, 2, 4])
     def test_a_write_must_follow_the_last_tail(self, shelf, from_seq):
