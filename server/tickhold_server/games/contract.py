@@ -116,6 +116,13 @@ class Description(Struct, frozen=True, kw_only=True):
         return len(self.migrations) + 1
 
 
+def migrated(description: Description, snapshot: Snapshot, version: int) -> Snapshot:
+    """A snapshot of that version, brought up to the game's own."""
+    for migrate in description.migrations[version - 1 :]:
+        snapshot = migrate(snapshot)
+    return snapshot
+
+
 class MapLimits(Struct, frozen=True):
     """The largest map that the server's operator allows."""
 
@@ -219,9 +226,7 @@ class Game(BaseGame):
         Saves hold changes, so an earlier version of the game may have made this one.
         """
         version, snapshot = change
-        for migrate in self.description.migrations[version - 1 :]:
-            snapshot = migrate(snapshot)
-        return self.restore(snapshot)
+        return self.restore(migrated(self.description, snapshot, version))
 
     @abstractmethod
     def actions(self) -> list[Offer]:

@@ -20,6 +20,7 @@ from tickhold_server.games.contract import (
     Result,
     Setup,
     Snapshot,
+    migrated,
 )
 
 _T = TypeVar("_T")
@@ -98,9 +99,7 @@ class GameRunner:
 
     @staticmethod
     def _migrated(kind: type[BaseGame], snapshot: Snapshot, version: int) -> Snapshot:
-        for migrate in kind.description.migrations[version - 1 :]:
-            snapshot = call("description.migrations", partial(migrate, snapshot))
-        return snapshot
+        return call("description.migrations", lambda: migrated(kind.description, snapshot, version))
 
     def copy(self) -> Self:
         """As a save would bring it back."""
