@@ -39,8 +39,7 @@ _TREASURE_CHOICE = msgspec.Meta(
     },
 )
 _AS_WRITTEN = msgspec.Meta(
-    title="Rules as written",
-    description="The original rules, word for word, with none of our limits and mercies.",
+    description="The original rules, word for word, with none of our limits and mercies."
 )
 
 
