@@ -141,6 +141,8 @@ class GameAddon:
     tile_width: ClassVar[int] = 2
     # Columns of the side panel on a screen of 80, which leaves the map 78 less this.
     side_width: ClassVar[int] = 30
+    # The colour of an event's line in the log, by its kind.
+    event_colours: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, run: RunContext) -> None:
         self.run = run
@@ -184,7 +186,11 @@ class GameAddon:
 
     def narrate(self, events: Sequence[Message]) -> list[Text]:
         """The log's lines for the events of one patch."""
-        return [paint(event["text"]) for event in events if event.get("text")]
+        return [
+            paint(event["text"], self.event_colours.get(event["kind"], ""))
+            for event in events
+            if event.get("text")
+        ]
 
     def ending(self, width: int) -> list[Section]:
         """What the side panel shows under the result once the run is over."""

@@ -1,6 +1,6 @@
 """Dungeon's keys and clicks, and which drawing goes where."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from typing import ClassVar, NamedTuple
 
@@ -12,9 +12,7 @@ from tickhold_client.terminal.games.dungeon import inspection, side
 from tickhold_client.terminal.games.dungeon.appearance import LOGIC_TAGS, Appearance
 from tickhold_client.terminal.parts import Cell, Cursor, Key, Mark, Section
 from tickhold_client.terminal.scene import Point
-from tickhold_client.terminal.styled_text import paint
 from tickhold_client.travel import tile_of
-from tickhold_protocol import Message
 
 
 class Shortcut(NamedTuple):
@@ -51,6 +49,7 @@ _EVENT_COLOURS = {
 
 
 class Addon(GameAddon):
+    event_colours = _EVENT_COLOURS
     move_label = "move"
     settings: ClassVar = {"spider_steps": ("Mark where spiders step next", True)}
 
@@ -91,9 +90,6 @@ class Addon(GameAddon):
     def describe(self, point: Point) -> list[Text]:
         lines = [inspection.explain(self.appearance, thing) for thing in self.scene.at(point)]
         return lines or super().describe(point)
-
-    def narrate(self, events: Sequence[Message]) -> list[Text]:
-        return [paint(event["text"], _EVENT_COLOURS.get(event["kind"], "")) for event in events]
 
     def tips(self) -> list[str]:
         signs = ", ".join(f"{sign} {name.upper()}" for name, sign in LOGIC_TAGS.items())

@@ -15,7 +15,6 @@ from tickhold_client.terminal.games.sweeper.sweep import sweep
 from tickhold_client.terminal.keys import ARROWS, DIRECTIONS
 from tickhold_client.terminal.parts import Cell, Cursor, Job, Key, Mark, Section
 from tickhold_client.terminal.scene import Point, Scene, step
-from tickhold_client.terminal.styled_text import paint
 from tickhold_protocol import Message
 
 _EVENT_COLOURS = {
@@ -27,6 +26,7 @@ _EVENT_COLOURS = {
 
 
 class Addon(GameAddon):
+    event_colours = _EVENT_COLOURS
     settings: ClassVar[Mapping[str, tuple[str, bool]]] = {
         "halo": ("Mark the dark tiles around you", True),
         "finish": ("Travel explores the dark tile that you chose", False),
@@ -70,9 +70,6 @@ class Addon(GameAddon):
 
     def describe(self, point: Point) -> list[Text]:
         return display.describe(self.floor, point)
-
-    def narrate(self, events: Sequence[Message]) -> list[Text]:
-        return [paint(event["text"], _EVENT_COLOURS.get(event["kind"], "")) for event in events]
 
     def ending(self, width: int) -> list[Section]:
         return [display.score_sheet(self.scene, width)]
