@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import press, start_run
+from tests.support.browser import DESKTOP, continued, press, start_run
+from tests.support.wire import Wire
 
 
 def test_a_siege_shows_its_costs_its_rules_and_the_games_refusal(page, server):
@@ -11,3 +12,17 @@ def test_a_siege_shows_its_costs_its_rules_and_the_games_refusal(page, server):
     expect(page.get_by_text("The next tower costs 100 gold")).to_be_visible()
     press(page, "?")
     expect(page.get_by_role("dialog")).to_contain_text("Only a win scores")
+
+
+def test_a_cards_button_shows_its_price(page, server):
+    with Wire(server).register() as wire:
+        run = wire.ok("new", game="loop", mode="siege", seed="a", paused=True)["run"]
+        while not any("5 gold" in offer["label"] for offer in building_offers(wire)):
+            if not wire.ok("step", ticks=5)["ticks"]:
+                wire.act("depart")
+        with continued(page, server, wire, run, DESKTOP) as played:
+            expect(played.locator(".item", has_text="Trap card")).to_contain_text("5 gold")
+
+
+def building_offers(wire):
+    return [offer for offer in wire.ok("actions")["actions"] if offer["action"]["do"] == "place"]

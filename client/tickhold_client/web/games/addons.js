@@ -32,7 +32,7 @@ import { sweeper } from "./sweeper.js";
  * @property {(play: Play) => {slots?: string, extras?: string}} [tabs] On a small screen, the
  *   titles of the tabs for the items and for `panel`.
  * @property {(play: Play, offer: Offer) => string | undefined} [keyFor] For offers without one.
- * @property {(offer: Offer, item: Message) => string | undefined} [verb] On an item's button.
+ * @property {(play: Play, offer: Offer, item: Message) => string | undefined} [verb] On its button.
  * @property {boolean} [hasBot] Whether `tickhold bot` plays it.
  * @property {(view: View, seat: number) => (string | false)[]} [seatNotes] How a seat is doing.
  * @property {string[]} [quietFields] Fields of entities and items that are not worth listing.

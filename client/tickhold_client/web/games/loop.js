@@ -69,10 +69,10 @@ export const loop = {
   keyFor: (play, { action }) =>
     action.do === "place" ? cardKey(play, play.view.items[action.item]?.kind) : undefined,
 
-  verb({ action, label }, item) {
+  verb({ view, legend }, { action }, item) {
     if (action.do === "sell") return `Sell ${item.sell}`;
-    // In a siege, the label of a card's offer ends with its price.
-    return action.do === "place" ? label.match(/[\d,]+ gold$/)?.[0] : undefined;
+    const gold = view.costs?.[legend.kinds[item.kind]?.builds]?.gold;
+    return action.do === "place" && gold ? `${gold} gold` : undefined;
   },
   quietFields: ["sell"],
 

@@ -110,7 +110,7 @@ function stackRow(play) {
     const states = new Map();
     for (const offer of offers) {
       const key = JSON.stringify({ ...offer.action, item: undefined });
-      const text = play.addon.verb?.(offer, item) ?? titled(offer.action.do);
+      const text = play.addon.verb?.(play, offer, item) ?? titled(offer.action.do);
       if (!states.has(key)) states.set(key, offerState(play, offer, text));
     }
     places.show(states);
