@@ -258,3 +258,13 @@ async def test_a_party_shows_companions_by_name(server):
         await friend.part()
         await user.sees("resigned")
         assert "Player 1" not in user.screen
+
+
+@async_test
+async def test_a_room_says_why_it_waits_when_all_are_ready(server):
+    async with guest_of(server, "dungeon", "race") as (user, friend):
+        await friend.ready()
+        await friend.close()
+        await user.sees("offline")
+        await user.press("r")
+        await user.sees("starts when enough players are online")

@@ -7,6 +7,7 @@ from tests.client.web.steps import fits, hand_over, link
 from tests.support.browser import FAR_HOST, PHONE, button, open_page, visit
 from tests.support.server import ServerProcess
 from tests.support.wire import Wire
+from tickhold_client.terminal.seats import seat_colour
 
 
 @pytest.fixture(scope="module")
@@ -89,3 +90,23 @@ def test_hosting_the_lists_a_pasted_link_and_a_quick_match(page, server):
         button(page, "Kick bea").click()
         page.keyboard.press("y")
         assert bea.until("parted")["reason"] == "kicked"
+
+
+def test_a_ready_member_who_is_offline_is_waited_for(page, server):
+    with Wire(server).register("gone") as gone:
+        code = gone.ok("host", game="dungeon", kind="race")["room"]
+        gone.ok("ready", ready=True)
+    with Wire(server).register() as stays:
+        hand_over(page, server, stays)
+        visit(page, server, f"join/{code}")
+        expect(member(page, "gone")).to_contain_text("offline")
+        page.keyboard.press("r")
+        expect(page.get_by_text("Waiting for gone to come back.")).to_be_visible()
+
+
+def test_every_seat_has_the_colour_that_the_terminal_gives_it(page, server):
+    visit(page, server, "together")
+    colours = page.evaluate(
+        "import('/rooms/seats.js').then((seats) => [...Array(8).keys()].map(seats.seatColour))"
+    )
+    assert colours == [seat_colour(seat) for seat in range(8)]

@@ -96,7 +96,10 @@ def _advice(room: ActiveRoom) -> str:
         return f"The match is under way, with {left}." if left else "The match is under way."
     if not room.others:
         return "Give a friend the code or the link. A match takes at least two."
-    return f"The {'rematch' if room.info['match'] else 'match'} starts when all are ready."
+    match = "rematch" if room.info["match"] else "match"
+    if all(each["ready"] for each in room.info["members"]):
+        return f"All are ready. The {match} starts when enough players are online."
+    return f"The {match} starts when all are ready."
 
 
 def footer(room: ActiveRoom, keys: Sequence[Key], width: int) -> list[Text]:

@@ -46,11 +46,15 @@ export function whatIsAwaited(client, catalogue, { about, members, playing }) {
   /** @type {Message[]} */
   const modes = catalogue.find(about.game)?.modes ?? [];
   const [fewest] = modes.find(({ id }) => id === about.mode)?.seats ?? [2];
-  const missing = Math.max(2, fewest) - members.length;
+  const needed = Math.max(2, fewest);
+  const missing = needed - members.length;
   if (missing > 0) return `Waiting for ${missing > 1 ? `${missing} more` : "somebody"} to join.`;
   const slow = members
     .filter(({ ready }) => !ready)
     .map(({ player }) => (player === client.account?.name ? "you" : player));
   if (slow.length === members.length) return "The match starts when all are ready.";
-  return slow.length ? `Waiting for ${listed(slow)} to be ready.` : "Everybody is ready.";
+  if (slow.length) return `Waiting for ${listed(slow)} to be ready.`;
+  const offline = members.filter(({ online }) => !online).map(({ player }) => player);
+  if (members.length - offline.length >= needed) return "Everybody is ready.";
+  return `Waiting for ${listed(offline)} to come back.`;
 }
