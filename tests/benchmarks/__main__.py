@@ -4,7 +4,7 @@ import runpy
 import sys
 
 NAMES = [
-    *("speed", "archive", "pressure", "database"),
+    *("speed", "archive", "pressure", "database", "deflate"),
     *("loop", "siege", "dungeon", "puzzles", "shortcuts", "sweeper"),
 ]
 

@@ -16,6 +16,12 @@ from tests.support.server import ServerProcess
 SAVES = "BENCHMARK_LOOP_SAVES"
 
 
+def cpu_seconds(pid):
+    """Summed over all threads."""
+    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
 class BenchmarkServer(ServerProcess):
     def __init__(self, folder, loop_saves=()):
         saves = Path(folder) / "saves"
@@ -25,9 +31,7 @@ class BenchmarkServer(ServerProcess):
         super().__init__(Path(folder) / "data", env=env, command=[sys.executable, "-m", __name__])
 
     def cpu_seconds(self):
-        """Summed over all threads."""
-        threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
-        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+        return cpu_seconds(self.pid)
 
     def resident_kib(self):
         pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])

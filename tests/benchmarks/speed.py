@@ -1,4 +1,7 @@
-"""The real server under load, with accounts, saving and recording on. Needs Linux."""
+"""The real server under load, with accounts, saving and recording on. Needs Linux.
+
+./run bench speed [MEASURE[=WORLDS] ...]
+"""
 
 import asyncio
 import random
@@ -8,7 +11,7 @@ import tempfile
 import time
 from functools import cache
 
-from tests.benchmarks import loop, together
+from tests.benchmarks import loop, spectators, together
 from tests.benchmarks.server import BenchmarkServer
 from tests.support.wire import Wire
 from tickhold_client.bots.loop import Bot
@@ -59,10 +62,10 @@ def measure(game, bots, *, seconds=SECONDS, loop_saves=(), meanwhile=None, **pla
         return asyncio.run(load(server))
 
 
-def swarm():
-    figures = measure("swarm", 1000, seconds=a_chunk_at(10), policy=Idle)
+def swarm(count=500):
+    figures = measure("swarm", count, seconds=a_chunk_at(10), policy=Idle)
     return {
-        "CPU a world-tick, swarm, 1,000 worlds (µs)": figures.cpu_us / figures.ticks_delivered,
+        f"CPU a world-tick, swarm, {count:,} worlds (µs)": figures.cpu_us / figures.ticks_delivered,
         "Mean swarm patch (bytes)": figures.patch_bytes / figures.patches,
     }
 
@@ -89,7 +92,7 @@ def saves_around_loop_ten():
     return [run.snapshot() for run in runs]
 
 
-def loop_worlds(count):
+def loop_worlds(count=1000):
     saves = saves_around_loop_ten()
     figures = measure("loop", count, seconds=a_chunk_at(4), loop_saves=saves, policy=Frugal)
     worlds = f"{count:,} worlds"
@@ -131,6 +134,24 @@ def council(count=500):
         f"Council ticks delivered, {worlds} (%)": 100 * shared.ticks_delivered / shared.ticks_due,
         "Councils that played to the end of the measure": shared.playing / together.SEATS,
         "The councils' bots' own CPU (% of a core)": 100 * shared.own_cpu,
+    }
+
+
+def crowd():
+    watched = measure(
+        *("loop", 1),
+        seconds=2 * spectators.SECONDS,
+        loop_saves=saves_around_loop_ten(),
+        meanwhile=spectators.watch_the_live_run,
+        policy=Frugal,
+        speed=spectators.SPEED,
+        choices={"private": False},
+    )
+    bare = asyncio.run(spectators.bare_write())
+    return {
+        "CPU for each of 1,000 spectators and each patch (µs)": watched.meanwhile,
+        "CPU a bare Twisted write (µs)": bare,
+        "A spectator's patch, in bare writes": watched.meanwhile / bare,
     }
 
 
@@ -196,8 +217,8 @@ class Probe:
 
 MEASURES = {
     "swarm": swarm,
-    "loop-200": lambda: loop_worlds(200),
-    "loop-2000": lambda: loop_worlds(2000),
+    "loop": loop_worlds,
+    "spectators": crowd,
     "aging": aging,
     "sweeper": lambda: actions("sweeper"),
     "dungeon": lambda: actions("dungeon", Wanderer, map="maze"),
@@ -208,9 +229,8 @@ MEASURES = {
 
 
 def main():
-    names = [name for name in sys.argv[1:] if name in MEASURES] or MEASURES
-    for name in names:
-        for label, value in MEASURES[name]().items():
+    for name, *worlds in (each.split("=") for each in sys.argv[1:] or MEASURES):
+        for label, value in MEASURES[name](*map(int, worlds)).items():
             print(f"{label:64}{value:10,.2f}", flush=True)
 
 
