@@ -59,7 +59,7 @@ class Connection:
         self._transport = transport
         self._limits = limits = server.settings.limits
         self._clock = clock = server.services.clock
-        self._outbox = Outbox(transport, clock, limits.unread_bytes, self._proceed)
+        self._outbox = Outbox(transport, clock, limits.unread_bytes, self.proceed)
         self._session = Session(server, self._outbox, peer, self._yield_if_due)
         self._session.reached = transport.reached
         self._slicer = TimeSlicer(self._session, self._work, self._after_work)
@@ -91,12 +91,8 @@ class Connection:
 
     # Serving requests
 
-    def received(self) -> None:
-        """The transport has new input."""
-        self._proceed()
-
-    def _proceed(self) -> None:
-        """Do whatever has become possible. Called after every change that could allow more."""
+    def proceed(self) -> None:
+        """Do whatever has become possible. Called after new input and any other such change."""
         slice_state = self._slicer.state
         if slice_state is IDLE and self._has_work():
             self._slicer.run_or_queue()
@@ -112,22 +108,26 @@ class Connection:
 
     def _work(self) -> bool:
         """Serve requests, and say whether the time slice ended before they did."""
-        self._transport.socket.cork()
+        transport = self._transport
         try:
             while self._has_work():
                 now = self._clock.seconds()
                 if self._slicer.is_over(now):
                     return True
                 if self._continuation:
+                    transport.socket.cork()
                     continuation, self._continuation = self._continuation, None
                     continuation.callback(None)
-                elif (message := self._transport.read()) is not None:
+                elif (message := transport.read()) is not None:
                     self._heard_at = now
+                    # Pipelined requests share a write. A lone action's patch leaves at once.
+                    if transport.has_input:
+                        transport.socket.cork()
                     self._serve(normalise(message, self._limits.request_depth))
         except FrameError as error:
             self.bye(error.code, str(error))
         finally:
-            self._transport.socket.uncork()
+            transport.socket.uncork()
         return False
 
     def _serve(self, message: Message) -> None:
@@ -145,7 +145,7 @@ class Connection:
             self._session.hang_up()
         if self._state is CLOSED:
             self._server.release(self._session.peer)
-        self._proceed()
+        self.proceed()
 
     async def _yield_if_due(self) -> None:
         """Wait for the next time slice if this one is over, and for a client that is behind."""
@@ -186,12 +186,12 @@ class Connection:
         grace = min(REPLY_GRACE_SECONDS, self._limits.shutdown_seconds / 2)
         self._timer = self._clock.callLater(grace, self._send_bye)
         self._session.hang_up().addCallback(self._saved)
-        self._proceed()
+        self.proceed()
 
     def _saved(self, _: object) -> None:
         if self._state is SAVING:
             self._move_to(ANSWERING)
-            self._proceed()
+            self.proceed()
 
     def _send_bye(self) -> None:
         self.closing()
@@ -214,7 +214,7 @@ class Connection:
             # It counts as a connection until its request is done. Otherwise asking for a large
             # map and hanging up, again and again, would queue work without limit.
             self._server.admit(self._session.peer)
-        self._proceed()
+        self.proceed()
         self._server.forget(self)
 
     def _cancel_timer(self) -> None:

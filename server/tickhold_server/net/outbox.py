@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Protocol
 
+from msgspec import Struct
 from twisted.internet.interfaces import IReactorTime
 
 from tickhold_protocol import Message, encode
@@ -13,13 +14,10 @@ from tickhold_server.net.transport import Transport
 MAX_WAITING_REPLIES = 256
 
 
-class ReplySlot:
+class ReplySlot(Struct, eq=False):
     """A reply's place in the order."""
 
-    __slots__ = ("payload",)
-
-    def __init__(self) -> None:
-        self.payload: bytes | None = None
+    payload: bytes | None = None
 
 
 class Output(Protocol):

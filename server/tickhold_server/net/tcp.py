@@ -34,7 +34,7 @@ class TcpTransport(Protocol):
         if self._open:
             self._reader.feed(data)
             self.has_input = True
-            self._connection.received()
+            self._connection.proceed()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._stop()

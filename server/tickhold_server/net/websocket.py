@@ -62,7 +62,7 @@ class WebSocketTransport:
             # Parsing waits for `read`, so that a flood of frames stays within a time slice.
             self._parser.receive_data(data)
             self.has_input = True
-            self._connection.received()
+            self._connection.proceed()
 
     def lost(self) -> None:
         self._stop()
