@@ -24,6 +24,13 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 # As in the server: the usual threshold has the collector walk the same objects again and again.
 gc.set_threshold(10_000)
+ServerProcess.may_fork = True
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """More workers than cores, since many tests wait for a server's timers."""
+    return (yield) + 2
 
 
 def pytest_collection_finish():

@@ -4,7 +4,7 @@ import pytest
 
 from tests.faults.rigged import RiggedServer
 from tests.faults.transports import TRANSPORTS
-from tests.faults.watching import LONG
+from tests.support.sweeps import LONG
 
 
 def pytest_collection_modifyitems(items):

@@ -26,10 +26,12 @@ def limits(**values):
 
 
 class RiggedServer(ServerProcess):
+    module = __name__
+
     def __init__(self, folder, **settings):
         self._controls = Path(folder)
         env = {_CONTROLS: str(folder), "PYTHONPATH": str(_ROOT), **limits(**settings)}
-        super().__init__(Path(folder) / "data", env=env, command=[sys.executable, "-m", __name__])
+        super().__init__(Path(folder) / "data", env=env)
 
     def hold(self, what):
         """Make every `write` to the store, or every `build` of a game, wait until `release`."""

@@ -9,7 +9,8 @@ from tests.faults import maps
 from tests.faults.bad_clients import BEHAVIOURS, VICTIM, floods_frames, misbehaving
 from tests.faults.playing import ENDLESS_DUNGEON, LONG_LOOP, begin
 from tests.faults.transports import Tcp, WebSocket
-from tests.faults.watching import MIB, MemoryWatch, eventually, linux_only, metric, query, sized
+from tests.faults.watching import MIB, MemoryWatch, eventually, linux_only, metric, query
+from tests.support.sweeps import sized
 
 MOVES = sized(20, 500)
 

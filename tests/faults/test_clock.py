@@ -1,14 +1,18 @@
 import time
 
 from tests.faults.playing import LONG_LOOP, begin, see_ticks
+from tests.faults.rigged import RiggedServer
 from tests.faults.transports import Tcp
 
 HOUR = 3600
 TICKS_A_SECOND = 4 * 4
 
 
-def test_the_wall_clock_jumping_changes_no_tick_rate(rigged, closing):
-    server = rigged()
+def test_the_wall_clock_jumping_changes_no_tick_rate(tmp_path, closing):
+    server = RiggedServer(tmp_path)
+    # The clock must be replaced before anything is imported.
+    server.may_fork = False
+    closing(server)
     began = time.monotonic()
     player = begin(closing(Tcp(server)).register(), **LONG_LOOP, paused=True)
     player.ok("clock", paused=False, speed=4)

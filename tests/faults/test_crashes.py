@@ -15,8 +15,9 @@ import pytest
 
 from tests.faults.playing import ENDLESS_DUNGEON, GAMES, WAIT, game_part, pick_action, replayed
 from tests.faults.transports import Tcp
-from tests.faults.watching import query, sized
+from tests.faults.watching import query
 from tests.support.server import ServerProcess
+from tests.support.sweeps import sized
 
 PLAYERS = 50
 KILLS = sized(4, 100)

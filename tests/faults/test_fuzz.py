@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from tests.faults.fuzzing import games_with_maps, read_frames, read_map
 from tests.faults.samples import REQUESTS, RUN, map_documents
 from tests.faults.transports import TRANSPORTS, upgrade_request
-from tests.faults.watching import MIB, sized
+from tests.faults.watching import MIB
+from tests.support.sweeps import sized
 from tickhold_protocol import FrameError, decode, encode
 from tickhold_protocol.frames import decode_json
 from tickhold_protocol.requests import REQUESTS as REQUEST_TYPES

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.faults.playing import GAMES
 from tests.faults.transports import TRANSPORTS, Tcp, WebSocket
-from tests.faults.watching import MIB, MemoryWatch, eventually, linux_only, metric, sized
+from tests.faults.watching import MIB, MemoryWatch, eventually, linux_only, metric
+from tests.support.sweeps import sized
 from tickhold_server.net.connection import Connection
 from tickhold_server.net.http import HttpProtocol
 from tickhold_server.net.request import PendingRequest

@@ -4,9 +4,9 @@ import threading
 import uuid
 from contextlib import ExitStack
 
-from tests.faults.watching import sized
 from tests.support.cluster import servers_on, toy_games
 from tests.support.server import ServerProcess
+from tests.support.sweeps import sized
 from tests.support.waiting import eventually
 from tickhold_client import connect
 

@@ -7,7 +7,8 @@ import pytest
 
 from tests.faults.playing import ENDLESS_DUNGEON, LONG_LOOP, WAIT, begin, game_part
 from tests.faults.transports import TRANSPORTS, Tcp, WebSocket
-from tests.faults.watching import eventually, metric, query, sized
+from tests.faults.watching import eventually, metric, query
+from tests.support.sweeps import sized
 
 WORLDS = sized(150, 2000)
 

@@ -1,7 +1,6 @@
 """Looking at a server's process from outside."""
 
 import http.client
-import os
 import sqlite3
 import sys
 from contextlib import closing
@@ -12,15 +11,9 @@ import pytest
 
 from tests.support import waiting
 
-LONG = bool(os.environ.get("TICKHOLD_LONG_TESTS"))
 MIB = 2**20
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and prlimit")
-
-
-def sized(short, long):
-    return long if LONG else short
-
 
 eventually = partial(waiting.eventually, seconds=120)
 

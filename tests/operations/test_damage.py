@@ -9,11 +9,11 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from tests.faults.watching import sized
 from tests.operations.commands import complaint, output, refusal, run
 from tests.support.rig import Rig
 from tests.support.rooms import gather, start
 from tests.support.server import ServerProcess
+from tests.support.sweeps import sized
 from tests.support.wire import Wire
 from tickhold_server.store.sqlite import FILE_NAME, PAGE_BYTES
 

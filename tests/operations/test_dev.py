@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import closing, suppress
 
 import pytest
@@ -45,7 +46,7 @@ class Dev(ServerProcess):
         env = {k: v for k, v in os.environ.items() if not k.startswith(("TICKHOLD_", "PYTHON"))}
         places = ["--data", self.data_dir, "--maps", self.maps, "--listen", "0", "--http", "0"]
         self.process = subprocess.Popen(
-            [*self.command, "--dev", *places, *flags],
+            [sys.executable, "-m", self.module, "--dev", *places, *flags],
             env=env | {"PYTHONPATH": str(self.site)} | self.env,
             stdin=subprocess.DEVNULL,
             stdout=self._log,

@@ -8,37 +8,50 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.support.forking import ForkedProcess
+
 
 class ServerProcess:
     """`command` replaces `python -m tickhold_server`, to wrap or patch the server."""
+
+    module = "tickhold_server"
+    # Under pytest, a first start without a `command` is forked. A restart is always a new
+    # interpreter, so that what is stored is read with another hash seed.
+    may_fork = False
 
     def __init__(self, data_dir, *flags, env=None, command=None):
         self.data_dir = Path(data_dir)
         self.flags = [str(flag) for flag in flags]
         self.env = env or {}
-        self.command = command or [sys.executable, "-m", "tickhold_server"]
+        self.command = command
         self.host, self.port, self.http_port = "127.0.0.1", 0, 0
         self.process = None
-        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        self._log = tempfile.NamedTemporaryFile("a+")  # noqa: SIM115
 
     def start(self):
         """Start, or start again on the same ports, and wait until it listens."""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("TICKHOLD_")}
         ports = ["--listen", f"{self.host}:{self.port}", "--http", f"{self.host}:{self.http_port}"]
-        self.process = subprocess.Popen(
-            [*self.command, "--data", str(self.data_dir), *ports, *self.flags],
-            env=inherited | self.env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            text=True,
-        )
+        arguments = ["--data", str(self.data_dir), *ports, *self.flags]
+        self.process = self._launch(arguments, inherited | self.env)
         with self.process.stdout as output:
             lines = [output.readline(), output.readline()]
         assert all(line.startswith("listening on ") for line in lines), self.log()
         self.url, self.http_url = (line.split()[-1] for line in lines)
         self.port, self.http_port = (int(line.rpartition(":")[2]) for line in lines)
         return self
+
+    def _launch(self, arguments, env):
+        if self.may_fork and not self.command and not self.process:
+            return ForkedProcess(self.module, arguments, env, self._log.name)
+        return subprocess.Popen(
+            [*(self.command or [sys.executable, "-m", self.module]), *arguments],
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            text=True,
+        )
 
     @property
     def address(self):
