@@ -19,7 +19,7 @@ from tickhold_protocol.frames import decode_json
 from tickhold_protocol.requests import REQUESTS as REQUEST_TYPES
 from tickhold_protocol.values import MAX_INTEGER
 
-fuzz = settings(max_examples=sized(150, 5000))
+fuzz = settings(max_examples=sized(100, 5000))
 
 AWKWARD_TEXT = ["", " ", "\0", "\x1b[2J", "²", "٣", "ß" * 300, "9" * 5000, "__proto__", "%s{0}'\""]
 AWKWARD_NUMBERS = [-1, 0, 1, 127, 128, 2**31, 10**12, MAX_INTEGER, -MAX_INTEGER, 0.5, 1e300]

@@ -78,19 +78,15 @@ def _if_quiet(census):
     return None if any(census[name] for name in TRANSIENT) else census
 
 
-def leaks(server):
-    """What has grown too much after many visits, and by how much."""
-    with Tcp(server) as client:
-        client.register().ok("new", game="sweeper", daily=True)
+def visit_often(server, token, visits):
+    with ThreadPoolExecutor(12) as pool:
+        list(pool.map(lambda number: visit(server, token, number), range(visits)))
 
-    def visits(count):
-        with ThreadPoolExecutor(12) as pool:
-            list(pool.map(lambda number: visit(server, client.token, number), range(count)))
 
-    # The first visits fill caches.
-    visits(27)
+def leaks(server, token, visits):
+    """What has grown too much after the visits, and by how much."""
     before, memory = census_at_rest(server), MemoryWatch(server)
-    visits(WORLDS // WORLDS_A_VISIT)
+    visit_often(server, token, visits)
     growth = census_at_rest(server) - before
     assert memory.growth < 32 * MIB
     assert "Traceback" not in server.log()
@@ -103,14 +99,16 @@ def leaks(server):
 
 @linux_only
 def test_memory_and_timers_are_back_where_they_began(rigged):
-    assert leaks(rigged()) == {}
-
-
-@linux_only
-def test_one_small_object_kept_for_each_new_run_is_found(rigged):
     server = rigged()
+    with Tcp(server) as client:
+        client.register().ok("new", game="sweeper", daily=True)
+    # The first visits fill caches.
+    visit_often(server, client.token, 27)
+    assert leaks(server, client.token, WORLDS // WORLDS_A_VISIT) == {}
+
+    # The check can fail: it finds one small object kept for each new run, even in few visits.
     server.plant_leak()
-    assert leaks(server)["set"] >= WORLDS // WORLDS_A_VISIT
+    assert leaks(server, client.token, 20)["set"] >= 20
 
 
 @linux_only

@@ -15,8 +15,10 @@ def rig(tmp_path, caplog):
     """
     events = []
     globalLogPublisher.addObserver(events.append)
-    yield Rig(tmp_path / "store.db")
+    rig = Rig(tmp_path / "store.db")
+    yield rig
     gc.collect(1)
+    rig.database.close()
     globalLogPublisher.removeObserver(events.append)
     assert [event for event in events if event["log_level"] >= LogLevel.error] == []
     records = caplog.get_records("call")

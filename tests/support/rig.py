@@ -1,6 +1,9 @@
 """A whole server inside the test, whose clock and threads move only when told to."""
 
+import tempfile
 from collections import deque
+from functools import cache
+from pathlib import Path
 
 from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
@@ -13,6 +16,7 @@ from tickhold_server.net.passwords import Passwords
 from tickhold_server.net.server import Server
 from tickhold_server.process.housekeeping import Housekeeping
 from tickhold_server.store import Store
+from tickhold_server.store.schema import MIGRATIONS, add_identity, run_migrations
 from tickhold_server.store.sqlite import SqliteDatabase
 from tickhold_server.store.starting import prepare
 from tickhold_server.worlds.calendar import Calendar
@@ -49,6 +53,17 @@ class ManualWorker:
         return True
 
 
+@cache
+def _empty_tables():
+    """The bytes of a store without its identity. Migrating takes longer than most tests do."""
+    with tempfile.TemporaryDirectory() as folder:
+        database = SqliteDatabase(path := Path(folder, "store.db"))
+        with database.transaction(write=True) as tx:
+            run_migrations(tx, 0, len(MIGRATIONS))
+        database.close()
+        return path.read_bytes()
+
+
 class Rig:
     def __init__(self, path, games=None, **limits):
         self.path = path
@@ -59,8 +74,12 @@ class Rig:
         """Lose all that is in memory, as a crash does."""
         self.clock = Clock()
         self.disk, self._threads = ManualWorker(), ManualWorker()
+        if is_new := not self.path.exists():
+            self.path.write_bytes(_empty_tables())
         self.database = SqliteDatabase(self.path)
         self.database.change("PRAGMA synchronous=OFF")
+        if is_new:
+            add_identity(self.database, len(MIGRATIONS))
         settings = Settings(limits=Limits(**limits))
         self.services = Services(
             clock=self.clock,

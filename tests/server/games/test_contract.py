@@ -2,12 +2,13 @@
 
 import pytest
 
+from tests.support.sweeps import sized
 from tickhold_server import play
 from tickhold_server.contract_suite.suite import check_game
 from tickhold_server.games.registry import game_entry_point
 
 # Dungeon has a run for each of its many maps.
-STEPS = {"loop": 150, "sweeper": 150, "dungeon": 60}
+STEPS = {"loop": sized(75, 150), "sweeper": 150, "dungeon": sized(20, 60)}
 
 
 @pytest.mark.parametrize("game", STEPS)

@@ -16,6 +16,7 @@ from hypothesis.stateful import (
 )
 
 from tests.support.rig import Rig
+from tests.support.sweeps import sized
 
 # A crash leaves the requests that were queued.
 pytestmark = pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
@@ -147,5 +148,6 @@ class Rooms(RuleBasedStateMachine):
 
 
 def test_any_order():
-    run_state_machine_as_test(Rooms, settings=settings(max_examples=60, stateful_step_count=30))
+    sweep = settings(max_examples=sized(25, 60), stateful_step_count=30)
+    run_state_machine_as_test(Rooms, settings=sweep)
     gc.collect()

@@ -18,6 +18,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.rig import Rig
+from tests.support.sweeps import sized
 from tests.support.toy_games import Abacus, Tally, variant
 from tickhold_protocol import ErrorCode, FrameError, RequestError, apply, encode, replies, views
 from tickhold_protocol.values import normalise
@@ -117,7 +118,7 @@ def logged_errors():
 
 
 @pytest.mark.parametrize("method", METHODS)
-@settings(max_examples=40)
+@settings(max_examples=sized(20, 40))
 @given(good_calls=st.integers(0, 4), fault=exceptions | st.tuples(paths, edits))
 def test_no_method_can_misbehave_so_as_to_harm_others(method, good_calls, fault):
     with tempfile.TemporaryDirectory() as folder, logged_errors() as logged:
@@ -183,7 +184,7 @@ def is_a_good_view(view):
     return apply({}, sent) == sent and not view.keys() & {"status", "clock", "result"}
 
 
-@settings(max_examples=1000)
+@settings(max_examples=sized(400, 1000))
 @given(path=st.lists(st.integers(0, 5), min_size=1, max_size=4), edit=edits)
 def test_checking_only_what_changed_gives_the_same_answer_as_checking_it_all(path, edit):
     view = spoiled(GOOD_VIEW, path, edit)

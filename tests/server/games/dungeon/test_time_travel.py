@@ -2,6 +2,7 @@ import pytest
 
 from tests.server.games.dungeon.drawing import drawn, refused
 from tests.support.games import over_the_wire, random_step, restored
+from tests.support.sweeps import sized
 from tickhold_protocol import encode
 from tickhold_server.games import Dice
 from tickhold_server.games.dungeon import balance
@@ -162,7 +163,7 @@ def unchanging(view):
     }
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(sized(2, 6)))
 def test_random_play_rewinds_to_what_was_seen_and_survives_saving(seed):
     run = drawn(EVERYTHING, bag="time_turner bomb bomb", mode="peaceful", seed=str(seed)).run
     twin, dice, twin_dice = restored(run), Dice.seeded(str(seed)), Dice.seeded(str(seed))

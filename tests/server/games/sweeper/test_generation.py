@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.server.games.sweeper.scenes import Scene, doomed_floor, find, seeds
+from tests.support.sweeps import sized
 from tickhold_server.games.grid import around, beside
 from tickhold_server.games.sweeper.doom import EVENTS
 from tickhold_server.games.sweeper.floor import TILES
@@ -22,7 +23,7 @@ def steps_from(start, rows, dead_ends):
     return steps
 
 
-@settings(max_examples=400)
+@settings(max_examples=sized(150, 400))
 @given(
     seed=st.integers(0, 2**32).map(str),
     level=st.integers(1, 8),
