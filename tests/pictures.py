@@ -11,7 +11,7 @@ from rich.segment import Segment, Segments
 from rich.terminal_theme import MONOKAI
 
 from tests.client.terminal.harness import playing
-from tests.support.browser import DESKTOP, PHONE, continued, open_page
+from tests.support.browser import DESKTOP, PHONE, open_page, take_over
 from tests.support.node import require
 from tests.support.server import ServerProcess
 from tests.support.wire import Wire
@@ -62,7 +62,8 @@ def main():
                     ("browser", half_swept(wire), DESKTOP),
                     ("phone", dungeon, PHONE),
                 ):
-                    with continued(page, server, wire, run, device) as played:
+                    with open_page(chromium, device) as played:
+                        take_over(played, server, wire, run)
                         played.locator(".toast").evaluate_all("all => all.map(t => t.remove())")
                         played.screenshot(path=FOLDER / f"{name}.png")
 

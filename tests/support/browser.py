@@ -1,6 +1,7 @@
 """The browser client in a real, headless Chromium."""
 
 import re
+import shutil
 from contextlib import contextmanager
 
 import pytest
@@ -17,6 +18,8 @@ PHONE_SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 # Only a guard against a hang.
 _PATIENCE_MS = 30_000
 _FLAGS = [
+    # Each click and key waits for frames, which would come only 60 times a second.
+    "--disable-frame-rate-limit",
     "--disable-gpu",
     "--disable-quic",
     "--no-proxy-server",
@@ -28,12 +31,25 @@ _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
 _NO_SERVER = re.compile(
     r"WebSocket connection to .* failed|.*net::ERR_(CONNECTION_|SOCKET_|EMPTY_RESPONSE)"
 )
+_SETTLE = """async (patience) => {
+    const deadline = performance.now() + patience;
+    const ready = async () => {
+        while (!document.querySelector(".run[aria-busy=false], dialog")?.checkVisibility()) {
+            if (performance.now() > deadline) throw new Error("No run's screen became ready.");
+            await new Promise((again) => setTimeout(again, 5));
+        }
+    };
+    await ready();
+    await new Promise(requestAnimationFrame);
+    await ready();
+}"""
 
 
-# Not for the session: while Playwright runs, no other test could start an asyncio loop.
-@pytest.fixture(scope="module")
-def chromium():
-    path = require("chromium")
+@contextmanager
+def launch():
+    """Not to be kept for the session: meanwhile no other test could start an asyncio loop."""
+    # The shell is the same engine, without the browser's own window to build for each profile.
+    path = shutil.which("chromium-headless-shell") or require("chromium")
     expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
@@ -41,22 +57,34 @@ def chromium():
         browser.close()
 
 
+@pytest.fixture(scope="module")
+def chromium():
+    with launch() as browser:
+        yield browser
+
+
 @contextmanager
 def open_page(chromium, device=DESKTOP):
     """A page in a new profile. A console error, exception or policy violation fails the test."""
+    with chromium.new_context(**device) as context:
+        problems = watch(context)
+        yield context.new_page()
+    assert not problems, problems
+
+
+def watch(context):
+    """The list to which a profile's pages will add what goes wrong in them."""
     problems = []
 
     def logged(message):
         if message.type == "error" and not _NO_SERVER.match(message.text):
             problems.append(message.text)
 
-    with chromium.new_context(**device) as context:
-        context.set_default_timeout(_PATIENCE_MS)
-        context.add_init_script(_REPORT_VIOLATIONS)
-        context.on("console", logged)
-        context.on("weberror", lambda failure: problems.append(failure.error.stack))
-        yield context.new_page()
-    assert not problems, problems
+    context.set_default_timeout(_PATIENCE_MS)
+    context.add_init_script(_REPORT_VIOLATIONS)
+    context.on("console", logged)
+    context.on("weberror", lambda failure: problems.append(failure.error.stack))
+    return problems
 
 
 @pytest.fixture
@@ -88,23 +116,17 @@ def start_run(page, server, game, *, seed=None, map_file=None, choose=()):
     settle(page)
 
 
-@contextmanager
-def continued(page, server, wire, run, device=DESKTOP):
-    """A page in a new profile of `page`'s browser, which has taken over a wire's run."""
-    with open_page(page.context.browser, device) as other:
-        other.goto(f"{server.http_url}/#token={wire.token}")
-        expect(other.locator("#account")).to_have_text(wire.name)
-        visit(other, server, f"play/{run}")
-        settle(other)
-        yield other
+def take_over(page, server, wire, run):
+    """Go on with a wire's run, in a page that has no account."""
+    page.goto(f"{server.http_url}/#token={wire.token}")
+    expect(page.locator("#account")).to_have_text(wire.name)
+    visit(page, server, f"play/{run}")
+    settle(page)
 
 
 def settle(page):
     """Wait until a run's screen has dealt with all input and drawn it, or asks a question."""
-    ready = page.locator(".run[aria-busy=false], dialog").first
-    ready.wait_for()
-    page.evaluate("new Promise(requestAnimationFrame)")
-    ready.wait_for()
+    page.evaluate(_SETTLE, _PATIENCE_MS)
 
 
 def press(page, *keys):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import button, press
+from tests.support.browser import button, press, visit
 
 # The controls under a root that are too small to hit, or cut off. A page may scroll down.
 _FAULTS = """(root, whole) => [root, ...root.querySelectorAll("a, button, input, select, summary")]
@@ -46,6 +46,20 @@ def enter(page, name, password, how="Log in"):
 def sign_out(page):
     button(page, "Sign out").click()
     button(page.get_by_role("dialog"), "Sign out").click()
+
+
+def open_my_runs(page, server):
+    visit(page, server, "runs")
+    page.get_by_role("heading", name="My runs").wait_for()
+
+
+def forget_accounts(page, server):
+    """Leave a loaded page as a newcomer would find it."""
+    if page.locator("#account").text_content() != "Sign in":
+        visit(page, server, "account")
+        sign_out(page)
+        page.get_by_role("heading", name="Sign in").wait_for()
+    page.evaluate("localStorage.clear(), document.getElementById('toasts').replaceChildren()")
 
 
 def from_menu(page, entry):

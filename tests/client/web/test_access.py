@@ -8,7 +8,6 @@ import trustme
 from playwright.sync_api import Error, expect
 
 from tests.client.web.steps import enter, sign_out
-from tests.support import browser
 from tests.support.browser import (
     DESKTOP,
     FAR_HOST,
@@ -22,19 +21,15 @@ from tests.support.browser import (
 from tests.support.server import ServerProcess
 from tests.support.wire import Wire
 
-# A browser that holds no account yet.
-page = browser.page
+
+@pytest.fixture
+def page(signed_out_page):
+    return signed_out_page
 
 
 def configured(folder, settings, *flags):
     (folder / "settings.toml").write_text(settings)
     return ServerProcess(folder / "data", "--config", folder / "settings.toml", *flags)
-
-
-@pytest.fixture
-def far_server(tmp_path):
-    with configured(tmp_path, 'allowed_origins = ["*"]') as server:
-        yield server
 
 
 def test_a_guest_sets_a_password_and_needs_it_to_change_it(page, server):
@@ -63,7 +58,8 @@ def test_a_guest_sets_a_password_and_needs_it_to_change_it(page, server):
         assert elsewhere.ok("login", name=name, password="second")["name"] == name
 
 
-def test_with_registration_closed_members_log_in_and_no_guest_is_made(page, tmp_path):
+def test_with_registration_closed_members_log_in_and_no_guest_is_made(new_page, tmp_path):
+    page = new_page
     with ServerProcess(tmp_path / "data") as server, Wire(server) as wire:
         wire.ok("register", name="ada", password="secret")
     with configured(tmp_path, "registration = false") as server:
@@ -94,7 +90,8 @@ def test_a_revoked_token_ends_play_and_a_password_brings_the_run_back(page, serv
     assert run_id(page) == run
 
 
-def test_a_refused_origin_is_named_and_told_from_a_server_that_is_down(page, tmp_path):
+def test_a_refused_origin_is_named_and_told_from_a_server_that_is_down(new_page, tmp_path):
+    page = new_page
     with ServerProcess(tmp_path) as server:
         origin = f"http://{FAR_HOST}:{server.http_port}"
         page.goto(origin)
@@ -102,8 +99,9 @@ def test_a_refused_origin_is_named_and_told_from_a_server_that_is_down(page, tmp
     expect(page.locator("#connection")).to_contain_text("Reconnecting")
 
 
-def test_a_password_for_another_machine_waits_for_a_warning(far_server, page):
-    server, sent = far_server, []
+def test_a_password_for_another_machine_waits_for_a_warning(new_page, server):
+    page = new_page
+    sent = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     page.goto(f"http://{FAR_HOST}:{server.http_port}/#/new/sweeper")
     button(page, "Start").click()
@@ -128,7 +126,8 @@ def test_a_password_for_another_machine_waits_for_a_warning(far_server, page):
     expect(page.locator("#account")).to_have_text("Sign in")
 
 
-def test_over_tls_the_page_uses_wss_and_sends_a_password_unasked(chromium, page, tmp_path):
+def test_over_tls_the_page_uses_wss_and_sends_a_password_unasked(chromium, new_page, tmp_path):
+    page = new_page
     both = tmp_path / "both.pem"
     trustme.CA().issue_cert(FAR_HOST).private_key_and_cert_chain_pem.write_to_path(both)
     tls = ["--tls-cert", both, "--tls-key", both]

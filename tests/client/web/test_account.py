@@ -2,10 +2,10 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.steps import abandon, enter, hand_over, link, sign_out, signed_in_as
-from tests.support import browser
 from tests.support.browser import button, run_id, settle, start_run, visit
 from tests.support.wire import Wire
 
@@ -14,8 +14,9 @@ FORBID_WRITING = """Storage.prototype.setItem = () => {
 }"""
 
 
-# A browser that holds no account yet.
-page = browser.page
+@pytest.fixture
+def page(signed_out_page):
+    return signed_out_page
 
 
 def become_guest(page, server):
@@ -112,7 +113,8 @@ def test_a_link_replaces_a_guest_only_if_agreed_and_leaves_a_way_back(page, serv
     signed_in_as(page, guest)
 
 
-def test_a_token_stored_by_release_0_1_still_logs_in(page, server):
+def test_a_token_stored_by_release_0_1_still_logs_in(new_page, server):
+    page = new_page
     with Wire(server).register() as wire:
         held = json.dumps({"name": wire.name, "token": wire.token})
         slot = f"tickhold.account.{wire.hello['instance']}"
@@ -121,7 +123,8 @@ def test_a_token_stored_by_release_0_1_still_logs_in(page, server):
     signed_in_as(page, wire.name)
 
 
-def test_a_link_to_play_asks_to_log_in_and_makes_no_guest(page, server):
+def test_a_link_to_play_asks_to_log_in_and_makes_no_guest(new_page, server):
+    page = new_page
     record_requests(page, sent := [])
     with Wire(server).register(password="secret") as wire:
         run = wire.ok("new", game="sweeper")["run"]
@@ -136,7 +139,8 @@ def test_a_link_to_play_asks_to_log_in_and_makes_no_guest(page, server):
     expect(page.get_by_text(f"{wire.name} has no such run")).to_be_visible()
 
 
-def test_two_tabs_that_start_at_once_make_one_account(page, server):
+def test_two_tabs_that_start_at_once_make_one_account(new_page, server):
+    page = new_page
     tabs, sent = [page, page.context.new_page()], []
     for tab in tabs:
         record_requests(tab, sent)
@@ -152,7 +156,8 @@ def test_two_tabs_that_start_at_once_make_one_account(page, server):
     expect(page.locator(".rows li")).to_have_count(2)
 
 
-def test_no_name_is_taken_where_its_token_cannot_be_kept(page, server):
+def test_no_name_is_taken_where_its_token_cannot_be_kept(new_page, server):
+    page = new_page
     record_requests(page, sent := [])
     page.add_init_script(FORBID_WRITING)
     visit(page, server, "new/sweeper")

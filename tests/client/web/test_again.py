@@ -1,10 +1,10 @@
 """Retry, Restart and the end screen."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
 from tests.client.web.steps import abandon, finish, from_menu, hand_over, link
-from tests.support import browser
 from tests.support.browser import (
     button,
     drawn_map,
@@ -16,8 +16,10 @@ from tests.support.browser import (
 )
 from tests.support.wire import Wire
 
-# A browser that holds no account yet.
-page = browser.page
+
+@pytest.fixture
+def page(signed_out_page):
+    return signed_out_page
 
 
 def next_run(page, step):

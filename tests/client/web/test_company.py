@@ -1,9 +1,9 @@
-"""Spectators, links, replays and leaderboards."""
+"""Spectators, links and replays."""
 
 from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
-from tests.client.web.steps import abandon, finish, from_menu, link
+from tests.client.web.steps import from_menu
 from tests.support.browser import button, drawn_map, press, run_id, start_run, visit
 from tests.support.wire import Wire
 
@@ -85,34 +85,6 @@ def test_a_replay_steps_seeks_plays_and_is_shared_at_a_moment(page, server):
     expect(button(page, "Speed 2")).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".ending")).to_contain_text("Victory")
     expect(page.locator(".toggle")).to_contain_text("Play")
-
-
-def test_a_leaderboard_row_leads_to_its_replay(page, server):
-    with Wire(server).register() as wire:
-        wire.ok("new", game="loop", mode="survival", paused=True)
-        wire.ok("abandon")
-    visit(page, server, "scores/loop")
-    expect(page.get_by_text("No ranked run")).to_be_visible()
-    page.get_by_label("Mode").select_option("survival")
-    page.get_by_role("row", name=wire.name).get_by_role("link", name="Replay").click()
-    expect(page.locator(".run-header")).to_contain_text(f"replay of {wire.name}")
-
-
-def test_the_sixtieth_on_a_board_has_a_row_and_a_page(page, server):
-    for _ in range(59):
-        with Wire(server).register() as wire:
-            finish(wire, game="dungeon")
-    start_run(page, server, "dungeon")
-    abandon(page)
-    link(page, "Scores").click()
-    expect(page.locator("tbody tr")).to_have_count(50)
-    expect(page.locator("tr.mine td").first).to_have_text("60")
-    expect(page.locator("tr.mine")).to_be_in_viewport()
-    button(page, "Show more").press("Enter")
-    expect(page.locator("tbody tr").nth(50)).to_be_focused()
-    expect(page.locator("tbody tr")).to_have_count(60)
-    expect(page.locator("tr.mine")).to_have_count(1)
-    expect(button(page, "Show more")).to_have_count(0)
 
 
 def test_a_link_to_no_run_says_so(page, server):

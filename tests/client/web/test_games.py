@@ -21,13 +21,12 @@ from tests.support.browser import (
     button,
     cell,
     click,
-    continued,
     drawn_map,
     hold,
-    open_page,
     press,
     start_run,
     stat,
+    take_over,
     visit,
 )
 from tests.support.wire import Wire
@@ -84,13 +83,13 @@ def test_a_continued_run_shows_its_earlier_log(page, server):
     expect(page.locator(".log p")).to_have_text(lines)
 
 
-def test_the_private_badge_follows_a_change_made_elsewhere(page, server):
+def test_the_private_badge_follows_a_change_made_elsewhere(signed_out_page, server):
     with Wire(server).register() as wire:
         run = wire.ok("new", game="sweeper")["run"]
-        with continued(page, server, wire, run) as mine:
-            for private in (True, False):
-                wire.ok("privacy", run=run, private=private)
-                expect(mine.locator(".badges")).to_have_text("private" * private)
+        take_over(signed_out_page, server, wire, run)
+        for private in (True, False):
+            wire.ok("privacy", run=run, private=private)
+            expect(signed_out_page.locator(".badges")).to_have_text("private" * private)
 
 
 def test_sweeper_says_its_goal_at_once_and_answers_a_purchase(page, server):
@@ -149,22 +148,23 @@ def test_sweeper_travels_to_the_stair_and_asks_before_climbing(page, server):
     assert "?" not in drawn_map(page)
 
 
-def test_a_finger_inspects_first_and_flags_by_a_long_press(chromium, server):
-    with open_page(chromium, PHONE) as page:
-        start_run(page, server, "sweeper", seed=SWEEPER_SEED)
-        cell(page, 11, 8).tap()
-        expect(page.locator(".inspector")).to_contain_text("Dark")
-        expect(stat(page, "Moves")).to_have_text("0")
-        cell(page, 11, 8).tap()
-        expect(cell(page, 11, 8)).to_have_text("@")
-        button(page, "Move up").tap()
-        expect(cell(page, 11, 7)).to_have_text("@")
-        cell(page, 3, 3).scroll_into_view_if_needed()
-        box = cell(page, 3, 3).bounding_box()
-        touch = {"type": "touchStart", "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]}
-        page.context.new_cdp_session(page).send("Input.dispatchTouchEvent", touch)
-        expect(cell(page, 3, 3)).to_have_text("F")
-        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+def test_a_finger_inspects_first_and_flags_by_a_long_press(phone, server):
+    start_run(phone, server, "sweeper", seed=SWEEPER_SEED)
+    cell(phone, 11, 8).tap()
+    expect(phone.locator(".inspector")).to_contain_text("Dark")
+    expect(stat(phone, "Moves")).to_have_text("0")
+    cell(phone, 11, 8).tap()
+    expect(cell(phone, 11, 8)).to_have_text("@")
+    button(phone, "Move up").tap()
+    expect(cell(phone, 11, 7)).to_have_text("@")
+    cell(phone, 3, 3).scroll_into_view_if_needed()
+    box = cell(phone, 3, 3).bounding_box()
+    touch = {"type": "touchStart", "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]}
+    session = phone.context.new_cdp_session(phone)
+    session.send("Input.dispatchTouchEvent", touch)
+    expect(cell(phone, 3, 3)).to_have_text("F")
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert phone.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
 def test_loop_is_walked_equipped_built_and_traded(page, server):

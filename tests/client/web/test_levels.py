@@ -6,21 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.test_again import next_run
-from tests.support import browser
 from tests.support.browser import button, press, settle, start_run, visit
-from tests.support.server import ServerProcess
-from tests.support.sokoban import PACK, map_folder
-
-page = browser.page
+from tests.support.sokoban import PACK
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    home = tmp_path_factory.mktemp("levels")
-    folder = map_folder(home)
-    (folder / "hall.txt").write_text("par: 1\ngoal: exit\nmap:\n@>\n")
-    with ServerProcess(home / "data", "--maps", folder) as process:
-        yield process
+@pytest.fixture
+def page(signed_out_page):
+    return signed_out_page
 
 
 @pytest.mark.parametrize("practice", [False, True])

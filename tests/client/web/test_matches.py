@@ -8,7 +8,16 @@ from playwright.sync_api import expect
 from tests.client.web.maps import RIGHT, dungeon
 from tests.client.web.steps import fits, from_menu, hand_over, link
 from tests.support import example_game
-from tests.support.browser import PHONE, PHONE_SIDEWAYS, button, cell, drawn_map, press, visit
+from tests.support.browser import (
+    PHONE,
+    PHONE_SIDEWAYS,
+    button,
+    cell,
+    drawn_map,
+    open_page,
+    press,
+    visit,
+)
 from tests.support.countdown import SHORT_COUNTDOWN
 from tests.support.server import ServerProcess
 from tests.support.wire import Wire
@@ -36,9 +45,10 @@ def ada(server):
 
 
 @pytest.fixture(scope="module")
-def page(loaded_page, server, ada):
-    hand_over(loaded_page, server, ada)
-    return loaded_page
+def page(chromium, server, ada):
+    with open_page(chromium) as page:
+        hand_over(page, server, ada)
+        yield page
 
 
 @pytest.fixture(scope="module")

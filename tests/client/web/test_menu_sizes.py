@@ -2,15 +2,15 @@
 
 import pytest
 
-from tests.client.web.steps import finish, fits, hand_over, link
-from tests.support.browser import PHONE, button, open_page, settle, visit
+from tests.client.web.steps import finish, fits, forget_accounts, hand_over, link
+from tests.support.browser import button, settle, visit
 from tests.support.wire import Wire
 
 
-@pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 390)])
-def test_every_control_is_on_the_screen_and_large_enough(chromium, server, width, height):
-    phone = PHONE | {"viewport": {"width": width, "height": height}}
-    with open_page(chromium, phone) as page, Wire(server).register(f"{width:W<24}") as wire:
+@pytest.mark.parametrize("held", ["upright", "sideways"])
+def test_every_control_is_on_the_screen_and_large_enough(borrow_page, server, held):
+    with borrow_page(held) as page, Wire(server).register(f"{held[0]:W<24}") as wire:
+        forget_accounts(page, server)
         dialog = page.get_by_role("dialog")
         finish(wire, game="sweeper")
         wire.ok("new", game="sweeper")

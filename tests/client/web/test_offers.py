@@ -10,16 +10,15 @@ from playwright.sync_api import expect
 
 from tests.client.web.maps import RIGHT, RING, dungeon_cell, start_dungeon
 from tests.support.browser import (
-    PHONE,
     button,
     cell,
     click,
-    continued,
     open_page,
     press,
     settle,
     start_run,
     stat,
+    take_over,
 )
 from tests.support.wire import Wire
 
@@ -47,14 +46,14 @@ def advance(wire):
 
 
 @pytest.fixture
-def loop_before(page, server):
+def loop_before(signed_out_page, server):
     """Opens a paused Loop run just before the first step for which `wanted(before, after)`."""
 
     def new(wire):
         text = json.dumps({"path": RING})
         return wire.ok("new", game="loop", map_text=text, seed="1", paused=True)["run"]
 
-    def prepare(wanted, **how):
+    def prepare(wanted):
         with Wire(server).register() as wire:
             new(wire)
             for steps in count():  # noqa: B007
@@ -65,7 +64,8 @@ def loop_before(page, server):
             run = new(wire)
             for _ in range(steps):
                 advance(wire)
-            return continued(page, server, wire, run, **how)
+        take_over(signed_out_page, server, wire, run)
+        return signed_out_page
 
     return prepare
 
@@ -101,22 +101,22 @@ def held(page, name):
 
 
 def test_an_aim_stays_while_that_kind_of_card_is_held(loop_before):
-    with loop_before(loses_a_card_of_a_kind_still_held) as page:
-        click(page, row_that_goes_next(page, "Hand").get_by_role("button"))
-        banner = page.locator(".cursor-banner").inner_text()
-        press(page, ".")
-        expect(page.locator(".log")).to_contain_text("Hand full")
-        expect(page.locator(".cursor-banner")).to_have_text(banner, use_inner_text=True)
-        click(page, page.locator(".target").first)
-        assert held(page, "Hand") == 7
+    page = loop_before(loses_a_card_of_a_kind_still_held)
+    click(page, row_that_goes_next(page, "Hand").get_by_role("button"))
+    banner = page.locator(".cursor-banner").inner_text()
+    press(page, ".")
+    expect(page.locator(".log")).to_contain_text("Hand full")
+    expect(page.locator(".cursor-banner")).to_have_text(banner, use_inner_text=True)
+    click(page, page.locator(".target").first)
+    assert held(page, "Hand") == 7
 
 
 def test_an_aim_ends_with_the_last_card_of_its_kind(loop_before):
-    with loop_before(loses_the_last_of_a_kind("hand")) as page:
-        click(page, row_that_goes_next(page, "Hand").get_by_role("button"))
-        expect(page.locator(".cursor-banner")).to_contain_text("choose")
-        press(page, ".")
-        expect(page.locator(".cursor-banner")).to_be_empty()
+    page = loop_before(loses_the_last_of_a_kind("hand"))
+    click(page, row_that_goes_next(page, "Hand").get_by_role("button"))
+    expect(page.locator(".cursor-banner")).to_contain_text("choose")
+    press(page, ".")
+    expect(page.locator(".cursor-banner")).to_be_empty()
 
 
 def test_no_frame_has_a_button_for_an_item_that_has_gone(loop_before):
@@ -125,59 +125,59 @@ def test_no_frame_has_a_button_for_an_item_that_has_gone(loop_before):
         gone = len(bag) == 16 and bag[0]["id"] not in after["items"]
         return gone and after["tick"] > before["tick"] and bag[0]["kind"] != "health_potion"
 
-    with loop_before(loses_gear) as page:
-        page.evaluate("""window.seen = new Set(), new MutationObserver(() => {
-            for (const {title} of document.querySelectorAll(".actions button")) seen.add(title);
-        }).observe(document.querySelector(".actions"), {childList: true, subtree: true})""")
-        press(page, "Space")
-        expect(page.locator(".log")).to_contain_text("Bag full")
-        assert not [title for title in page.evaluate("[...seen]") if title.startswith("Equip ")]
+    page = loop_before(loses_gear)
+    page.evaluate("""window.seen = new Set(), new MutationObserver(() => {
+        for (const {title} of document.querySelectorAll(".actions button")) seen.add(title);
+    }).observe(document.querySelector(".actions"), {childList: true, subtree: true})""")
+    press(page, "Space")
+    expect(page.locator(".log")).to_contain_text("Bag full")
+    assert not [title for title in page.evaluate("[...seen]") if title.startswith("Equip ")]
 
 
 def test_controls_keep_their_places_and_the_focus(loop_before):
-    with loop_before(lambda before, _: slot(before, "bag") and slot(before, "hand")) as page:
-        focused = page.get_by_role("region", name="Hand").get_by_role("button").first
-        focused.focus()
-        places = page.evaluate(BOXES)
-        for _ in range(60):
-            press(page, "g" if stat(page, "Phase").inner_text() == "castle" else ".")
-            now = page.evaluate(BOXES)
-            assert now == {mark: places.get(mark, box) for mark, box in now.items()}
-            places |= now
-        assert held(page, "Hand") > 3
-        expect(focused).to_be_focused()
+    page = loop_before(lambda before, _: slot(before, "bag") and slot(before, "hand"))
+    focused = page.get_by_role("region", name="Hand").get_by_role("button").first
+    focused.focus()
+    places = page.evaluate(BOXES)
+    for _ in range(60):
+        press(page, "g" if stat(page, "Phase").inner_text() == "castle" else ".")
+        now = page.evaluate(BOXES)
+        assert now == {mark: places.get(mark, box) for mark, box in now.items()}
+        places |= now
+    assert held(page, "Hand") > 3
+    expect(focused).to_be_focused()
 
 
 def test_a_double_click_sells_one_and_cannot_answer_the_question_of_a_purchase(loop_before):
-    with loop_before(shops_with_a_full_bag) as page:
-        gold = stat(page, "Gold").inner_text()
-        click(page, button(page, "Buy sword"))
-        expect(page.get_by_role("dialog")).to_contain_text("Buy sword")
-        box = button(page, "Go ahead").bounding_box()
-        page.mouse.move(box["x"] + 5, box["y"] + 5)
-        page.mouse.down(click_count=2)
-        page.mouse.up(click_count=2)
-        press(page, "n")
-        expect(stat(page, "Gold")).to_have_text(gold)
-        bag = page.get_by_role("region", name="Bag")
-        for left in range(15, 11, -1):
-            bag.get_by_role("button", name="Sell").first.dblclick()
-            settle(page)
-            assert held(page, "Bag") == left
-        button(page, "Buy sword").dblclick()
+    page = loop_before(shops_with_a_full_bag)
+    gold = stat(page, "Gold").inner_text()
+    click(page, button(page, "Buy sword"))
+    expect(page.get_by_role("dialog")).to_contain_text("Buy sword")
+    box = button(page, "Go ahead").bounding_box()
+    page.mouse.move(box["x"] + 5, box["y"] + 5)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    press(page, "n")
+    expect(stat(page, "Gold")).to_have_text(gold)
+    bag = page.get_by_role("region", name="Bag")
+    for left in range(15, 11, -1):
+        bag.get_by_role("button", name="Sell").first.dblclick()
         settle(page)
-        assert held(page, "Bag") == 13
+        assert held(page, "Bag") == left
+    button(page, "Buy sword").dblclick()
+    settle(page)
+    assert held(page, "Bag") == 13
 
 
 def test_a_late_click_on_an_item_that_has_gone_hits_nothing(loop_before):
-    with loop_before(loses_the_last_of_a_kind("bag")) as page:
-        box = row_that_goes_next(page, "Bag").get_by_role("button").first.bounding_box()
-        page.mouse.move(box["x"] + 5, box["y"] + 5)
-        press(page, ".")
-        seq = page.locator(".run").get_attribute("data-seq")
-        page.mouse.click(box["x"] + 5, box["y"] + 5)
-        settle(page)
-        expect(page.locator(".run")).to_have_attribute("data-seq", seq)
+    page = loop_before(loses_the_last_of_a_kind("bag"))
+    box = row_that_goes_next(page, "Bag").get_by_role("button").first.bounding_box()
+    page.mouse.move(box["x"] + 5, box["y"] + 5)
+    press(page, ".")
+    seq = page.locator(".run").get_attribute("data-seq")
+    page.mouse.click(box["x"] + 5, box["y"] + 5)
+    settle(page)
+    expect(page.locator(".run")).to_have_attribute("data-seq", seq)
 
 
 def test_a_double_click_drinks_one_potion_and_takes_one_step(page, server):
@@ -191,25 +191,24 @@ def test_a_double_click_drinks_one_potion_and_takes_one_step(page, server):
     expect(dungeon_cell(page, 5, 0)).to_have_text("@")
 
 
-def test_a_double_tap_is_one_action_but_two_moves(chromium, server):
+def test_a_double_tap_is_one_action_but_two_moves(phone, server):
     def double_tap(target):
         box = target.bounding_box()
         # The times are given, so that a slow machine makes the same gesture.
-        session, start = page.context.new_cdp_session(page), time.time()
+        session, start = phone.context.new_cdp_session(phone), time.time()
         for index, kind in enumerate(["touchStart", "touchEnd"] * 2):
             points = [{"x": box["x"] + 20, "y": box["y"] + 20}] * (kind == "touchStart")
             touch = {"type": kind, "touchPoints": points, "timestamp": start + index * 0.05}
             session.send("Input.dispatchTouchEvent", touch)
-        settle(page)
+        settle(phone)
 
-    with open_page(chromium, PHONE) as page:
-        start_dungeon(page, server, "@....>")
-        double_tap(button(page, "Move right"))
-        expect(stat(page, "Tick")).to_have_text("2")
-        double_tap(button(page, "Wait"))
-        press(page, RIGHT)
-        expect(dungeon_cell(page, 3, 0)).to_have_text("@")
-        expect(stat(page, "Tick")).to_have_text("4")
+    start_dungeon(phone, server, "@....>")
+    double_tap(button(phone, "Move right"))
+    expect(stat(phone, "Tick")).to_have_text("2")
+    double_tap(button(phone, "Wait"))
+    press(phone, RIGHT)
+    expect(dungeon_cell(phone, 3, 0)).to_have_text("@")
+    expect(stat(phone, "Tick")).to_have_text("4")
 
 
 # Taps as a browser sends them that does not count them. All are made before any is sent, so that
@@ -221,14 +220,13 @@ UNCOUNTED_TAPS = """(target, count) => Array.from({ length: count }, () => [
 ]).flat().forEach((event) => target.dispatchEvent(event))"""
 
 
-def test_steady_tapping_counts_once_for_each_double_tap(chromium, server):
-    with open_page(chromium, PHONE) as page:
-        start_dungeon(page, server, "@....>")
-        button(page, "Wait").evaluate(UNCOUNTED_TAPS, 6)
-        settle(page)
-        press(page, RIGHT)
-        expect(dungeon_cell(page, 1, 0)).to_have_text("@")
-        expect(stat(page, "Tick")).to_have_text("4")
+def test_steady_tapping_counts_once_for_each_double_tap(phone, server):
+    start_dungeon(phone, server, "@....>")
+    button(phone, "Wait").evaluate(UNCOUNTED_TAPS, 6)
+    settle(phone)
+    press(phone, RIGHT)
+    expect(dungeon_cell(phone, 1, 0)).to_have_text("@")
+    expect(stat(phone, "Tick")).to_have_text("4")
 
 
 def test_a_question_is_asked_for_an_aimed_action_too(chromium, server):

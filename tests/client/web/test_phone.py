@@ -5,19 +5,14 @@ from playwright.sync_api import expect
 
 from tests.client.web.maps import LEFT, RIGHT, SWEEPER_SEED, TO_THE_MERCHANT, start_dungeon
 from tests.client.web.steps import abandon
-from tests.support import example_game
 from tests.support.browser import (
-    PHONE,
-    PHONE_SIDEWAYS,
     button,
     cell,
-    open_page,
     press,
     settle,
     start_run,
     visit,
 )
-from tests.support.server import ServerProcess
 from tests.support.wire import Wire
 
 GAMES = ["loop", "dungeon", "sweeper", "lights"]
@@ -43,16 +38,9 @@ FAULTS = """([selector, least]) => [...document.querySelectorAll(selector)]
     })"""
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    env = example_game.install(tmp_path_factory.mktemp("lights"))
-    with ServerProcess(tmp_path_factory.mktemp("server"), env=env) as process:
-        yield process
-
-
-@pytest.fixture(scope="module", params=[PHONE, PHONE_SIDEWAYS], ids=["upright", "sideways"])
-def page(request, chromium, server):
-    with open_page(chromium, request.param) as page:
+@pytest.fixture(params=["upright", "sideways"])
+def page(request, borrow_page):
+    with borrow_page(request.param) as page:
         yield page
 
 

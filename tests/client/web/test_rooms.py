@@ -1,21 +1,11 @@
 """Getting into a room, and what can be done there before a match."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.steps import fits, hand_over, link
 from tests.support.browser import FAR_HOST, PHONE, button, open_page, visit
-from tests.support.server import ServerProcess
 from tests.support.wire import Wire
 from tickhold_client.terminal.seats import seat_colour
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("server")
-    (folder / "settings.toml").write_text('allowed_origins = ["*"]')
-    with ServerProcess(folder / "data", "--config", folder / "settings.toml") as process:
-        yield process
 
 
 def member(page, name):
@@ -29,7 +19,7 @@ def test_a_newcomer_on_a_phone_follows_a_link_chats_mutes_and_is_kicked(chromium
             host.ok("say", text=text)
         address = f"http://{FAR_HOST}:{server.http_port}/#/join/{code}"
         page.goto(address.lower())
-        page.get_by_label("Your name").fill("Zoë")
+        page.get_by_label("Your name").fill("Chloë")
         page.keyboard.press("Enter")
         lines = page.get_by_role("log").locator("p > bdi")
         expect(lines).to_have_text(["<b>bold</b>", r"a\u{202e}b\u{a}c", "\uff37" * 300])
@@ -42,7 +32,7 @@ def test_a_newcomer_on_a_phone_follows_a_link_chats_mutes_and_is_kicked(chromium
         button(page, "Copy link").tap()
         page.get_by_label("Message", exact=True).press("Control+v")
         page.keyboard.press("Enter")
-        while (line := host.until("chat"))["player"] != "Zoë":
+        while (line := host.until("chat"))["player"] != "Chloë":
             pass
         assert line["text"] == address
 
@@ -56,24 +46,25 @@ def test_a_newcomer_on_a_phone_follows_a_link_chats_mutes_and_is_kicked(chromium
         button(page, "Unmute").click()
         expect(lines).to_have_count(4)
 
-        host.ok("kick", player="Zoë")
+        host.ok("kick", player="Chloë")
         expect(page.locator(".notice").first).to_contain_text("The host has removed you")
         page.reload()
         expect(page.get_by_role("heading", name="You cannot join that room")).to_be_visible()
 
 
-def test_hosting_the_lists_a_pasted_link_and_a_quick_match(page, server):
-    with Wire(server).register("ada") as ada, Wire(server).register("bea") as bea:
-        code = bea.ok("host", game="dungeon", kind="race", public=True)["room"]
+def test_hosting_the_lists_a_pasted_link_and_a_quick_match(signed_out_page, server):
+    page = signed_out_page
+    with Wire(server).register("ada") as ada, Wire(server).register("bob") as bob:
+        code = bob.ok("host", game="dungeon", kind="race", public=True)["room"]
         visit(page, server, "together")
         expect(page.get_by_label("Public rooms")).to_contain_text(f"{code}1 of 8")
         hand_over(page, server, ada)
         link(page, "Play together").click()
         page.get_by_label("code or link").fill(f"{server.http_url}/#/join/{code}")
         button(page, "Join").click()
-        expect(member(page, "bea")).to_contain_text("host")
+        expect(member(page, "bob")).to_contain_text("host")
         page.keyboard.press("r")
-        expect(page.get_by_text("Waiting for bea to be ready.")).to_be_visible()
+        expect(page.get_by_text("Waiting for bob to be ready.")).to_be_visible()
         button(page, "Leave").click()
         button(page.get_by_label("Dungeon"), "Quick race").click()
         expect(page.locator("h1")).to_contain_text(code)
@@ -84,15 +75,16 @@ def test_hosting_the_lists_a_pasted_link_and_a_quick_match(page, server):
         page.get_by_label("Most players").select_option("3")
         button(page, "Open the room").click()
         expect(page.locator(".room header")).to_contain_text("Council")
-        bea.ok("join", room=page.locator("h1 code").inner_text())
-        room = bea.pushes[-1]
+        bob.ok("join", room=page.locator("h1 code").inner_text())
+        room = bob.pushes[-1]
         assert (room["kind"], room["size"], room["turn_seconds"]) == ("shared", 3, 60)
-        button(page, "Kick bea").click()
+        button(page, "Kick bob").click()
         page.keyboard.press("y")
-        assert bea.until("parted")["reason"] == "kicked"
+        assert bob.until("parted")["reason"] == "kicked"
 
 
-def test_a_ready_member_who_is_offline_is_waited_for(page, server):
+def test_a_ready_member_who_is_offline_is_waited_for(signed_out_page, server):
+    page = signed_out_page
     with Wire(server).register("gone") as gone:
         code = gone.ok("host", game="dungeon", kind="race")["room"]
         gone.ok("ready", ready=True)

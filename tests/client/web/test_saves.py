@@ -2,11 +2,11 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
 from tests.client.web.steps import hand_over, link
-from tests.support import browser
 from tests.support.browser import (
     button,
     drawn_map,
@@ -22,8 +22,9 @@ from tests.support.wire import Wire
 CORRIDOR = dungeon("@......>")
 
 
-# A browser that holds no account yet.
-page = browser.page
+@pytest.fixture
+def page(signed_out_page):
+    return signed_out_page
 
 
 def test_a_run_saved_over_tcp_continues_in_the_page_and_back(page, server):
@@ -76,7 +77,8 @@ def test_continue_finds_its_run_behind_a_full_page_of_finished_ones(page, server
         expect(page.locator(".continue")).to_contain_text("Dungeon · Untitled map")
 
 
-def test_a_move_whose_answer_is_lost_is_made_once(page, server):
+def test_a_move_whose_answer_is_lost_is_made_once(new_page, server):
+    page = new_page
     acts = []
 
     def relay(near):
@@ -107,7 +109,8 @@ def test_a_move_whose_answer_is_lost_is_made_once(page, server):
     assert "..@....>" in drawn_map(page)
 
 
-def test_play_goes_on_after_the_server_is_killed(page, tmp_path):
+def test_play_goes_on_after_the_server_is_killed(new_page, tmp_path):
+    page = new_page
     with ServerProcess(tmp_path) as server:
         start_run(page, server, "dungeon", map_file=CORRIDOR.encode())
         run = run_id(page)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.client.web.maps import dungeon
 from tests.client.web.steps import finish, from_menu, hand_over, link
-from tests.support.browser import button, open_page, press, settle, visit
+from tests.support.browser import button, press, settle, visit
 from tests.support.wire import Wire
 
 DIRECTIONS = {"U": "Up", "D": "Down", "L": "Left", "R": "Right"}
@@ -19,10 +19,9 @@ def wire(server):
 
 
 @pytest.fixture
-def page(chromium, server, wire):
-    with open_page(chromium) as page:
-        hand_over(page, server, wire)
-        yield page
+def page(signed_out_page, server, wire):
+    hand_over(signed_out_page, server, wire)
+    return signed_out_page
 
 
 def second_click(page, target):

@@ -4,10 +4,7 @@ from playwright.sync_api import expect
 
 from tests.client.web.maps import LEFT, RIGHT, start_dungeon
 from tests.client.web.test_again import next_run
-from tests.support import browser
 from tests.support.browser import button, drawn_map, press, settle, start_run
-
-page = browser.page
 
 
 def test_undo_says_once_that_the_run_is_unranked(page, server):
