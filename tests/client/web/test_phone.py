@@ -4,13 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.maps import LEFT, RIGHT, SWEEPER_SEED, TO_THE_MERCHANT, start_dungeon
-from tests.client.web.steps import abandon
+from tests.client.web.steps import abandon, forget_accounts
 from tests.support.browser import (
     button,
     cell,
     press,
     settle,
     start_run,
+    take_over,
     visit,
 )
 from tests.support.wire import Wire
@@ -59,6 +60,16 @@ def assert_all_in_sight(page):
     assert min(board["width"], board["height"]) >= 5 * 44
 
 
+def start_after(page, server, game, keys):
+    """Open a run in which a wire has done what these keys do, which is faster than the page."""
+    forget_accounts(page, server)
+    with Wire(server).register() as wire:
+        run = wire.ok("new", game=game, seed="1", paused=game == "loop")["run"]
+        for key in keys:
+            wire.ok(**REQUESTS[key])
+        take_over(page, server, wire, run)
+
+
 def tap(page, target):
     target.tap()
     settle(page)
@@ -66,8 +77,9 @@ def tap(page, target):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_player_sees_everything_at_once(page, server, game):
-    start_run(page, server, game, seed="1")
-    press(page, *OPENINGS[game])
+    *earlier, last = OPENINGS[game]
+    start_after(page, server, game, earlier)
+    press(page, last)
     assert_all_in_sight(page)
 
 
@@ -82,9 +94,10 @@ def test_so_does_a_spectator_and_one_who_replays(page, server, game):
         expect(page.locator(".run")).to_have_attribute("data-seq", str(wire.mirror.seq))
         assert_all_in_sight(page)
         wire.ok("abandon")
-    visit(page, server, f"replay/{run}")
+    skipped = max(0, len(OPENINGS[game]) - 4)
+    visit(page, server, f"replay/{run}?at={skipped}")
     expect(page.locator(".badges")).to_contain_text("replay")
-    press(page, *[RIGHT] * len(OPENINGS[game]))
+    press(page, *[RIGHT] * (len(OPENINGS[game]) - skipped))
     assert_all_in_sight(page)
 
 
@@ -126,8 +139,7 @@ def test_a_far_tile_can_be_flagged(page, server):
 
 
 def test_a_far_site_can_be_built_on_while_the_hero_walks(page, server):
-    start_run(page, server, "loop", seed="1")
-    press(page, *"." * 30)
+    start_after(page, server, "loop", OPENINGS["loop"])
     tap(page, button(page, "Items"))
     tap(page, page.locator("[data-slot=hand] button").first)
     expect(page.locator(".slots")).to_be_hidden()
