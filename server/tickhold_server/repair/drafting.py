@@ -8,7 +8,7 @@ import msgspec
 
 from tickhold_server.repair.findings import Findings
 from tickhold_server.repair.reading import last_tails, readable_rows
-from tickhold_server.store import DamageError, Transaction, schema
+from tickhold_server.store import DamageError, Transaction, schema, tails
 from tickhold_server.store.compression import decompress
 from tickhold_server.store.copying import in_pieces, version_to_copy
 from tickhold_server.store.database import BadValueError, Row
@@ -84,7 +84,8 @@ class Draft:
         elif table == "legends":
             msgspec.msgpack.decode(row["data"], type=dict)
         elif table == "tails":
-            before, last, has_view = seqs_of_tail(row["recording"])
+            recording = tails.unpack(row["recording"], row.get("compressed", 0))
+            before, last, has_view = seqs_of_tail(recording)
             if last != row["last_seq"] or not fits_patches(row["journal"], last - before):
                 raise DamageError("the tail does not fit its row")
             self.tails[row["run"], last] = before, has_view

@@ -65,7 +65,8 @@ def write(tx: Transaction, batch: list[Progress], now: int) -> set[str]:
         standing = (each.acts, each.tick, at, each.speed, each.summary)
         is_tail = each.recording and not each.checkpoint
         if is_tail:
-            new_tails.append((each.run, each.seq, each.journal, each.recording, *standing))
+            recording, compressed = tails.pack(tx, each.recording)
+            new_tails.append((each.run, each.seq, each.journal, recording, *standing, compressed))
         if not is_tail or each.run in rows_due:
             new_rows.append((each.run, each.seq, *standing, each.played_by))
     for values, parameters in in_bulk(new_tails):

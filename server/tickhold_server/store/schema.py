@@ -335,7 +335,9 @@ ALTER TABLE tails ADD COLUMN acts BIGINT;
 ALTER TABLE tails ADD COLUMN tick BIGINT;
 ALTER TABLE tails ADD COLUMN saved_at BIGINT;
 ALTER TABLE tails ADD COLUMN speed INTEGER;
-ALTER TABLE tails ADD COLUMN summary TEXT
+ALTER TABLE tails ADD COLUMN summary TEXT;
+-- Whether `recording` is compressed with Zstandard.
+ALTER TABLE tails ADD COLUMN compressed INTEGER NOT NULL DEFAULT 0
 """
 
 # The nth script takes a store from version n - 1 to n. A released script never changes.

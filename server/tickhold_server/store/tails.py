@@ -5,7 +5,11 @@ in `runs` catches up at a checkpoint, and with the first tail after one, which s
 there were tails.
 """
 
-from tickhold_server.store.database import Transaction
+from tickhold_server.store.compression import compress, decompress
+from tickhold_server.store.database import DamageError, Transaction
+
+# A shorter recording would hardly shrink.
+_LEAST_BYTES_TO_COMPRESS = 256
 
 # These are for a query of `runs r`.
 LAST_SEQ = "(SELECT MAX(last_seq) FROM tails WHERE run = r.id)"
@@ -23,14 +27,39 @@ def journal(tx: Transaction, run_id: str) -> bytes:
     return tx.joined("SELECT journal AS part FROM tails WHERE run = ? ORDER BY last_seq", run_id)
 
 
+def pack(tx: Transaction, recording: bytes) -> tuple[bytes, int]:
+    """A tail's `recording` and `compressed`.
+
+    A cluster runs out of its database's log first, and a lone server out of CPU.
+    """
+    if tx.shared and len(recording) >= _LEAST_BYTES_TO_COMPRESS:
+        return compress(recording), 1
+    return recording, 0
+
+
+def unpack(recording: bytes, compressed: int) -> bytes:
+    try:
+        return decompress(recording) if compressed else recording
+    except ValueError as error:
+        raise DamageError("this run's recording is damaged") from error
+
+
 def open_chunk(tx: Transaction, run_id: str) -> bytes:
+    # SQLite has compressed tails only if they were copied from a cluster.
+    if tx.shared or tx.row("SELECT 1 FROM tails WHERE run = ? AND compressed = 1", run_id):
+        return _recording_after(tx, run_id, 0)
     return tx.joined("SELECT recording AS part FROM tails WHERE run = ? ORDER BY last_seq", run_id)
 
 
 def patches_after(tx: Transaction, run_id: str, seq: int) -> bytes:
     """The rest of the open chunk, if a write to it ended at `seq`. It holds no view."""
-    tails = tx.rows(
-        "SELECT last_seq, recording FROM tails WHERE run = ? AND last_seq >= ? ORDER BY last_seq",
+    has_ended = tx.row("SELECT 1 FROM tails WHERE run = ? AND last_seq = ?", run_id, seq)
+    return _recording_after(tx, run_id, seq) if has_ended else b""
+
+
+def _recording_after(tx: Transaction, run_id: str, seq: int) -> bytes:
+    rows = tx.rows(
+        "SELECT recording, compressed FROM tails WHERE run = ? AND last_seq > ? ORDER BY last_seq",
         *(run_id, seq),
     )
-    return b"".join(part for _, part in tails[1:]) if tails and tails[0][0] == seq else b""
+    return b"".join(unpack(*row) for row in rows)

@@ -15,6 +15,7 @@ from tickhold_server.store import (
     ownership,
     schema,
     seats,
+    tails,
 )
 from tickhold_server.store.copying import copy_store
 from tickhold_server.store.membership import Joiner
@@ -72,6 +73,20 @@ def test_a_copy_has_every_row_and_no_owners(shelf, target):
     assert all(counts.values())
     shelf.write(ownership.release, run.id, run.fence)
     assert Shelf(target).contents() == shelf.contents()
+
+
+def test_long_and_short_tails_go_on_in_the_other_engine(shelf, target):
+    run, parts = shelf.start(shelf.account()), [b"long" * 99, b"short", b"longer" * 99, b"end"]
+    for seq, part in enumerate(parts[:2]):
+        shelf.store(news(run, seq + 1, from_seq=seq, recording=part))
+    copy_store(shelf.database, target)
+    copy = Shelf(target)
+    for seq, part in enumerate(parts[2:], 2):
+        copy.store(news(run, seq + 1, from_seq=seq, recording=part))
+    assert copy.read(tails.open_chunk, run.id) == b"".join(parts)
+    assert copy.read(tails.patches_after, run.id, 1) == b"".join(parts[1:])
+    # One of the two long ones was written by PostgreSQL.
+    assert target.rows("SELECT COUNT(*) FROM tails WHERE LENGTH(recording) > 99") == [(1,)]
 
 
 def test_a_store_that_nobody_joined_gives_way(shelf, target):
