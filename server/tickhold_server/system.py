@@ -93,6 +93,17 @@ def file_limit() -> float:
     return _WINDOWS_SOCKETS
 
 
+def let_other_threads_go_first() -> None:
+    """Linux then lets this thread wake without taking the processor from another.
+
+    Otherwise it takes the reactor's each time that it is handed the interpreter lock. A lower
+    priority would do more, but on a busy machine the thread would stand still with that lock.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def on_stop_signal(handler: Callable[[], None]) -> None:
     """On Windows, Ctrl-C, Ctrl-Break and closing the console call it on another thread."""
     for number in (signal.SIGTERM, signal.SIGINT):

@@ -1,13 +1,13 @@
 """How a player fares beside badly behaved clients, and how long a full server takes to stop.
 
-python -m tests.benchmarks.pressure [stop | CASE ...]
+python -m tests.benchmarks.pressure [--seconds N] [--transport NAME] [stop | CASE ...]
 """
 
+import argparse
 import asyncio
 import multiprocessing
 import os
 import sqlite3
-import sys
 import tempfile
 import threading
 import time
@@ -30,7 +30,7 @@ from tests.support.server import ServerProcess
 from tickhold_client.load import Plan, drive
 
 AT_ONCE, ONE_ADDRESS = 4, 63
-SECONDS = 5
+SECONDS, SECONDS_BEFORE_STOP = 10, 5
 # Players who together make 100 Sweeper moves a second.
 PLAYERS, RATE = 10, 10
 WORLDS = 2000
@@ -85,60 +85,60 @@ def resuming(server):
         working.result()
 
 
-def beside(server, work):
-    """The players' p50 and p99 to `ok` and the slowest `resume`, in ms, and the most memory."""
+def beside(server, work, seconds):
+    """The players' waits for `ok` and the slowest `resume`, in ms, and the most memory."""
     plan = Plan(
         address=server.address,
         game="sweeper",
         bots=PLAYERS,
         rate=RATE,
-        seconds=SECONDS,
+        seconds=seconds,
         warm_up=1,
         keep=True,
     )
     with elsewhere(work), resuming(server) as resumes:
         waits = asyncio.run(drive(plan)).action_to_ok
-    seconds = waits.percentile(50), waits.percentile(99), max(resumes)
-    return [*(1000 * each for each in seconds), peak_memory(server) / MIB]
+    times = *map(waits.percentile, (50, 99, 100)), max(resumes)
+    return [*(1000 * each for each in times), peak_memory(server) / MIB]
 
 
-def beside_bad_clients(behaviour, transport):
+def beside_bad_clients(behaviour, transport, seconds):
     count = ONE_ADDRESS if behaviour in (holds_large_maps, ticks_towers) else AT_ONCE
 
     def work(over):
         with misbehaving([behaviour] * count, partial(transport, server)):
-            over.wait(10 * SECONDS)
+            over.wait(seconds + 60)
 
     with scratch_server() as server:
-        return beside(server, work)
+        return beside(server, work, seconds)
 
 
-def beside_chore(chore):
+def beside_chore(chore, seconds):
     def work(over):
         over.wait(2)
         do()
 
     with scratch_server() as server:
         do = chore(server)
-        return beside(server, work)
+        return beside(server, work, seconds)
 
 
 def nobody(client, over):
     over.wait()
 
 
-def print_waits(names):
-    print("Other players' waits in ms, at the worst of the transports. Target: 50 at p99, 400 MiB.")
-    print(f"\n{'':24}{'p50':>8}{'p99':>8}{'resume':>8}{'MiB':>8}")
+def print_waits(names, transports, seconds):
+    print("Other players' waits in ms, at the worst of the transports.")
+    print(f"\n{'':24}{'p50':>8}{'p99':>8}{'worst':>8}{'resume':>8}{'MiB':>8}")
     for case in [nobody, *BEHAVIOURS, *CHORES]:
         if names and case.__name__ not in names:
             continue
         if case in CHORES:
-            figures = beside_chore(case)
+            figures = beside_chore(case, seconds)
         else:
-            transports = [t for t in TRANSPORTS.values() if (case, t) != (floods_frames, Tcp)]
-            each = [beside_bad_clients(case, transport) for transport in transports]
-            figures = map(max, *each)
+            fitting = [each for each in transports if (case, each) != (floods_frames, Tcp)]
+            rows = [beside_bad_clients(case, transport, seconds) for transport in fitting]
+            figures = map(max, zip(*rows, strict=True))
         print(f"{case.__name__:24}{''.join(f'{figure:8.0f}' for figure in figures)}", flush=True)
 
 
@@ -152,7 +152,7 @@ def print_stop():
             )
     print(
         f"SIGTERM with {figures.playing:,} live Loop worlds: exit {server.process.returncode} after"
-        f" {seconds:.2f} s, {saved:,} saved. Target: 5 s."
+        f" {seconds:.2f} s, {saved:,} saved."
     )
 
 
@@ -164,15 +164,21 @@ async def _stop_under_load(server):
 
     # The bots neither read nor close meanwhile, so the server waits for them as long as it will.
     took = []
-    plan = Plan(address=server.address, bots=WORLDS, seconds=SECONDS, keep=True)
+    plan = Plan(address=server.address, bots=WORLDS, seconds=SECONDS_BEFORE_STOP, keep=True)
     figures = await drive(plan, on_end=lambda: took.append(stop()))
     return took[0], figures
 
 
 def main():
-    names = sys.argv[1:]
+    parser = argparse.ArgumentParser()
+    parser.add_argument("names", nargs="*", metavar="CASE")
+    parser.add_argument("--seconds", type=float, default=SECONDS)
+    parser.add_argument("--transport", choices=TRANSPORTS)
+    options = parser.parse_args()
+    names = options.names
+    transports = [TRANSPORTS[options.transport]] if options.transport else TRANSPORTS.values()
     if names != ["stop"]:
-        print_waits(names)
+        print_waits(names, transports, options.seconds)
     if not names or "stop" in names:
         print_stop()
 

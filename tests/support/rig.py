@@ -87,6 +87,7 @@ class Rig:
             store=Store(self.database, self.disk),
             catalogue=Catalogue(games or {"tally": Tally, "abacus": Abacus, "club": Club}),
             builder=self._threads,
+            large_builder=self._threads,
             limits=settings.limits,
         )
         prepare(self.database, self.services.catalogue.legends(), self.services.calendar.now())

@@ -123,10 +123,14 @@ def _check_part(view: View, name: str, entry_id: str | None = None) -> None:
         return
     if name not in view:
         raise ContractError(_REQUIRED, "view()", name)
-    if entry_id is None:
-        _check_shape(view[name], _PARTS[name], "view()", name)
-    elif entry_id in view[name]:
-        _check_shape(view[name][entry_id], _ENTRIES[name], "view()", name, entry_id)
+    part = view[name]
+    if name not in _ENTRIES or not isinstance(part, dict):
+        _check_shape(part, _PARTS[name], "view()", name)
+        return
+    # One by one, since a single call for a large map's would hold up every other thread.
+    for each in part if entry_id is None else [entry_id]:
+        if each in part:
+            _check_shape(part[each], _ENTRIES[name], "view()", name, each)
 
 
 def check_events(events: list[Event], where: str) -> None:
@@ -167,8 +171,9 @@ def check_snapshot(snapshot: Snapshot) -> bytes:
     """The snapshot, encoded. One that could not be read again must not replace a good save."""
     try:
         encoded = encode(snapshot)
-        # Each list is dropped as it is read, or a large map's would set off the collector.
-        outline = msgpack.unpackb(encoded, use_list=False, list_hook=len)
+        # Each list is dropped as it is read, or a large map's would set off the collector. A hook
+        # in Python also lets other threads run meanwhile.
+        outline = msgpack.unpackb(encoded, use_list=False, list_hook=lambda _: None)
     except _UNSENDABLE as error:
         raise ContractError(f"It must survive msgpack ({error})", "snapshot()") from None
     if not isinstance(outline, dict):

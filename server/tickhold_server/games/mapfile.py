@@ -150,12 +150,12 @@ def read_document(text: str) -> Entry:
         raise BadMap("The map file is empty.")
     try:
         try:
-            return Entry(json.loads(text, strict=False))
+            return _parsed(text)
         except json.JSONDecodeError as error:
             if not text.startswith(tuple("/,]}\xa0"), error.pos):
                 raise
             text = _blanked(_TRAILING_COMMA, _blanked(_COMMENT, text.replace("\xa0", " ")))
-            return Entry(json.loads(text, strict=False))
+            return _parsed(text)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise BadMap(
@@ -165,6 +165,11 @@ def read_document(text: str) -> Entry:
         raise BadMap("The map is nested too deeply.") from error
     except ValueError as error:
         raise BadMap("The map holds a number with thousands of digits.") from error
+
+
+def _parsed(text: str) -> Entry:
+    # Other threads can run only while Python code does, which the hook is.
+    return Entry(json.loads(text, strict=False, object_hook=lambda fields: fields))
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:

@@ -13,6 +13,7 @@ from tickhold_server.net.outbox import Output
 from tickhold_server.net.server import Server
 from tickhold_server.net.web_address import Reached
 from tickhold_server.scheduling.shares import Payer
+from tickhold_server.scheduling.stalls import Stalls
 from tickhold_server.store.accounts import Account
 from tickhold_server.worlds.following import Follower
 from tickhold_server.worlds.persistence import Persistence
@@ -37,6 +38,7 @@ class Session:
         self.yield_if_due = yield_if_due
         self.account: Account | None = None
         self.payer = self._find_payer()
+        self.stalls = Stalls(server.services.clock)
         self.token: str | None = None
         self.source: Source | None = None
         # The code of the room that it hears.

@@ -7,6 +7,9 @@ from tickhold_server.net.session import Session
 
 # The longest that one connection is served at a stretch, give or take a request.
 SLICE_SECONDS = 0.002
+# A debt that is still within a share. A slice also lasts while another thread has the interpreter
+# lock, which must not put a modest player in the queue.
+_FREE_DEBT = 0.025
 
 
 class SliceState(Enum):
@@ -39,7 +42,7 @@ class TimeSlicer:
         return self.state is not RUNNING or now >= self._ends_at
 
     def run_or_queue(self) -> None:
-        if self._session.payer.requests.debt(self._clock.seconds()) < SLICE_SECONDS:
+        if self._session.payer.requests.debt(self._clock.seconds()) < _FREE_DEBT:
             self._run(within_share=True)
         else:
             self.queue()
@@ -48,7 +51,18 @@ class TimeSlicer:
     def queue(self) -> None:
         if self.state is IDLE:
             self.state = QUEUED
-            self._session.server.fair_queue.wait(self._run, self._session.payer.requests)
+            self._wait_for_turn()
+
+    def _wait_for_turn(self) -> None:
+        self._session.server.fair_queue.wait(self._take_turn, self._session.payer.requests)
+
+    def _take_turn(self) -> None:
+        session = self._session
+        if (seconds := session.stalls.seconds_to_wait()) and len(session.server.host.worlds) > 1:
+            self._clock.callLater(seconds, self._wait_for_turn)
+            return
+        with session.stalls.charged_to(session.payer.stalls):
+            self._run()
 
     def _run(self, *, within_share: bool = False) -> None:
         session, started = self._session, self._clock.seconds()

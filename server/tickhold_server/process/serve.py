@@ -31,6 +31,9 @@ from tickhold_server.worlds.services import Services
 
 log = logging.getLogger(__name__)
 
+# A large map also holds up the reactor and the store, which is not in the time of its build.
+_LARGE_BUILD_REST = 11
+
 
 def serve(settings: Settings) -> int:
     """Serve until told to stop. The result is the exit status."""
@@ -84,6 +87,7 @@ def _assemble(reactor: Any, settings: Settings, catalogue: Catalogue) -> Server:
         store=_open_store(reactor, settings, catalogue),
         catalogue=catalogue,
         builder=FairWorker(reactor, "builder"),
+        large_builder=FairWorker(reactor, "large builder", _LARGE_BUILD_REST),
         limits=limits,
     )
     host, passwords = Host(services), Passwords(FairWorker(reactor, "passwords"))

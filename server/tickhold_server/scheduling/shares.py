@@ -9,38 +9,44 @@ from tickhold_server.scheduling.budget import Budget, JointBudget, TimeBudget
 # All that comes from one address gets this many shares, however many accounts it uses.
 SHARES_PER_ADDRESS = 4
 # For how many seconds somebody who has stopped asking for much may still go last.
-_LONGEST_REQUEST_DEBT, _LONGEST_TICK_DEBT, _LONGEST_JOB_DEBT = 2.0, 5.0, 60.0
+_LONGEST_REQUEST_DEBT, _LONGEST_TICK_DEBT, _LONGEST_JOB_DEBT = 3.0, 5.0, 60.0
+# Stalls get this part of a share. Nobody waits for them until the SDK gives up, at 15 s.
+_PART_FOR_STALLS, _LONGEST_STALL_DEBT = 0.125, 22.0
 
 
 class Share:
     """What has been used by an account, by an address, or by an address's visitors with none."""
 
-    __slots__ = ("free_memory", "jobs", "requests", "ticks")
+    __slots__ = ("free_memory", "jobs", "requests", "stalls", "ticks")
 
     def __init__(self, limits: Limits, size: int) -> None:
         time = limits.connection_share * size
         self.requests = TimeBudget(time, _LONGEST_REQUEST_DEBT)
+        self.stalls = TimeBudget(time * _PART_FOR_STALLS, _LONGEST_STALL_DEBT)
         self.ticks = TimeBudget(time, _LONGEST_TICK_DEBT)
         # Building maps and hashing passwords, which are done off the reactor.
         self.jobs = TimeBudget(time, _LONGEST_JOB_DEBT)
         self.free_memory = limits.share_memory_bytes * size
 
     def is_in_debt(self, now: float) -> bool:
-        return max(self.requests.paid_at, self.ticks.paid_at, self.jobs.paid_at) > now
+        budgets = (self.requests, self.stalls, self.ticks, self.jobs)
+        return any(budget.paid_at > now for budget in budgets)
 
 
 class Payer:
     """The shares that are charged together. All connections with the same ones have one payer."""
 
-    __slots__ = ("__weakref__", "jobs", "requests", "shares", "ticks")
+    __slots__ = ("__weakref__", "jobs", "requests", "shares", "stalls", "ticks")
 
     def __init__(self, own: Share, address: Share | None) -> None:
         self.shares = (own, address) if address else (own,)
         self.requests: Budget = own.requests
+        self.stalls: Budget = own.stalls
         self.ticks: Budget = own.ticks
         self.jobs: Budget = own.jobs
         if address:
             self.requests = JointBudget(own.requests, address.requests)
+            self.stalls = JointBudget(own.stalls, address.stalls)
             self.ticks = JointBudget(own.ticks, address.ticks)
             self.jobs = JointBudget(own.jobs, address.jobs)
 

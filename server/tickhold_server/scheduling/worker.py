@@ -15,7 +15,7 @@ from twisted.python.failure import Failure
 from tickhold_server import system
 from tickhold_server.scheduling.budget import Budget, TimeBudget
 from tickhold_server.scheduling.fair_order import FairOrder
-from tickhold_server.scheduling.rest import Rest
+from tickhold_server.scheduling.rest import USUAL_FACTOR, Rest
 
 _T = TypeVar("_T")
 
@@ -64,10 +64,12 @@ class ThreadWorker:
 class FairWorker(ThreadWorker):
     """For jobs that may be done in any order. Those of a payer in debt go last, with rests."""
 
-    def __init__(self, reactor: IReactorFromThreads, name: str) -> None:
+    def __init__(
+        self, reactor: IReactorFromThreads, name: str, rest_factor: float = USUAL_FACTOR
+    ) -> None:
         self._waiting: FairOrder[tuple[Callable[[], Any], Deferred[Any]]] = FairOrder()
         self._arrival = threading.Condition()
-        self._rest = Rest(_LONGEST_JOB)
+        self._rest = Rest(_LONGEST_JOB, rest_factor)
         super().__init__(reactor, name)
 
     def run(self, job: Callable[[], _T], *, urgent: bool = False) -> Deferred[_T]:
@@ -80,6 +82,10 @@ class FairWorker(ThreadWorker):
             self._arrival.notify()
         self._submit(self._do_next, urgent=False)
         return done
+
+    def _work(self) -> None:
+        system.let_other_threads_go_first()
+        super()._work()
 
     def _do_next(self) -> None:
         with self._arrival:

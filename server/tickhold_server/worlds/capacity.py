@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from enum import Enum, auto
 
-from tickhold_protocol import ErrorCode, RequestError, View, encode
+from tickhold_protocol import ErrorCode, RequestError
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.monitoring.logs import event
 from tickhold_server.scheduling.shares import Payer
@@ -16,19 +16,14 @@ from tickhold_server.worlds.world import World
 
 log = logging.getLogger(__name__)
 
-# A large Dungeon or Loop takes about this many bytes of memory for each of its encoded view,
-# and fewer for each of the tiles, which are plain text.
-_MEMORY_PER_VIEW_BYTE, _MEMORY_PER_TILE_BYTE = 20, 4
 # Every bundled map needs less, and those are bounded by the limit on connections.
 _FREE_MEMORY = 1024**2
 # How long the load takes to show that a run has closed. Until then another would close in vain.
 _LOAD_LAG_SECONDS = 1.0
 
 
-def affordable_memory(view: View, payer: Payer) -> int:
-    """What a world or a replay with this view costs, unless the payer has nothing left."""
-    tiles = len(encode(view.get("map")))
-    memory = tiles * _MEMORY_PER_TILE_BYTE + (len(encode(view)) - tiles) * _MEMORY_PER_VIEW_BYTE
+def affordable_memory(memory: int, payer: Payer) -> int:
+    """What a world or a replay of this size costs, unless the payer has nothing left."""
     if size := max(0, memory - _FREE_MEMORY):
         payer.check_memory()
     return size

@@ -54,27 +54,27 @@ class Host:
         """Seat a player in a new run, which has warnings. Without an account it is practice."""
         is_saved = account is not None
         self.capacity.check(player, is_saved=is_saved)
-        game, played, warnings = await plan.built(self.services, player.payer)
+        game, played, warnings = await plan.built(self.services, player.payer, is_saved=is_saved)
         now = self.services.calendar.now()
         run = plan.new_run(account, played, private=private, owner=self.id, now=now)
         self.capacity.check(player, is_saved=is_saved)
-        memory = affordable_memory(game.view, player.payer)
+        memory = affordable_memory(game.memory, player.payer)
         with failing_to_start(plan.entry):
             world = self._open(run, game, paused=paused)
             self.capacity.pay_memory(world, player.payer, memory)
-            await self._store_new(world, plan)
+            await self._store_new(world, plan, game.snapshot)
         if is_saved:
             self.capacity.make_room(player)
         world.seat(player, run.account, run.attachment)
         return run, warnings
 
-    async def _store_new(self, world: World, plan: Plan) -> None:
+    async def _store_new(self, world: World, plan: Plan, snapshot: bytes | None) -> None:
         run, persistence, quota = world.run, world.simulation.persistence, self.services.quota
         if persistence is None:
             world.unstored_map_file = plan.map_file
             return
         try:
-            first = persistence.first_progress()
+            first = persistence.first_progress(snapshot)
             await self.services.store.write(
                 ownership.create, run, plan.board, first, quota, plan.map_file
             )
@@ -171,7 +171,7 @@ class Host:
         try:
             game = await self._load(save)
             memory = (
-                affordable_memory(game.view, payer) if payer and run.id not in self.worlds else 0
+                affordable_memory(game.memory, payer) if payer and run.id not in self.worlds else 0
             )
             if game.unreplayed:
                 log.warning("The journal of run %s no longer replays: %s", run.id, game.unreplayed)
@@ -199,8 +199,9 @@ class Host:
 
     async def _load(self, save: Save) -> LoadedGame:
         entry = self.services.catalogue.entry(save.run.game)
+        builder = self.services.builder_for(save.data)
         try:
-            return await self.services.builder.run(lambda: load_save(entry.game, save))
+            return await builder.run(lambda: load_save(entry.game, save))
         except Exception as error:
             log.exception("The save of run %s cannot be opened", save.run.id)
             cause = f"this run's save cannot be opened ({printable(str(error), 120)})"

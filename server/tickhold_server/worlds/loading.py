@@ -1,11 +1,13 @@
 """Getting a game ready for a world, from a plan or a save. It is slow, so a thread does it."""
 
-from contextlib import suppress
+import gc
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager, suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tickhold_protocol import View
+from tickhold_protocol import View, encode
 from tickhold_server.games.checks import checked_diff
 from tickhold_server.games.contract import BaseGame
 from tickhold_server.store import StorageError
@@ -13,13 +15,19 @@ from tickhold_server.store.ownership import Save
 from tickhold_server.worlds.journal import replay_journal
 from tickhold_server.worlds.recording import RecordingReader
 from tickhold_server.worlds.runner import GameRunner
+from tickhold_server.worlds.services import is_large
 from tickhold_server.worlds.shared_runner import SharedRunner
+
+# A large Dungeon or Loop takes about this many bytes of memory for each of its encoded view,
+# and fewer for each of the tiles, which are plain text.
+_MEMORY_PER_VIEW_BYTE, _MEMORY_PER_TILE_BYTE = 20, 4
 
 
 class LoadedGame(Struct, frozen=True):
     runner: GameRunner
     # The game's view, checked whole.
     view: View
+    memory: int
     # The seq at which the save's snapshot was made.
     checkpoint_seq: int = 0
     # The view that the run's last seq stands for, if it has a recording that can be read.
@@ -28,20 +36,41 @@ class LoadedGame(Struct, frozen=True):
     unreplayed: str | None = None
     # In a shared run, where `view` is the public's.
     seat_views: tuple[View, ...] = ()
+    # That of a new run which is to be stored.
+    snapshot: bytes | None = None
+
+
+@contextmanager
+def collector_paused_for(file: Sized) -> Iterator[None]:
+    """Reading a large file makes enough objects for a full collection, which stops every thread."""
+    if not is_large(file):
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def estimated_memory(view: View) -> int:
+    tiles = len(encode(view.get("map")))
+    return tiles * _MEMORY_PER_TILE_BYTE + (len(encode(view)) - tiles) * _MEMORY_PER_VIEW_BYTE
 
 
 def with_views(runner: GameRunner) -> LoadedGame:
     view, _ = runner.view({})
     if not isinstance(runner, SharedRunner):
-        return LoadedGame(runner, view)
+        return LoadedGame(runner, view, estimated_memory(view))
     seat_views = tuple(runner.seat_view(seat) for seat in range(len(runner.results)))
     for each in seat_views:
         checked_diff({}, each)
-    return LoadedGame(runner, view, seat_views=seat_views)
+    return LoadedGame(runner, view, estimated_memory(view), seat_views=seat_views)
 
 
 def load_save(game: type[BaseGame], save: Save) -> LoadedGame:
-    runner, unreplayed = replay_journal(game, save)
+    with collector_paused_for(save.data):
+        runner, unreplayed = replay_journal(game, save)
     return replace(
         with_views(runner),
         checkpoint_seq=save.checkpoint_seq,

@@ -150,11 +150,11 @@ class Persistence:
 
     # What the saver calls
 
-    def first_progress(self) -> Progress:
-        """The write that creates a run: its opening view and snapshot."""
+    def first_progress(self, snapshot: bytes | None = None) -> Progress:
+        """The write that creates a run: its opening view, and its snapshot unless that is given."""
         self._recording.begin_chunk(0, self._stream.view())
         self.ask_for(WriteKind.SNAPSHOT)
-        return self._take(self._read_game())
+        return self._take(self._read_game(snapshot))
 
     def take_progress(self) -> Progress | None:
         if self.error or not self._next.is_needed:
@@ -166,7 +166,7 @@ class Persistence:
             checkpoint = None
         return self._take(checkpoint)
 
-    def _read_game(self) -> Checkpoint | None:
+    def _read_game(self, snapshot: bytes | None = None) -> Checkpoint | None:
         """Note the summary, and make a checkpoint if one is due and would hold anything new."""
         runner, kind, ending = self._runner, self._next.kind, None
         if kind is WriteKind.LAST_WITHOUT_SNAPSHOT:
@@ -185,21 +185,22 @@ class Persistence:
         due = self._recording.chunk_begun and (kind >= WriteKind.SNAPSHOT or self._chunk_is_full())
         if not ending and not due:
             return None
-        version, snapshot = runner.description.snapshot_version, self._paid_snapshot()
+        version, snapshot = runner.description.snapshot_version, snapshot or self._paid_snapshot()
         self._ending = self._ending or ending
         return Checkpoint(version, snapshot, self._recording.first_seq, ending)
 
     def _paid_snapshot(self) -> bytes:
         """It is made after the request that asked for it, whose own time does not include it."""
-        clock = self._services.clock
-        started, snapshot = clock.seconds(), self._runner.snapshot()
+        if not (players := self._seats.viewers):
+            return self._runner.snapshot()
+        clock, payer = self._services.clock, players[0].payer
+        with players[0].stalls.charged_to(payer.stalls, _SNAPSHOT_COST_FACTOR):
+            started, snapshot = clock.seconds(), self._runner.snapshot()
         now = clock.seconds()
         cost = (now - started) * _SNAPSHOT_COST_FACTOR
-        if players := self._seats.viewers:
-            budget = players[0].payer.requests
-            if budget.debt(now) > cost:
-                self._services.rest.after_work(cost, now)
-            budget.spend(now - cost, now)
+        if payer.requests.debt(now) > cost:
+            self._services.rest.after_work(cost, now)
+        payer.requests.spend(now - cost, now)
         return snapshot
 
     def _chunk_is_full(self) -> bool:

@@ -25,15 +25,13 @@ from tickhold_server.store.runs import Run
 from tickhold_server.store.scores import Leaderboard
 from tickhold_server.worlds.catalogue import CUSTOM_MAP, Entry
 from tickhold_server.worlds.levels import is_collection, level_id, read_levels, titled_level
-from tickhold_server.worlds.loading import LoadedGame, with_views
+from tickhold_server.worlds.loading import LoadedGame, collector_paused_for, with_views
 from tickhold_server.worlds.runner import GameRunner
-from tickhold_server.worlds.services import Services
+from tickhold_server.worlds.services import Services, is_large
 from tickhold_server.worlds.setup import read_setup
 from tickhold_server.worlds.shared_runner import runner_for
 
 log = logging.getLogger(__name__)
-
-_LARGE_MAP_FILE = 32 * 1024
 
 
 class Plan(Struct, frozen=True):
@@ -53,21 +51,33 @@ class Plan(Struct, frozen=True):
         """The map's text, if it is the player's own."""
         return self.setup.map.text if self.setup.map.id == CUSTOM_MAP else None
 
+    @property
+    def _text(self) -> str:
+        return self.setup.map.text or ""
+
     async def built(
-        self, services: Services, payer: Payer | None = None
+        self, services: Services, payer: Payer | None = None, *, is_saved: bool = False
     ) -> tuple[LoadedGame, Map, list[str]]:
         """The game, its map with its titles, and its warnings. This is slow: a thread does it."""
 
         def build() -> tuple[LoadedGame, Map, list[str]]:
             # Maps that were ahead of it in the queue may have taken the payer's memory.
-            if payer and len(self.map_file or "") > _LARGE_MAP_FILE:
+            if payer and is_large(self.map_file or ""):
                 payer.check_memory()
-            return self.start()
+            game, played, warnings = self.start()
+            if is_saved:
+                game = replace(game, snapshot=game.runner.snapshot())
+            return game, played, warnings
 
         with failing_to_start(self.entry):
-            return await services.builder.run(build)
+            return await services.builder_for(self._text).run(build)
 
     def start(self) -> tuple[LoadedGame, Map, list[str]]:
+        with collector_paused_for(self._text):
+            runner, played = self._read_map()
+        return with_views(runner), played, runner.warnings()
+
+    def _read_map(self) -> tuple[GameRunner, Map]:
         game = self.entry.game
         try:
             setup = self._with_level_titled()
@@ -79,7 +89,7 @@ class Plan(Struct, frozen=True):
         played = setup.map
         if self.map_file is not None and setup is self.setup:
             played = titled_map(CUSTOM_MAP, self.map_file, played.name)
-        return with_views(runner), played, runner.warnings()
+        return runner, played
 
     def _with_level_titled(self) -> Setup:
         setup, levels = self.setup, self.levels

@@ -1,7 +1,7 @@
 """What all worlds on one server share."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -19,8 +19,13 @@ from tickhold_server.worlds.quotas import Quotas
 from tickhold_server.worlds.saver import Saver
 from tickhold_server.worlds.ticker import Ticker
 
+_LARGE_FILE_BYTES = 32 * 1024
 # Anything longer is the machine's doing, not a request's.
 _LONGEST_REQUEST = 0.1
+
+
+def is_large(file: Sized) -> bool:
+    return len(file) > _LARGE_FILE_BYTES
 
 
 class Services:
@@ -32,6 +37,7 @@ class Services:
         store: Store,
         catalogue: Catalogue,
         builder: Worker,
+        large_builder: Worker,
         limits: Limits,
     ) -> None:
         self.clock = clock
@@ -41,6 +47,7 @@ class Services:
         # Starts games, restores saves and unpacks recordings: a large map takes too long for
         # the reactor.
         self.builder = builder
+        self.large_builder = large_builder
         self.limits = limits
         self.quota = Quota(limits.unfinished_runs, limits.account_bytes)
         self.quotas = Quotas(store, clock, self.quota)
@@ -60,6 +67,10 @@ class Services:
         # That of requests beyond their share.
         self.rest = Rest(_LONGEST_REQUEST)
         self.saver = Saver(store, clock, calendar, self.metrics)
+
+    def builder_for(self, file: Sized) -> Worker:
+        """Large map files and saves have their own thread, so that no small one waits for them."""
+        return self.large_builder if is_large(file) else self.builder
 
     def load(self) -> float:
         """The share of the time that players need, each within their own share."""

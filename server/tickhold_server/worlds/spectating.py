@@ -10,6 +10,7 @@ from tickhold_server.store.runs import Page, Run, no_such_run
 from tickhold_server.worlds.audience import Audience, may_see
 from tickhold_server.worlds.capacity import affordable_memory
 from tickhold_server.worlds.host import Host
+from tickhold_server.worlds.loading import estimated_memory
 from tickhold_server.worlds.replay import Replay
 from tickhold_server.worlds.viewers import Player, Viewer
 
@@ -74,7 +75,7 @@ class Spectating:
             if seq > run.seq:
                 raise RequestError(ErrorCode.BAD_REQUEST, f"`from` must be 0 to {run.seq}.")
             replay = await Replay.open(run, seq, services, self._replay_closed)
-            memory = affordable_memory(replay.view, viewer.payer)
+            memory = affordable_memory(estimated_memory(replay.view), viewer.payer)
             self._host.capacity.pay_memory(replay, viewer.payer, memory)
             self._replays.setdefault(run_id, []).append(replay)
             replay.audience.add(viewer, replay)

@@ -10,6 +10,7 @@ from twisted.internet.defer import Deferred
 from tickhold_protocol import Message
 from tickhold_protocol.errors import DetachReason
 from tickhold_server.scheduling.shares import Payer
+from tickhold_server.scheduling.stalls import Stalls
 from tickhold_server.store.accounts import Account
 from tickhold_server.store.runs import Run
 
@@ -36,6 +37,7 @@ class Player(Viewer, Protocol):
     """A viewer that has a world or a replay opened for it, and pays for that."""
 
     payer: Payer
+    stalls: Stalls
 
 
 class ViewSource(Protocol):

@@ -28,7 +28,7 @@ def update_circuits(world: World) -> None:
         for spot in network:
             _set_power(world, grid.fixtures["wire"][spot], live)
     for spot in _with_neighbours(grid, grid.devices):
-        for device in grid.devices[spot].values():
+        for device in grid.devices[spot]:
             grid.set_active(device, _holds(grid, device))
     grid.circuit_changes.clear()
 

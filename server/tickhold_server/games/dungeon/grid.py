@@ -20,17 +20,16 @@ _SOLID_GROUND = bytes(byte != FLOOR for byte in range(256))
 _WALLS = re.compile(b"##*")
 
 
-# Things by tile and id. A tile's entry is replaced and never changed, so copies can share it.
-_Index = dict[Spot, dict[int, Thing]]
+# Things by tile. Copies of a grid share the tuples.
+_Index = dict[Spot, tuple[Thing, ...]]
 
 
 def _add(index: _Index, thing: Thing) -> None:
-    index[thing.spot] = {**index.get(thing.spot, {}), thing.id: thing}
+    index[thing.spot] = (*index.get(thing.spot, ()), thing)
 
 
 def _drop(index: _Index, thing: Thing) -> None:
-    index[thing.spot] = rest = index[thing.spot].copy()
-    del rest[thing.id]
+    index[thing.spot] = tuple(each for each in index[thing.spot] if each is not thing)
 
 
 def packed_walls(ground: bytes | bytearray) -> list[int]:
@@ -101,8 +100,7 @@ class Grid:
         return other
 
     def at(self, spot: Spot) -> Collection[Thing]:
-        here = self._by_spot.get(spot)
-        return here.values() if here else ()
+        return self._by_spot.get(spot, ())
 
     def rows(self) -> list[str]:
         """The ground, as the same list until a wall changes."""

@@ -42,7 +42,7 @@ async def _read(session: Session, entry: Entry, text: str) -> Sequence[Level]:
     read = partial(read_levels, entry.game, text, map_limits(services.limits))
     try:
         with failing_to_start(entry):
-            return await services.builder.run(read)
+            return await services.builder_for(text).run(read)
     except BadMap as error:
         raise RequestError(ErrorCode.BAD_MAP, str(error)) from error
 
