@@ -12,8 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from twisted.internet.main import installReactor
-from twisted.internet.selectreactor import SelectReactor
-from twisted.protocols.policies import WrappingFactory
 
 if sys.platform == "win32":
     import ctypes
@@ -23,8 +21,6 @@ else:
 
 # What `select` takes in Python for Windows. With one more, every call of it fails.
 _WINDOWS_SOCKETS = 512
-# The listening ports, and the socket that wakes the reactor, with some to spare.
-_OWN_SOCKETS = 8
 _MOST_FILES = 2**20
 _CTRL_CLOSE_EVENT = 2
 # Windows does not keep a handler alive.
@@ -41,35 +37,13 @@ def choose_reactor() -> Any:
 
         kqreactor.install()
     elif sys.platform == "win32":
-        installReactor(_BoundedReactor())
+        # Only here: any reactor imports OpenSSL, which the other commands do not need.
+        from tickhold_server.bounded_reactor import BoundedReactor
+
+        installReactor(BoundedReactor(_WINDOWS_SOCKETS))
     from twisted.internet import reactor
 
     return reactor
-
-
-class _BoundedReactor(SelectReactor):
-    """A client that is refused keeps its socket for a moment, so a crowd could pass the limit."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._factories: list[_BoundedFactory] = []
-
-    def listenTCP(self, port: int, factory: Any, backlog: int = 50, interface: str = "") -> Any:
-        self._factories.append(bounded := _BoundedFactory(factory, self._has_room))
-        return super().listenTCP(port, bounded, backlog, interface)  # type: ignore[no-untyped-call]
-
-    def _has_room(self) -> bool:
-        return sum(len(each.protocols) for each in self._factories) < file_limit() - _OWN_SOCKETS
-
-
-class _BoundedFactory(WrappingFactory):  # Twisted 25.5 cannot subscript it.
-    def __init__(self, factory: Any, has_room: Callable[[], bool]) -> None:
-        super().__init__(factory)  # type: ignore[no-untyped-call]
-        self._has_room = has_room
-
-    def buildProtocol(self, addr: Any) -> Any:
-        """On None, Twisted closes the socket at once."""
-        return super().buildProtocol(addr) if self._has_room() else None
 
 
 def raise_file_limit() -> None:

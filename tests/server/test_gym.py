@@ -142,6 +142,7 @@ def test_a_mode_with_seats_is_refused():
 def test_the_rest_of_the_server_needs_neither_gymnasium_nor_pytest():
     script = (
         "import sys, tickhold_server.commands.cli, tickhold_server.play;"
+        "import tickhold_server.process.serve;"
         "print({'gymnasium', 'numpy', 'pytest'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -14,11 +14,13 @@ _context = multiprocessing.get_context("forkserver")
 _IMPORTED = [
     __name__,
     "pytest",
+    "twisted.internet.posixbase",
     "tickhold_server.commands.cli",
     "tickhold_server.games.dungeon",
     "tickhold_server.games.loop",
     "tickhold_server.games.sweeper",
     "tickhold_server.process.cluster",
+    "tickhold_server.process.serve",
     "tickhold_server.store.postgres",
 ]
 

@@ -11,7 +11,6 @@ from tickhold_server.commands import account, check, check_game, copies, damage
 from tickhold_server.commands.options import settings_of, store_options
 from tickhold_server.config.errors import OperatorError
 from tickhold_server.monitoring.logs import start_logging
-from tickhold_server.process.serve import serve
 
 
 class _Commands(click.Group):
@@ -61,4 +60,7 @@ def main(context: click.Context, /, dev: bool, **flags: str | None) -> None:
             from tickhold_server.process.dev import serve_and_restart
 
             sys.exit(serve_and_restart(settings))
+        # Only here, so that the subcommands start without the network's code.
+        from tickhold_server.process.serve import serve
+
         sys.exit(serve(settings))
