@@ -19,6 +19,7 @@ from tickhold_server.net.server import Server
 from tickhold_server.process import data_directory
 from tickhold_server.process.hangup import handle_hangups
 from tickhold_server.process.periodic import start_periodic_tasks
+from tickhold_server.scheduling.rest import USUAL_FACTOR
 from tickhold_server.scheduling.worker import FairWorker, ThreadWorker
 from tickhold_server.store import Store
 from tickhold_server.store.opening import explained, open_database, whereabouts
@@ -80,6 +81,9 @@ def _load_maps(settings: Settings, catalogue: Catalogue) -> MapFolder | None:
 
 
 def _assemble(reactor: Any, settings: Settings, catalogue: Catalogue) -> Server:
+    def large_build_rest() -> float:
+        return _LARGE_BUILD_REST if len(host.worlds) > 1 else USUAL_FACTOR
+
     limits = settings.limits
     services = Services(
         clock=reactor,
@@ -87,7 +91,7 @@ def _assemble(reactor: Any, settings: Settings, catalogue: Catalogue) -> Server:
         store=_open_store(reactor, settings, catalogue),
         catalogue=catalogue,
         builder=FairWorker(reactor, "builder"),
-        large_builder=FairWorker(reactor, "large builder", _LARGE_BUILD_REST),
+        large_builder=FairWorker(reactor, "large builder", large_build_rest),
         limits=limits,
     )
     host, passwords = Host(services), Passwords(FairWorker(reactor, "passwords"))

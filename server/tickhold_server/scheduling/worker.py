@@ -65,11 +65,15 @@ class FairWorker(ThreadWorker):
     """For jobs that may be done in any order. Those of a payer in debt go last, with rests."""
 
     def __init__(
-        self, reactor: IReactorFromThreads, name: str, rest_factor: float = USUAL_FACTOR
+        self,
+        reactor: IReactorFromThreads,
+        name: str,
+        rest_factor: Callable[[], float] = lambda: USUAL_FACTOR,
     ) -> None:
         self._waiting: FairOrder[tuple[Callable[[], Any], Deferred[Any]]] = FairOrder()
         self._arrival = threading.Condition()
-        self._rest = Rest(_LONGEST_JOB, rest_factor)
+        self._rest = Rest(_LONGEST_JOB)
+        self._rest_factor = rest_factor
         super().__init__(reactor, name)
 
     def run(self, job: Callable[[], _T], *, urgent: bool = False) -> Deferred[_T]:
@@ -107,4 +111,4 @@ class FairWorker(ThreadWorker):
             now = system.monotonic()
             budget.spend(started, now)
             if was_in_debt:
-                self._rest.after_work(now - started, now)
+                self._rest.after_work(now - started, now, self._rest_factor())
