@@ -97,7 +97,8 @@ def _advice(room: ActiveRoom) -> str:
     if not room.others:
         return "Give a friend the code or the link. A match takes at least two."
     match = "rematch" if room.info["match"] else "match"
-    if all(each["ready"] for each in room.info["members"]):
+    members = room.info["members"]
+    if all(each["ready"] for each in members) and not all(each["online"] for each in members):
         return f"All are ready. The {match} starts when enough players are online."
     return f"The {match} starts when all are ready."
 
