@@ -83,7 +83,9 @@ def test_on_a_full_disk_health_fails_and_deleting_runs_frees_it(small_disk, clos
     mover.act("wait")
     filler = closing(Tcp(server)).register()
     # A refusal empties the log, which may make room for a few more.
-    for _ in range(5):
+    before = None
+    while len(runs) != before:
+        before = len(runs)
         while (reply := bulky_run(filler, dice))["t"] == "ok":
             runs.append(reply["run"])
         assert reply["code"] == "storage"

@@ -147,6 +147,31 @@ def test_a_changed_byte_is_found_though_the_database_sees_nothing_wrong(played, 
     assert re.findall(r"Run (\w+): its save is lost", verdict.stdout) == [run_id]
 
 
+def overwrite_some_tails(file):
+    with closing(sqlite3.connect(file)) as store:
+        leaves = "SELECT pageno - 1 FROM dbstat WHERE name = 'tails' AND pagetype = 'leaf'"
+        page = store.execute(f"{leaves} ORDER BY path").fetchone()[0]
+    overwrite(file, page, bytes)
+
+
+def test_just_the_runs_that_lost_their_last_steps_are_named(played, data, tmp_path):
+    overwrite_some_tails(data / FILE_NAME)
+    said, rig = salvaged(["--data", data], tmp_path / "new")
+    assert set() < lost_runs(rig, played[1]) == set(re.findall(r"Run (\w+):", said))
+
+
+def test_a_run_whose_tails_are_damaged_is_listed_and_can_be_deleted(played, data):
+    overwrite_some_tails(data / FILE_NAME)
+    (finished, _), (damaged, (token, _)), *_ = played[1].items()
+    rig = Rig(data / FILE_NAME)
+    client = rig.connect().login(token)
+    assert client.ask("resume", run=damaged)["damaged"]
+    assert [each["run"] for each in client.ok("runs")["runs"]] == [damaged, finished]
+    client.ok("delete", run=damaged)
+    assert [each["run"] for each in client.ok("runs")["runs"]] == [finished]
+    rig.database.close()
+
+
 def test_a_page_of_postgresql_is_gone_round(played, postgres, tmp_path):
     url = postgres.new_database()
     output("restore", played[0], "--database", url)

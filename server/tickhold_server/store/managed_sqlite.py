@@ -17,7 +17,7 @@ from tickhold_server.store.database import StorageError
 from tickhold_server.store.reserve import Reserve
 from tickhold_server.store.sqlite import (
     BUSY_SECONDS,
-    LOG_PAGES,
+    LOG_BYTES,
     NoSpaceError,
     SqliteDatabase,
     log_file,
@@ -33,9 +33,10 @@ _RESERVE_BYTES = _MIB
 _LARGEST_RESERVE_BYTES = 32 * _MIB
 # The disk is full below this, and no longer once it has twice as much beside the reserve.
 _LEAST_FREE_BYTES = _MIB // 4
-_PAGES_AT_ONCE = 256
-# Runs free pages and use them again all the time, so this many are kept, or an eighth of the file.
-_SPARE_PAGES = 4096
+# The file shrinks, and its reserve grows, by this much at a time.
+_STEP_BYTES = _MIB // 4
+# Runs free pages and use them again all the time, so this much is kept, or an eighth of the file.
+_SPARE_BYTES = 4 * _MIB
 # A file from before files could shrink is rewritten in memory, while nobody can play.
 _LARGEST_REWRITE_BYTES = 128 * _MIB
 _FULL = "the disk is full"
@@ -52,6 +53,7 @@ class ManagedSqlite(SqliteDatabase):
         self._may_use_reserve = False
         super().__init__(path)
         self._page_bytes: int = self.pragma("page_size")
+        self._step_pages = _STEP_BYTES // self._page_bytes
         # The size up to which the reserve has room for the file.
         self._covered_pages = 0
         self._fit_log_to_disk()
@@ -86,7 +88,7 @@ class ManagedSqlite(SqliteDatabase):
         if self._is_still_full():
             raise NoSpaceError(_FULL)
         if (pages := self.pragma("page_count")) > self._covered_pages:
-            self._covered_pages = pages + _PAGES_AT_ONCE
+            self._covered_pages = pages + self._step_pages
             growth = self._covered_pages * self._page_bytes - self._path.stat().st_size
             size = min(_RESERVE_BYTES + growth, _LARGEST_RESERVE_BYTES)
             if not self._reserve.hold(size) and not self._may_use_reserve:
@@ -125,7 +127,7 @@ class ManagedSqlite(SqliteDatabase):
     def _fit_log_to_disk(self) -> None:
         """Otherwise the log would fill a disk that has room for much more play."""
         room = self._free_bytes() + size_of(log_file(self._path))
-        pages = min(LOG_PAGES, room // self._page_bytes // 4 + 1)
+        pages = min(LOG_BYTES, room // 4) // self._page_bytes + 1
         self.pragma(f"wal_autocheckpoint={pages}")
         self.pragma(f"journal_size_limit={2 * pages * self._page_bytes}")
 
@@ -133,17 +135,17 @@ class ManagedSqlite(SqliteDatabase):
         if self._free_bytes() < _LEAST_FREE_BYTES:
             self._give_up_reserve()
         self._fit_log_to_disk()
-        spare = 0 if self._is_full else min(_SPARE_PAGES, self.pragma("page_count") // 8)
-        unused: int = self.pragma("freelist_count") - spare
-        if unused <= (0 if self._is_full else _PAGES_AT_ONCE // 4):
+        spare = min(_SPARE_BYTES // self._page_bytes, self.pragma("page_count") // 8)
+        unused: int = self.pragma("freelist_count") - (0 if self._is_full else spare)
+        if unused <= (0 if self._is_full else self._step_pages // 4):
             return False
         if not self.pragma("auto_vacuum"):
             return False
-        self.script(f"PRAGMA incremental_vacuum({_PAGES_AT_ONCE})")
+        self.script(f"PRAGMA incremental_vacuum({self._step_pages})")
         self._covered_pages = 0
         # The file shrinks only now, and a short log is copied with no long wait for anybody.
         self._empty_log()
-        return unused > _PAGES_AT_ONCE
+        return unused > self._step_pages
 
     def allow_shrinking(self) -> None:
         """Rewrite a file from an earlier release, if that is quick and the disk has the room."""

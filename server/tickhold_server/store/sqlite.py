@@ -11,10 +11,11 @@ from tickhold_server.store.database import BadValueError, DamageError, Row, Stor
 
 FILE_NAME = "tickhold.db"
 CACHED_STATEMENTS = 512
-# A world's write changes a few bytes on each of several pages, so small ones write a third as much.
-PAGE_BYTES = 1024
+# A world's write changes a few bytes of a page, so larger pages are more to write for the same CPU.
+# Smaller ones split more often, and each page written takes two system calls.
+PAGE_BYTES = 2048
 # Live runs rewrite the same pages, so a longer log means fewer copies of them into the file.
-LOG_PAGES = 16_000
+LOG_BYTES = 16_000 * 1024
 # Long enough to outwait an operator's command, short enough to tell players of a stuck lock.
 BUSY_SECONDS = 3
 _SMALLEST_PAGE_BYTES = 512
@@ -39,7 +40,7 @@ class Use(Enum):
     STORE = (
         "foreign_keys=1",
         "journal_mode=WAL",
-        f"wal_autocheckpoint={LOG_PAGES}",
+        f"wal_autocheckpoint={LOG_BYTES // PAGE_BYTES}",
         # Some builds zero every freed page, and here pages are freed all the time.
         "secure_delete=FAST",
     )
