@@ -23,6 +23,7 @@ from tests.support.postgres import Postgres, query
 from tickhold_client import IllegalAction, connect_async
 from tickhold_client.bots import Stuck, loop
 from tickhold_server.store import tails
+from tickhold_server.store.compression import decompress
 from tickhold_server.store.postgres import PostgresDatabase
 from tickhold_server.store.postgres_connection import Address
 
@@ -118,6 +119,7 @@ async def measure(postgres, url, server, play, worlds, seconds):
 
 
 def live_worlds(postgres, play, worlds, seconds):
+    """Prints what they cost, and returns the recording of a typical append."""
     url = postgres.new_database()
     with tempfile.TemporaryDirectory() as folder, servers_on(url, Path(folder), 1) as [server]:
         rates = asyncio.run(measure(postgres, url, server, play, worlds, seconds))
@@ -128,10 +130,13 @@ def live_worlds(postgres, play, worlds, seconds):
     for name, rate in rates.items():
         print(f"  {name:<22}{rate:>10,.2f}")
     print(f"  A save is {query(url, 'SELECT AVG(LENGTH(data)) FROM saves')[0][0]:,.0f} bytes.")
-    return rates
+    # How well it compresses matters, so it is cut from a real recording.
+    [(chunk,)] = query(url, "SELECT data FROM chunks ORDER BY last_seq - first_seq DESC LIMIT 1")
+    recording, size = decompress(chunk), round(rates["bytes to the player"] / rates["appends"])
+    return recording[len(recording) // 2 :][:size]
 
 
-def many_open_runs(postgres, append_bytes, seconds):
+def many_open_runs(postgres, recording, seconds):
     url = postgres.new_database()
     shelf = Shelf(PostgresDatabase(Address(url)))
     model = shelf.start(shelf.account())
@@ -148,8 +153,9 @@ def many_open_runs(postgres, append_bytes, seconds):
     ids = [run for (run,) in query(url, "SELECT id FROM runs WHERE id <> %s", model.id)]
     random.shuffle(ids)
     query(url, "CHECKPOINT")
-    recording, written, began = random.randbytes(append_bytes), 0, time.monotonic()
-    # The first round logs every page whole, which a long run does once in hundreds of rounds.
+    written, began = 0, time.monotonic()
+    # The first round logs every page whole and changes each run's row, which a long run does once
+    # in hundreds of rounds.
     while written < 2 * OPEN_RUNS or time.monotonic() - began < seconds:
         if written == OPEN_RUNS:
             before = totals(postgres, url)
@@ -163,7 +169,7 @@ def many_open_runs(postgres, append_bytes, seconds):
     after = totals(postgres, url)
     shelf.database.close()
     print(
-        f"\n{OPEN_RUNS:,} open runs, {WORLDS_PER_COMMIT} appends of {append_bytes} bytes a commit."
+        f"\n{OPEN_RUNS:,} open runs, {WORLDS_PER_COMMIT} appends of {len(recording)} bytes a commit."
     )
     for name in ("WAL bytes", "PostgreSQL CPU µs"):
         print(
@@ -173,11 +179,9 @@ def many_open_runs(postgres, append_bytes, seconds):
 
 def main(worlds=200, seconds=130):
     with Postgres(fsync=True) as postgres:
-        rates = live_worlds(postgres, play_loop, worlds, seconds)
+        append = live_worlds(postgres, play_loop, worlds, seconds)
         live_worlds(postgres, play_turns, worlds, seconds // 4)
-        many_open_runs(
-            postgres, round(rates["bytes to the player"] / rates["appends"]), seconds / 4
-        )
+        many_open_runs(postgres, append, seconds / 4)
 
 
 if __name__ == "__main__":

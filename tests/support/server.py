@@ -44,14 +44,16 @@ class ServerProcess:
     def _launch(self, arguments, env):
         if self.may_fork and not self.command and not self.process:
             return ForkedProcess(self.module, arguments, env, self._log.name)
-        return subprocess.Popen(
-            [*(self.command or [sys.executable, "-m", self.module]), *arguments],
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            text=True,
-        )
+        # A temporary file does not append, so a restart would write over the log's start.
+        with Path(self._log.name).open("a") as log:
+            return subprocess.Popen(
+                [*(self.command or [sys.executable, "-m", self.module]), *arguments],
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
 
     @property
     def address(self):
