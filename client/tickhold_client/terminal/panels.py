@@ -120,13 +120,7 @@ def explain(scene: Scene, thing: Thing, notes: str | None = None) -> Text:
     """One line on an entity or item. `notes` stand in for its `details`."""
     look = scene.entity_look(thing)
     notes = details(thing) if notes is None else notes
-    return line(
-        paint(look.glyph, look.colour, bold=True),
-        " ",
-        paint(look.name, bold=True),
-        f" ({notes})" if notes else "",
-        f": {look.about}" if look.about else "",
-    )
+    return line(look.heading(notes), f": {look.about}" if look.about else "")
 
 
 def map_name(run: Message) -> str:

@@ -39,6 +39,11 @@ class Look(NamedTuple):
         """The glyph in its colour, then the name."""
         return line(paint(self.glyph, self.colour, bold=True), " ", name or self.name)
 
+    def heading(self, notes: str) -> Text:
+        """How an explanation begins: the glyph, the name in bold, and any notes in brackets."""
+        glyph, name = paint(self.glyph, self.colour, bold=True), paint(self.name, bold=True)
+        return line(glyph, " ", name, f" ({notes})" if notes else "")
+
 
 class Bounds(NamedTuple):
     left: int

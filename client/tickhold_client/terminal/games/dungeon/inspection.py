@@ -32,10 +32,7 @@ def explain(appearance: Appearance, thing: Thing) -> Text:
     look = appearance.of(thing)
     notes = ", ".join(_creature_notes(thing) if "hp" in thing else _notes(appearance, thing))
     return line(
-        paint(look.glyph, look.colour, bold=True),
-        " ",
-        paint(look.name, bold=True),
-        f" ({notes})" if notes else "",
+        look.heading(notes),
         line(": a fight ", "is " if "fatal" in thing else "", price(thing))
         if "cost" in thing
         else "",
