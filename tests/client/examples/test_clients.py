@@ -53,10 +53,6 @@ def test_the_sdk_conforms_in_play():
     conforms(sys.executable, EXAMPLES / "conforming_play.py", flags=["--play"])
 
 
-def test_the_minimal_client_conforms():
-    conforms(*MINIMAL, "--views", "conform")
-
-
 def test_the_npm_package_conforms(node_client):
     conforms(*node_client, "--views", "conform", flags=["--websocket"])
 

@@ -1,4 +1,4 @@
-"""A game from another package needs no change to the server or to either client."""
+"""A game from another package needs no change to the server or to the terminal client."""
 
 import os
 import shutil
@@ -7,12 +7,10 @@ import sys
 from itertools import combinations
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.client.terminal.harness import async_test, playing
 from tests.docs.blocks import block
-from tests.support import browser, example_game
-from tests.support.browser import chromium, page  # noqa: F401
+from tests.support import example_game
 from tests.support.countdown import SHORT_COUNTDOWN
 from tests.support.server import ServerProcess
 from tickhold_client import connect
@@ -129,11 +127,3 @@ async def test_it_is_won_in_the_terminal(server, winning_keys):
         await user.sees("Put out every lamp")
         await user.press(*winning_keys)
         await user.sees("All is dark.")
-
-
-def test_it_is_won_in_the_browser(server, winning_keys, page):  # noqa: F811
-    browser.start_run(page, server, "lights", seed=SEED)
-    assert {"@", "*"} <= set(browser.drawn_map(page))
-    names = ["Space" if key == "space" else f"Arrow{key.title()}" for key in winning_keys]
-    browser.press(page, *names)
-    expect(page.locator(".ending[data-status=won]")).to_contain_text("All is dark.")

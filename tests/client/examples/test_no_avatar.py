@@ -1,11 +1,8 @@
-"""Both clients play a game that has no `player` entity, by keys and by pointing."""
+"""The terminal client plays a game that has no `player` entity, by keys and by pointing."""
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.client.terminal.harness import async_test, playing
-from tests.support import browser
-from tests.support.browser import chromium, page  # noqa: F401
 from tests.support.example_game import ROOT, register
 from tests.support.server import ServerProcess
 
@@ -26,11 +23,3 @@ async def test_in_the_terminal(server):
         await user.until(lambda: user.scene.view["map"]["rows"]["0"] == "THTTT")
         await user.click((3, 0))
         await user.until(lambda: user.scene.view["map"]["rows"]["0"] == "THTHT")
-
-
-def test_in_the_browser(server, page):  # noqa: F811
-    browser.start_run(page, server, "coins")
-    browser.press(page, "f", "ArrowRight", "Enter")
-    expect(browser.cell(page, 1, 0)).to_have_text("H")
-    browser.click(page, browser.cell(page, 3, 0))
-    expect(browser.cell(page, 3, 0)).to_have_text("H")

@@ -34,12 +34,14 @@ def chromium():
 
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
-    """It also has the game Lights and the maps `hall` and `pack`, and allows any origin."""
+    """It adds the games Lights and Coins and the maps `hall` and `pack`, and allows any origin."""
     home = tmp_path_factory.mktemp("server")
     maps, settings = map_folder(home), home / "settings.toml"
     (maps / "hall.txt").write_text("par: 1\ngoal: exit\nmap:\n@>\n")
     settings.write_text('allowed_origins = ["*"]\n[limits]\nunfinished_runs = 1000')
-    env = example_game.install(tmp_path_factory.mktemp("lights"))
+    lights = example_game.install(tmp_path_factory.mktemp("lights"))["PYTHONPATH"]
+    example_game.register(home, "coins", "tests.server.contract_suite.solo_games:Coins")
+    env = {"PYTHONPATH": f"{lights}:{home}:{example_game.ROOT}"}
     with ServerProcess(home / "data", "--maps", maps, "--config", settings, env=env) as process:
         yield process
     assert "Traceback" not in process.log(), process.log()
