@@ -168,9 +168,8 @@ def many_open_runs(postgres, recording, seconds):
         written += len(some)
     after = totals(postgres, url)
     shelf.database.close()
-    print(
-        f"\n{OPEN_RUNS:,} open runs, {WORLDS_PER_COMMIT} appends of {len(recording)} bytes a commit."
-    )
+    size = len(recording)
+    print(f"\n{OPEN_RUNS:,} open runs, {WORLDS_PER_COMMIT} appends of {size} bytes a commit.")
     for name in ("WAL bytes", "PostgreSQL CPU µs"):
         print(
             f"  {name:<22}{(after[name] - before[name]) / (written - OPEN_RUNS):>10,.0f} an append"

@@ -53,7 +53,7 @@ class ManagedSqlite(SqliteDatabase):
         self._may_use_reserve = False
         super().__init__(path)
         self._page_bytes: int = self.pragma("page_size")
-        self._step_pages = _STEP_BYTES // self._page_bytes
+        self._step_pages: int = _STEP_BYTES // self._page_bytes
         # The size up to which the reserve has room for the file.
         self._covered_pages = 0
         self._fit_log_to_disk()
