@@ -10,6 +10,7 @@ from twisted.internet.defer import gatherResults
 
 from tickhold_server import system
 from tickhold_server.scheduling.budget import TimeBudget
+from tickhold_server.scheduling.rest import Rest
 from tickhold_server.scheduling.worker import FairWorker, ThreadWorker, job_budget
 
 # Only a guard against a hang, since the reactor would swallow pytest-timeout's exception.
@@ -100,3 +101,10 @@ async def test_only_a_payer_in_debt_waits_out_the_rest_after_its_job(reactor, re
         others = worker.run(lambda: take(2.5)), worker.run(lambda: take(0.5))
     await results(*others, second)
     assert started == [100, 101, 103.5, 104]
+
+
+def test_rests_add_up_each_by_its_factor_and_for_no_more_than_the_longest_work():
+    rest = Rest(longest_work=1)
+    rest.after_work(0.5, now=100)
+    rest.after_work(60, now=100, factor=11)
+    assert rest.seconds_left(100) == 1.5 + 11
