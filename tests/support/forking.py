@@ -1,8 +1,9 @@
-"""`python -m MODULE` without its imports, which are nine tenths of starting a server.
+"""`python -m MODULE` without its imports, which are most of a server's start.
 
 The process is forked from one that has imported the server and done nothing else.
 """
 
+import atexit
 import multiprocessing
 import os
 import runpy
@@ -41,6 +42,8 @@ class ForkedProcess:
             self._process.start()
             self.stdout = os.fdopen(os.dup(reading.fileno()))
         self.pid = self._process.pid
+        # multiprocessing would wait for ever for one that a failed test left running.
+        atexit.register(self.kill)
 
     def poll(self):
         return self._process.exitcode
@@ -51,6 +54,7 @@ class ForkedProcess:
         self._process.join(timeout)
         if self.poll() is None:
             raise subprocess.TimeoutExpired(self._process.name, timeout)
+        atexit.unregister(self.kill)
         return self.returncode
 
     def send_signal(self, number):
