@@ -10,7 +10,7 @@ import secrets
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tickhold_server.store import map_files, notices, orders, ownership, rooms, seats
+from tickhold_server.store import map_files, notices, orders, ownership, rooms, seats, tails
 from tickhold_server.store.database import Transaction
 from tickhold_server.store.progress import Progress, write
 from tickhold_server.store.rooms import Room
@@ -24,12 +24,12 @@ DESERTED_AFTER = 7 * 86_400 * _SECOND
 # The server that made a room ready starts it. Any does after this long, in case that one died.
 _START_RETRY = 2 * _SECOND
 
-# Entrants who count as playing, although their run or seat has ended or been deleted.
-_NEWLY_ENDED = (
-    f" FROM entrants e LEFT JOIN runs r ON r.id = e.run AND r.status <> '{DELETED}'"
+_ENTRANTS = (
+    f"entrants e LEFT JOIN runs r ON r.id = e.run AND r.status <> '{DELETED}'"
     " LEFT JOIN seats s ON s.run = e.run AND s.seat = e.seat"
-    " WHERE e.status = 'playing' AND COALESCE(s.status, r.status, 'lost') <> 'playing'"
 )
+# Entrants who count as playing, although their run or seat has ended or been deleted.
+_NEWLY_ENDED = "e.status = 'playing' AND COALESCE(s.status, r.status, 'lost') <> 'playing'"
 
 
 class Opening(Struct, frozen=True):
@@ -44,7 +44,8 @@ class Opening(Struct, frozen=True):
 
 def due(tx: Transaction, now: int) -> list[str]:
     """The rooms that `settle` may change."""
-    query = f"SELECT code FROM rooms WHERE due_at <= ? UNION SELECT e.room {_NEWLY_ENDED}"
+    query = "SELECT code FROM rooms WHERE due_at <= ?"
+    query += f" UNION SELECT e.room FROM {_ENTRANTS} WHERE {_NEWLY_ENDED}"
     if tx.shared:
         query += f" UNION SELECT room FROM listeners WHERE server NOT IN {notices.LIVING_SERVERS}"
     return [code for (code,) in tx.rows(query, now)]
@@ -99,7 +100,8 @@ def note_results(tx: Transaction, code: str) -> None:
     """They are copied, so that they stay on show when a run or an account is deleted."""
     for account, status, score, summary, ended_at in tx.rows(
         "SELECT e.account, COALESCE(s.status, r.status, 'lost'), COALESCE(s.score, r.score, 0),"
-        f" COALESCE(r.summary, e.summary), r.ended_at {_NEWLY_ENDED} AND e.room = ?",
+        f" COALESCE({tails.CURRENT['summary']}, e.summary), r.ended_at"
+        f" FROM {_ENTRANTS} {tails.JOIN_LAST} WHERE {_NEWLY_ENDED} AND e.room = ?",
         code,
     ):
         tx.change(

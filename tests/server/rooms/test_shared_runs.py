@@ -184,6 +184,18 @@ def test_a_failed_write_takes_every_seat_back_to_the_store(rig, match, caplog):
     caplog.clear()
 
 
+def test_a_seat_that_ends_early_keeps_the_summary_of_that_moment(rig, match):
+    ada, _, cy = match("club", "shared", 3)
+    for _ in range(3):
+        ada.act(**ADD)
+    cy.ok("abandon")
+    rig.run(1)
+    ada.act(**ADD)
+    rig.run(2)
+    ada.arrived()
+    assert (member(ada, cy.name)["summary"], member(ada)["summary"]) == ("Total 3", "Total 4")
+
+
 def test_a_seat_that_resigns_ends_alone_and_gets_the_seed_at_the_end(match):
     ada, bob, cy = match("club", "shared", 3)
     cy.ok("abandon")
