@@ -7,9 +7,9 @@ from tickhold_server.net.session import Session
 
 # The longest that one connection is served at a stretch, give or take a request.
 SLICE_SECONDS = 0.002
-# A debt that is still within a share. A slice also lasts while another thread has the interpreter
-# lock, which must not put a modest player in the queue.
-_FREE_DEBT = 0.025
+# A debt that is paid off this soon is still within a share. A slice also lasts while another thread
+# has the interpreter lock, which must not put a modest player in the queue.
+_FREE_SECONDS = 1.25
 
 
 class SliceState(Enum):
@@ -42,7 +42,7 @@ class TimeSlicer:
         return self.state is not RUNNING or now >= self._ends_at
 
     def run_or_queue(self) -> None:
-        if self._session.payer.requests.debt(self._clock.seconds()) < _FREE_DEBT:
+        if self._session.payer.requests.paid_at - self._clock.seconds() < _FREE_SECONDS:
             self._run(within_share=True)
         else:
             self.queue()

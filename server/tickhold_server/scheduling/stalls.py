@@ -34,5 +34,8 @@ class Stalls:
         # The clock also counts other threads' work, and CPU time has steps of 16 ms on Windows.
         seconds = min(now - started, time.thread_time() - cpu_started) * cost_factor
         if (excess := min(seconds, _LONGEST_STALL_SECONDS) - _STALL_SECONDS) > 0:
+            # A lone one may be a full collection, which falls on whoever is being served.
+            is_repeated = budget.paid_at > now
             budget.spend(now - excess, now)
-            self._wait_until = budget.paid_at - _FREE_SECONDS
+            if is_repeated:
+                self._wait_until = budget.paid_at - _FREE_SECONDS

@@ -46,6 +46,14 @@ def test_repeated_stalls_wait_but_not_until_a_client_gives_up(rig):
     assert answered(rig, staller, asked=0, amount=9, seconds=12) == 1
 
 
+def test_one_stall_however_long_makes_nobody_wait(rig):
+    """It may be a full collection, which falls on whoever is being served."""
+    player, _ = visitor(rig), visitor(rig)
+    for amount in (9, 64):
+        player.send("act", action={"do": "add", "amount": amount})
+    assert answered(rig, player, asked=1, amount=1, seconds=1) == 3
+
+
 def test_a_stranger_with_the_same_payer_does_not_wait_for_them(rig):
     staller, stranger = visitor(rig), visitor(rig)
     assert answered(rig, staller, asked=9, amount=9, seconds=0.5) == 3
@@ -67,6 +75,16 @@ def test_one_slice_that_another_thread_drew_out_puts_nobody_in_the_queue(rig):
     player.act("add", amount=5)
     player.send("ping")
     assert player.kinds_arrived() == ["ok"]
+
+
+@pytest.mark.parametrize("share", [0.001, 0.005, 0.02])
+def test_however_small_a_share_is_requests_beyond_it_queue(rig, share):
+    rig.restart({"slow": rig.services.catalogue.entry("slow").game}, connection_share=share)
+    player = visitor(rig)
+    for _ in range(20):
+        player.act("add", amount=1)
+    player.send("ping")
+    assert player.kinds_arrived() == []
 
 
 def test_a_small_run_starts_while_a_large_map_waits(rig):
