@@ -11,6 +11,7 @@ from tests.faults.playing import ENDLESS_DUNGEON, LONG_LOOP, begin
 from tests.faults.transports import Tcp, WebSocket
 from tests.faults.watching import MIB, MemoryWatch, eventually, linux_only, metric, query
 from tests.support.sweeps import sized
+from tickhold_server.worlds.services import is_large
 
 MOVES = sized(20, 500)
 
@@ -55,7 +56,9 @@ def test_pipelined_steps_let_other_work_in_between(server, connect):
 
 def test_a_small_map_does_not_wait_behind_those_who_keep_asking_for_large_ones(rigged, closing):
     server = rigged(connection_share=0.0001)
-    large = {"game": "dungeon", "map_text": maps.dungeon(side=70, entities=4900)}
+    # Any larger, and it would not be built on the same thread as the small one.
+    large = {"game": "dungeon", "map_text": maps.dungeon(side=30, entities=900)}
+    assert not is_large(large["map_text"])
     hogs = [begin(closing(Tcp(server)).register(), **large) for _ in range(4)]
     modest = closing(Tcp(server)).register()
     server.hold("build")
