@@ -10,16 +10,16 @@ from tests.support.wire import Wire
 from tickhold_protocol import encode, frame
 
 # The server chooses these, and the client sends them back.
-CHOSEN = ("run", "token")
+CHOSEN = ("run", "token", "room")
 # Words for people, what differs from server to server, and lists that may grow.
 FREE = {
     *("message", "text", "label", "summary", "about", "name", "map_name"),
-    *("server", "instance", "web", "saved_at", "board"),
+    *("server", "instance", "web", "saved_at", "at", "board"),
     *("features", "games", "legend", "events", "boards"),
     *CHOSEN,
 }
 # Offered beside those that a release knew, which must all still be there, in their order.
-ADDED_ACTIONS = ("obvious",)
+ADDED_ACTIONS = {"0.1.0": ["obvious"]}
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
@@ -31,14 +31,13 @@ def test_the_conversation_replays(release, tmp_path):
         wires = [stack.enter_context(Wire(server, hello=False)) for _ in range(2)]
         for connection, sender, old in conversation:
             if sender == "client":
-                chosen = {key: renamed[old[key]] for key in CHOSEN if key in old}
+                chosen = {key: renamed[old[key]] for key in (*CHOSEN, "again") if key in old}
                 wires[connection].write(frame(encode(old | chosen)))
                 continue
             new = wires[connection].until(*known)
             if "actions" in new:
-                new["actions"] = [
-                    offer for offer in new["actions"] if offer["action"]["do"] not in ADDED_ACTIONS
-                ]
+                added = ADDED_ACTIONS.get(release.name, ())
+                new["actions"] = [row for row in new["actions"] if row["action"]["do"] not in added]
             assert losses(old, new, only_the_type_of=FREE) == [], old["t"]
             renamed |= {old[key]: new[key] for key in CHOSEN if key in old}
 

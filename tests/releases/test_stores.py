@@ -12,6 +12,7 @@ from tests.support.server import ServerProcess
 from tickhold_client import credentials
 from tickhold_server.games import Dice
 from tickhold_server.store.sqlite import FILE_NAME
+from tickhold_server.worlds.catalogue import installed_games
 
 
 @pytest.fixture(params=RELEASES, ids=lambda release: release.name)
@@ -43,9 +44,14 @@ def test_this_release_is_recorded():
 def test_the_account_has_its_password_runs_scores_and_unlocks(client, facts):
     account = facts["account"]
     client.ok("login", name=account["name"], password=account["password"])
-    # Dungeon's rules have changed, which unranks its unfinished runs.
+    # A change of rules unranks unfinished runs. In release 0.1.0, all had version 1.
+    changed = [
+        game
+        for game, kind in installed_games().items()
+        if kind.description.rules_version != facts.get("rules", {}).get(game, 1)
+    ]
     listed = [
-        run | {"ranked": False} if (run["game"], run["status"]) == ("dungeon", "playing") else run
+        run | {"ranked": False} if run["game"] in changed and run["status"] == "playing" else run
         for run in facts["listed"]
     ]
     assert losses(listed, client.ok("runs")["runs"]) == []
@@ -82,3 +88,24 @@ def test_every_recording_plays_and_every_open_run_goes_on(client, facts):
             ending = client.view["result"]
             assert replayed(client, run["run"]) > run["seq"]
             assert client.view["result"] == ending
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda release: release.name)
+def test_a_match_goes_on_in_its_room_and_an_own_map_has_its_undo(client, facts):
+    match, own_map = facts["match"], facts["own_map"]
+    for number, seat in enumerate(match["seats"]):
+        chat = client.login(seat["token"]).ok("join", room=match["room"])["chat"]
+        assert [line["text"] for line in chat] == match["chat"]
+        assert client.ok("resume", run=match["run"])["warnings"] == []
+        assert (client.snapshot["seat"], client.snapshot["acts"]) == (number, seat["acts"])
+        for part in ("map", "stats"):
+            assert losses(seat["view"][part], client.view[part]) == []
+        client.act("flag", x=1, y=number)
+    assert replayed(client, match["run"])
+
+    client.login(own_map["token"]).ok("resume", run=own_map["run"])
+    for view in reversed(own_map["earlier_views"]):
+        client.ok("undo")
+        assert losses(view, client.view, only_the_type_of={"text"}) == []
+    client.ok("new", again=own_map["run"])
+    assert client.view["map"] == view["map"]
