@@ -81,7 +81,8 @@ def _check_benchmark(arguments):
     tables = [value for name, value in vars(module).items() if name.isupper()]
     known = set(re.findall(r'"([\w-]+)"', inspect.getsource(module)))
     known = known.union(*(table for table in tables if isinstance(table, dict)))
-    assert [word for word in arguments[1:] if word.islower() and word not in known] == []
+    words = [each.partition("=")[0] for each in arguments[1:]]
+    assert [word for word in words if word.islower() and word not in known] == []
 
 
 def _ask_for_help(shell, name, *arguments):

@@ -34,6 +34,7 @@ NOT_RUN = {
     ],
     "It measures, for minutes": all_of(
         block("docs/performance.md", "bench\n"),
+        block("docs/performance.md", "bench deflate"),
         block("docs/performance.md", "bench speed"),
         block("docs/performance.md", "bench pressure"),
         block("docs/performance.md", "bench archive"),
