@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 import pytest
 
 from tests.faults.maps import loop
-from tests.support.example_game import EXAMPLES
+from tests.support.example_game import EXAMPLES, register
 from tests.support.server import ServerProcess
 from tests.support.waiting import eventually
 from tests.support.wire import Wire
@@ -37,8 +37,7 @@ class Dev(ServerProcess):
     def __init__(self, folder):
         super().__init__(folder / "data")
         self.site, self.maps = folder / "site", folder / "not" / "yet"
-        (info := self.site / "lamps-1.dist-info").mkdir(parents=True)
-        (info / "entry_points.txt").write_text("[tickhold.games]\nlights = lamps:Lights\n")
+        register(self.site, "lights", "lamps:Lights")
         self.game = self.site / "lamps.py"
         self.save(LIGHTS)
 

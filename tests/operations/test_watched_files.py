@@ -5,6 +5,7 @@ import sys
 import pytest
 from watchfiles import Change
 
+from tests.support.example_game import register
 from tickhold_server.config.settings import Settings
 from tickhold_server.process.watched_files import WatchedFiles
 
@@ -31,8 +32,7 @@ def files(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("raise SystemExit('imported')")
     for name, (target, listed) in GAMES.items():
-        (info := tmp_path / SITE / f"{name}-1.dist-info").mkdir()
-        (info / "entry_points.txt").write_text(f"[tickhold.games]\n{name} = {target}\n")
+        info = register(tmp_path / SITE, name, target)
         (info / "RECORD").write_text("".join(f"{each},,\n" for each in listed))
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path / SITE), str(tmp_path / "project")])
     files = WatchedFiles(Settings(data=str(tmp_path / "maps/data"), maps=str(tmp_path / "maps")))

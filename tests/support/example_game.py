@@ -29,6 +29,7 @@ def check_game(installed, *arguments):
 
 
 def register(site, game_id, target):
-    """Make a process with `site` on its path find the class that `target` names as a game."""
+    """Make a process with `site` on its path find `target` as a game. Gives its `.dist-info`."""
     (info := site / f"{game_id}-1.dist-info").mkdir(parents=True)
     (info / "entry_points.txt").write_text(f"[tickhold.games]\n{game_id} = {target}\n")
+    return info
