@@ -119,11 +119,12 @@ def parse_goal(line: Line, names: Mapping[str, str], limits: MapLimits) -> Goal 
     return group("", 1) if line.text else None
 
 
-def is_met(goal: Goal, judge: Judge) -> bool:
-    if goal.subgoals:
-        combine = all if goal.kind == "and" else any
-        return combine(is_met(subgoal, judge) for subgoal in goal.subgoals)
-    return judge(goal).met
+def is_met(goal: Goal, holds: Callable[[Goal], bool]) -> bool:
+    """`holds` says whether one condition is met."""
+    if not goal.subgoals:
+        return holds(goal)
+    combine = all if goal.kind == "and" else any
+    return combine(is_met(subgoal, holds) for subgoal in goal.subgoals)
 
 
 def conditions(goal: Goal | None) -> Iterator[Goal]:
@@ -142,7 +143,8 @@ def goal_view(goal: Goal | None, judge: Judge, path: str = "0") -> dict[str, dic
     if not goal.subgoals:
         fields = structs.asdict(judge(goal))
         return {path: {key: value for key, value in fields.items() if value is not None}}
-    view = {path: {"text": _OPERATORS[goal.kind], "met": is_met(goal, judge), "op": goal.kind}}
+    met = is_met(goal, lambda condition: judge(condition).met)
+    view = {path: {"text": _OPERATORS[goal.kind], "met": met, "op": goal.kind}}
     for index, subgoal in enumerate(goal.subgoals):
         view |= goal_view(subgoal, judge, f"{path}.{index}")
     return view

@@ -95,8 +95,8 @@ def test_a_goal_tree_is_judged_and_flattened():
     def by_day(condition):
         return Progress(condition.kind, met=condition.kind == "sun")
 
-    assert is_met(goal, by_day)
-    assert not is_met(goal, lambda condition: Progress("", met=condition.kind == "moon"))
+    assert is_met(goal, lambda condition: condition.kind == "sun")
+    assert not is_met(goal, lambda condition: condition.kind == "moon")
     view = goal_view(goal, by_day)
     assert list(view) == ["0", "0.0", "0.1", "0.1.0", "0.1.1"]
     assert (view["0.1"]["op"], view["0.1.0"]) == ("or", {"text": "moon", "met": False})

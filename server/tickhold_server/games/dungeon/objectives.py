@@ -35,6 +35,9 @@ class GoalState(Struct, frozen=True):
             treasures=world.constants.treasures,
         )
 
+    def meets(self, goal: Goal) -> bool:
+        return self.judge(goal).met
+
     def judge(self, goal: Goal) -> Progress:
         if goal.kind == "exit":
             return Progress("Stand on an exit", self.on_exit)
@@ -53,4 +56,4 @@ def goal_is_met(world: World) -> bool:
     # Only a Sokoban level's goal has a quantity. Some start solved, so it takes a push to win.
     if goal and goal.quantity and not any(event["kind"] == "press" for event in world.events):
         return False
-    return goal is not None and is_met(goal, GoalState.of(world).judge)
+    return goal is not None and is_met(goal, GoalState.of(world).meets)

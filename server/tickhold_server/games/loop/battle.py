@@ -1,6 +1,5 @@
 """Battles: who takes part, and one round of blows."""
 
-from collections import Counter
 from math import dist
 
 from msgspec.structs import replace
@@ -37,8 +36,9 @@ def begin(world: World) -> None:
         enemy_type = balance.ENEMY_TYPES[enemy.kind]
         reach = max(enemy_type.battle_radius, enemy_type.support_radius)
         enemy.fighting = dist(ring[enemy.position], hero) <= reach
-    names = Counter([name_of(enemy) for enemy in world.enemies if enemy.fighting])
-    world.emit("battle", f"Battle with {listed([counted(n, name) for name, n in names.items()])}!")
+    names = [name_of(enemy) for enemy in world.enemies if enemy.fighting]
+    foes = [counted(names.count(name), name) for name in dict.fromkeys(names)]
+    world.emit("battle", f"Battle with {listed(foes)}!")
 
 
 def enemy_damage(world: World, enemy: Enemy) -> int:

@@ -26,9 +26,12 @@ class GoalState(Struct, frozen=True):
     cycles: int
     bosses: int
 
+    def meets(self, goal: Goal) -> bool:
+        have: int = getattr(self, goal.kind)
+        return have >= goal.quantity
+
     def judge(self, goal: Goal) -> Progress:
-        have = getattr(self, goal.kind)
-        return Progress(_task(goal), have >= goal.quantity, have, goal.quantity)
+        return Progress(_task(goal), self.meets(goal), getattr(self, goal.kind), goal.quantity)
 
 
 @lru_cache(maxsize=1024)
@@ -43,7 +46,7 @@ def tally(world: World) -> tuple[int, int, int, int]:
 
 def check_goal(world: World) -> None:
     state = GoalState(*tally(world))
-    if world.goal and not world.ending and is_met(world.goal, state.judge):
+    if world.goal and not world.ending and is_met(world.goal, state.meets):
         achievements = listed(list(dict.fromkeys(_achievements(world.goal, state))))
         world.ending = Ending(True, f"Won after {loops_text(world.loops)} by {achievements}.")
         world.emit("win", "The goal is reached!")
@@ -52,7 +55,7 @@ def check_goal(world: World) -> None:
 def _achievements(goal: Goal, state: GoalState) -> list[str]:
     if not goal.subgoals:
         return [_WORDING[goal.kind][1].format(goal.quantity)]
-    met = [subgoal for subgoal in goal.subgoals if is_met(subgoal, state.judge)]
+    met = [subgoal for subgoal in goal.subgoals if is_met(subgoal, state.meets)]
     return [achievement for subgoal in met for achievement in _achievements(subgoal, state)]
 
 
