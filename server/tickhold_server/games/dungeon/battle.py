@@ -78,11 +78,12 @@ def _foe(world: World, foe: Creature) -> Fighter:
 
 
 def _ally_blows(world: World, spot: Spot) -> tuple[float, ...]:
-    return tuple(
+    blows = [
         ally.hp * balance.CREATURES[ally.kind].attack / balance.PLAYER_DIVISOR
         for ally in world.creatures.values()
         if ally.ally and world.grid.bounds.distance(ally.spot, spot) <= balance.BATTLE_RADIUS
-    )
+    ]
+    return tuple(blows)
 
 
 def _wear_gear(player: Player) -> list[Item]:

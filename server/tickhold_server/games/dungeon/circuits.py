@@ -78,9 +78,9 @@ def _holds(grid: Grid, device: Thing) -> bool:
 def explode_bombs(world: World) -> None:
     """Every powered bomb goes off at once. Bombs that a blast destroys do not."""
     grid = world.grid
-    centres = sorted({grid.things[bomb].spot for bomb in grid.armed})
-    if not centres:
+    if not grid.armed:
         return
+    centres = sorted({grid.things[bomb].spot for bomb in grid.armed})
     blast = {centre + offset for centre in centres for offset in (0, *grid.bounds.circle)}
     for spot in sorted(blast):
         world.destroy_wall(spot)

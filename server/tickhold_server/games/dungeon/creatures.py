@@ -1,7 +1,9 @@
 """How each kind of creature moves."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
 
 from tickhold_server.games.dungeon.balance import BATTLE_RADIUS
 from tickhold_server.games.dungeon.grid import EDGE, Grid
@@ -41,9 +43,9 @@ def _step(world: World, creature: Creature, paths: Paths) -> None:
         _move(world, creature, paths.next_step(creature.spot))
 
 
-def _move(world: World, creature: Creature, spot: Spot | None) -> None:
+def _move(world: World, creature: Creature, spot: Spot | None, **changes: Any) -> None:
     if spot is not None:
-        world.put(creature._replace(spot=spot, stuck_until=world.stuck_until(spot)))
+        world.put(creature._replace(spot=spot, stuck_until=world.stuck_until(spot), **changes))
 
 
 def _follow(world: World, ally: Creature, paths: Paths) -> None:
@@ -62,7 +64,7 @@ def _flee(world: World, creature: Creature) -> None:
     choices = [creature.spot, *_open_steps(world.grid, creature)]
     best = max(choices, key=world.distance_to_player)
     if best != creature.spot:
-        _move(world, creature._replace(centre=best, clockwise=True), best)
+        _move(world, creature, best, centre=best, clockwise=True)
 
 
 def _open_steps(grid: Grid, creature: Creature) -> list[Spot]:
@@ -79,7 +81,7 @@ def stops_spiders(grid: Grid, spot: Spot) -> bool:
     return grid.ground[spot] == EDGE or spot in grid.fixtures["boulder"]
 
 
-class SpiderStep(NamedTuple):
+class SpiderStep(Struct, frozen=True):
     spot: Spot
     centre: Spot
     clockwise: bool
@@ -87,27 +89,29 @@ class SpiderStep(NamedTuple):
 
 def next_on_circle(grid: Grid, spider: Creature) -> SpiderStep | None:
     """A spider's next step, unless it must wait. A portal moves the circle along with it."""
-    for offset, clockwise in _ways_round(grid.bounds.circle, spider):
-        spot = grid.landing(spider.spot, spider.centre + offset - spider.spot)
+    now = spider.spot - spider.centre
+    for offset, clockwise in _ways_round(grid.bounds.circle, now, spider.clockwise):
+        spot = grid.landing(spider.spot, offset - now)
         if not stops_spiders(grid, spot):
             return SpiderStep(spot, spot - offset, clockwise)
     return None
 
 
-def _ways_round(circle: Sequence[int], spider: Creature) -> list[tuple[int, bool]]:
-    """The places on its circle that a spider tries in turn, and whether each is clockwise."""
-    if spider.spot == spider.centre:
+@lru_cache(maxsize=1024)
+def _ways_round(circle: tuple[int, ...], offset: int, clockwise: bool) -> list[tuple[int, bool]]:
+    """The offsets from its centre that a spider tries in turn, and whether each is clockwise."""
+    if not offset:
         return [(circle[0], True)]
-    place = circle.index(spider.spot - spider.centre)
+    place = circle.index(offset)
     return [
-        (circle[(place + (1 if clockwise else -1)) % len(circle)], clockwise)
-        for clockwise in (spider.clockwise, not spider.clockwise)
+        (circle[(place + (1 if way else -1)) % len(circle)], way)
+        for way in (clockwise, not clockwise)
     ]
 
 
 def _circle(world: World, spider: Creature) -> None:
     if step := next_on_circle(world.grid, spider):
-        _move(world, spider._replace(centre=step.centre, clockwise=step.clockwise), step.spot)
+        _move(world, spider, step.spot, centre=step.centre, clockwise=step.clockwise)
 
 
 def _retrace(world: World, older: Creature) -> None:

@@ -22,6 +22,7 @@ class Outcome(NamedTuple):
     revived: bool
 
 
+@lru_cache(maxsize=1024)
 def attack_with(attack: int, gear: tuple[str, ...]) -> int:
     return attack + sum(balance.GEAR[kind].attack for kind in gear)
 

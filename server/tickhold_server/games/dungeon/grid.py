@@ -1,7 +1,7 @@
 """Walls and things, indexed so that no rule has to look through the whole map."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from copy import copy
 from itertools import accumulate, pairwise
@@ -71,7 +71,8 @@ class Grid:
         self._by_spot: _Index = {}
         self.fixtures: dict[str, dict[Spot, Thing]] = {kind: {} for kind in FIXTURES}
         self.devices: _Index = {}
-        self.counts = Counter[str]()
+        # A Counter is slow to answer for a kind that the map lacks.
+        self.counts = defaultdict[str, int](int)
         self.solid = self.ground.translate(_SOLID_GROUND)
         self.pressed: set[Spot] = set()
         self.swamps: dict[Spot, int] = {}
@@ -121,12 +122,18 @@ class Grid:
         return door.id in self.unlocked or door.id in self.active
 
     def shut_doors(self, spot: Spot) -> list[Thing]:
-        doors = (self.fixtures[kind].get(spot) for kind in DOORS)
-        return [door for door in doors if door and not self.is_open(door)]
+        return [
+            door
+            for kind in DOORS
+            if (door := self.fixtures[kind].get(spot)) and not self.is_open(door)
+        ]
 
     def landing(self, spot: Spot, step: int) -> Spot:
         """Where one step leads through any portals. The tile may be solid."""
         target = spot + step
+        # Nearly every step ends here, which spares it the loop.
+        if target not in self.portals:
+            return target
         for _ in range(MAX_PORTAL_CHAIN + 1):
             if target not in self.portals or self.solid[target]:
                 return target

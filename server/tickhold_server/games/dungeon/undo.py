@@ -1,6 +1,5 @@
 """What one action changed, and putting that back. Unlike time travel, it leaves no trace."""
 
-from collections import deque
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,7 +10,7 @@ from tickhold_server.games.dungeon.grid import Grid
 from tickhold_server.games.dungeon.pieces import Creature, Spot, Thing
 from tickhold_server.games.dungeon.player import Player
 from tickhold_server.games.dungeon.saves import SavedTickRecord, load_record, save_record
-from tickhold_server.games.dungeon.world import TickRecord, World
+from tickhold_server.games.dungeon.world import World
 
 
 class _Status(NamedTuple):
@@ -24,7 +23,7 @@ class _Status(NamedTuple):
 
 
 class _HistoryChange(NamedTuple):
-    """The records that went from each end, and how many stayed between them."""
+    """An `OldHistory`, as it is saved."""
 
     oldest: list[SavedTickRecord]
     kept: int
@@ -47,15 +46,14 @@ class Change(NamedTuple):
 
 class BeforeAction:
     def __init__(self, world: World) -> None:
+        player, dice = msgspec.to_builtins(world.player), world.dice.save()
         self._status = _Status(
-            *(msgspec.to_builtins(world.player), world.dice.save(), world.next_id),
-            *(world.ring_made, world.tick, world.actions),
+            player, dice, world.next_id, world.ring_made, world.tick, world.actions
         )
         self._creatures = world.creatures.copy()
-        self._history = list(world.history)
 
     def change_to(self, world: World) -> Change:
-        grid, old, new = world.grid, self._creatures, world.creatures
+        grid, history, old, new = world.grid, world.old_history, self._creatures, world.creatures
         return Change(
             status=self._status,
             things=list(grid.old_things.items()),
@@ -64,18 +62,12 @@ class BeforeAction:
             ],
             ground=list(grid.old_ground.items()),
             locks=grid.old_locks,
-            history=_history_change(self._history, world.history),
+            history=_HistoryChange(
+                [save_record(record) for record in history.oldest],
+                history.kept,
+                [save_record(record) for record in history.newest],
+            ),
         )
-
-
-def _history_change(old: list[TickRecord], new: deque[TickRecord]) -> _HistoryChange:
-    """An action forgets one old record at most, and may rewind or replace the newest."""
-    first = int(len(old) > 1 and bool(new) and new[0] is old[1])
-    kept = min(len(old) - first, len(new))
-    while kept and new[kept - 1] is not old[first + kept - 1]:
-        kept -= 1
-    oldest, newest = (list(map(save_record, each)) for each in (old[:first], old[first + kept :]))
-    return _HistoryChange(oldest, kept, newest)
 
 
 def undo(world: World, saved: Any) -> None:

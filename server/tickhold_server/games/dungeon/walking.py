@@ -1,6 +1,6 @@
 """The player's step: doors, boulders, portals and picking up."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from tickhold_server.games.dungeon.grid import EDGE, FLOOR
 from tickhold_server.games.dungeon.legend import a_name, the_name
@@ -12,7 +12,7 @@ from tickhold_server.games.grid import Direction
 _UNDER_BOULDERS = frozenset({"switch", "wire", "swamp_tile", "portal", *DOORS})
 
 
-class PlannedStep(NamedTuple):
+class PlannedStep(Struct, frozen=True):
     """What a step would do, worked out before anything changes."""
 
     to: Spot
@@ -121,7 +121,7 @@ def _explain_obstacle(world: World, direction: Direction) -> None:
 
 def _pick_up(world: World) -> None:
     player = world.player
-    for item in sorted(thing for thing in world.grid.at(player.spot) if thing.is_item):
+    for item in sorted([thing for thing in world.grid.at(player.spot) if thing.is_item]):
         if player.has_room_for(item.kind):
             # Not recorded in history: what he has taken stays taken when time goes back.
             world.grid.remove(item.id)

@@ -6,6 +6,9 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from tickhold_server.games.contract import Event, Result
 from tickhold_server.games.dice import Dice
 from tickhold_server.games.dungeon.balance import (
@@ -41,7 +44,7 @@ class Constants(NamedTuple):
     free_actions: int = 0
 
 
-class TickRecord(NamedTuple):
+class TickRecord(Struct, frozen=True):
     """How to rewind one tick and the actions that followed it without taking time."""
 
     player: PlayerRecord
@@ -52,9 +55,18 @@ class TickRecord(NamedTuple):
     destroyed_walls: list[Spot]
 
 
+class OldHistory(Struct):
+    """For undo: the records that an action took from each end, and how many it left between."""
+
+    oldest: list[TickRecord]
+    kept: int
+    newest: list[TickRecord]
+
+
 @dataclass(kw_only=True)
 class World:
     constants: Constants
+    rules: Difficulty = field(init=False)
     grid: Grid
     player: Player
     dice: Dice
@@ -68,12 +80,13 @@ class World:
     result: Result | None = None
     # Of the action in progress.
     events: list[Event] = field(default_factory=list)
+    old_history: OldHistory = field(init=False)
     _open_record: TickRecord | None = field(default=None, init=False)
     _reach: Reach = field(default_factory=Reach, init=False)
 
-    @property
-    def rules(self) -> Difficulty:
-        return (MODES_AS_WRITTEN if self.constants.as_written else MODES)[self.constants.mode]
+    def __post_init__(self) -> None:
+        self.rules = (MODES_AS_WRITTEN if self.constants.as_written else MODES)[self.constants.mode]
+        self.old_history = OldHistory([], len(self.history), [])
 
     def emit(self, kind: str, text: str, at: Spot | None = None, **details: Any) -> None:
         if at is not None:
@@ -85,7 +98,7 @@ class World:
         return self.next_id - 1
 
     def population(self, *kinds: str) -> int:
-        return sum(creature.kind in kinds for creature in self.creatures.values())
+        return len([creature for creature in self.creatures.values() if creature.kind in kinds])
 
     def creatures_at(self, spot: Spot) -> list[Creature]:
         return [creature for creature in self.creatures.values() if creature.spot == spot]
@@ -136,16 +149,20 @@ class World:
 
     def begin_action(self) -> None:
         self.events, self._open_record = [], None
+        self.old_history = OldHistory([], len(self.history), [])
         self.grid.forget_changes()
 
     def begin_tick(self) -> None:
+        if len(self.history) == self.history.maxlen:
+            self.old_history.oldest.append(self.history.popleft())
+            self.old_history.kept -= 1
         self._open_record = TickRecord(self.player.record(), {}, {}, [], [])
         self.history.append(self._open_record)
         self.tick += 1
 
     def rewind(self, ticks: int) -> list[PlayerRecord]:
         """Put the map back, and say where the player was on each tick since, in order."""
-        records = [self.history.pop() for _ in range(ticks)]
+        records = [self._pop_record() for _ in range(ticks)]
         self.tick -= ticks
         # Only the earliest state of each piece matters, so the grid changes once.
         things: dict[int, Thing] = {}
@@ -167,8 +184,16 @@ class World:
 
     def _last_record(self) -> TickRecord:
         """One from an earlier action is copied before it changes, since undo needs it as it was."""
-        if (record := self.history[-1]) is not self._open_record:
-            self._open_record = self.history[-1] = record = TickRecord._make(map(copy, record))
+        if self.history[-1] is not self._open_record:
+            self._open_record = TickRecord(*map(copy, astuple(self._pop_record())))
+            self.history.append(self._open_record)
+        return self.history[-1]
+
+    def _pop_record(self) -> TickRecord:
+        record, old = self.history.pop(), self.old_history
+        if len(self.history) < old.kept:
+            old.kept -= 1
+            old.newest.insert(0, record)
         return record
 
     def _discard(self, piece_id: int) -> None:
