@@ -47,12 +47,29 @@ def read_goal(
     `names` maps each accepted `plain` name to its condition. `quantity` reads what a condition
     needs from its entry.
     """
-    counter = count(1)
+    reader = _GoalReader(document, names, limits, quantity)
+    root = document.get("goal-condition")
+    if root is None and isinstance(document.get("goal"), str):
+        # The goal's fields stand among the map's own.
+        return reader.read(document, 1)
+    return reader.read(_goal_entry(root or document.get("goal") or {}, "goal-condition"), 1)
 
-    def read(entry: Entry, depth: int) -> Goal | None:
+
+class _GoalReader(Struct):
+    """A nested function that called itself would be a cycle, and keep the whole file in memory."""
+
+    document: Entry
+    names: Mapping[str, str]
+    limits: MapLimits
+    quantity: Callable[[str, Entry], int]
+    goals_read: int = 0
+
+    def read(self, entry: Entry, depth: int) -> Goal | None:
+        document, names, limits = self.document, self.names, self.limits
+        self.goals_read += 1
         if depth > limits.goal_depth:
             raise document.fault(f"goals are nested over the limit of {limits.goal_depth} deep.")
-        if next(counter) > MAX_GOALS:
+        if self.goals_read > MAX_GOALS:
             raise document.fault(f"there are more goals than the limit of {MAX_GOALS}.")
         name = entry.text("goal") if entry else ""
         if not name.strip():
@@ -63,7 +80,7 @@ def read_goal(
             if entry.get("subgoals") is None and len(entry) > 1:
                 raise entry.fault('"subgoals" is missing.')
             parts = [
-                read(_goal_entry(part, entry.path(f"subgoals[{index}]")), depth + 1)
+                self.read(_goal_entry(part, entry.path(f"subgoals[{index}]")), depth + 1)
                 for index, part in enumerate(entry.values("subgoals"))
             ]
             subgoals = tuple(part for part in parts if part)
@@ -71,13 +88,7 @@ def read_goal(
         if key not in names:
             known = [*names.values(), "AND", "OR"]
             raise entry.fault(f"there is no goal {quoted(name)}.{suggestion(name, known)}")
-        return Goal(names[key], quantity(names[key], entry))
-
-    root = document.get("goal-condition")
-    if root is None and isinstance(document.get("goal"), str):
-        # The goal's fields stand among the map's own.
-        return read(document, 1)
-    return read(_goal_entry(root or document.get("goal") or {}, "goal-condition"), 1)
+        return Goal(names[key], self.quantity(names[key], entry))
 
 
 def _goal_entry(value: object, where: str) -> Entry:

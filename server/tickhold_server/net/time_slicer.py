@@ -58,7 +58,7 @@ class TimeSlicer:
 
     def _take_turn(self) -> None:
         session = self._session
-        if (seconds := session.stalls.seconds_to_wait()) and len(session.server.host.worlds) > 1:
+        if (seconds := session.stalls.seconds_to_wait()) and session.server.host.has_several_worlds:
             self._clock.callLater(seconds, self._wait_for_turn)
             return
         with session.stalls.charged_to(session.payer.stalls):

@@ -82,7 +82,7 @@ def _load_maps(settings: Settings, catalogue: Catalogue) -> MapFolder | None:
 
 def _assemble(reactor: Any, settings: Settings, catalogue: Catalogue) -> Server:
     def large_build_rest() -> float:
-        return _LARGE_BUILD_REST if len(host.worlds) > 1 else USUAL_FACTOR
+        return _LARGE_BUILD_REST if host.has_several_worlds else USUAL_FACTOR
 
     limits = settings.limits
     services = Services(
@@ -116,7 +116,9 @@ def _tune_process() -> None:
     sys.setswitchinterval(0.0001)
     # Code and tables live for ever, so the collector need never walk them again.
     gc.freeze()
-    gc.set_threshold(10_000)
+    # A collection stops every thread. Reading the largest map takes a dozen short ones of the young
+    # objects, which must not add up to a long one of the older.
+    gc.set_threshold(10_000, 100, 1)
 
 
 class Lifetime:

@@ -46,6 +46,11 @@ class Host:
         services.metrics.worlds.set_function(lambda: len(self.worlds))
         services.metrics.tick_load.set_function(services.load)
 
+    @property
+    def has_several_worlds(self) -> bool:
+        """With only one, there is no other player for slow work to hold up."""
+        return len(self.worlds) > 1
+
     # Opening
 
     async def create(

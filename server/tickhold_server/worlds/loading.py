@@ -1,8 +1,6 @@
 """Getting a game ready for a world, from a plan or a save. It is slow, so a thread does it."""
 
-import gc
-from collections.abc import Iterator, Sized
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,7 +13,6 @@ from tickhold_server.store.ownership import Save
 from tickhold_server.worlds.journal import replay_journal
 from tickhold_server.worlds.recording import RecordingReader
 from tickhold_server.worlds.runner import GameRunner
-from tickhold_server.worlds.services import is_large
 from tickhold_server.worlds.shared_runner import SharedRunner
 
 # A large Dungeon or Loop takes about this many bytes of memory for each of its encoded view,
@@ -40,22 +37,11 @@ class LoadedGame(Struct, frozen=True):
     snapshot: bytes | None = None
 
 
-@contextmanager
-def collector_paused_for(file: Sized) -> Iterator[None]:
-    """Reading a large file makes enough objects for a full collection, which stops every thread."""
-    if not is_large(file):
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 def estimated_memory(view: View) -> int:
-    tiles = len(encode(view.get("map")))
-    return tiles * _MEMORY_PER_TILE_BYTE + (len(encode(view)) - tiles) * _MEMORY_PER_VIEW_BYTE
+    return sum(
+        len(encode(part)) * (_MEMORY_PER_TILE_BYTE if name == "map" else _MEMORY_PER_VIEW_BYTE)
+        for name, part in view.items()
+    )
 
 
 def with_views(runner: GameRunner) -> LoadedGame:
@@ -69,8 +55,7 @@ def with_views(runner: GameRunner) -> LoadedGame:
 
 
 def load_save(game: type[BaseGame], save: Save) -> LoadedGame:
-    with collector_paused_for(save.data):
-        runner, unreplayed = replay_journal(game, save)
+    runner, unreplayed = replay_journal(game, save)
     return replace(
         with_views(runner),
         checkpoint_seq=save.checkpoint_seq,

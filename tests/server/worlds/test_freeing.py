@@ -5,6 +5,9 @@ import weakref
 
 import pytest
 
+from tests.faults import maps
+from tickhold_server.games.dungeon import Dungeon
+from tickhold_server.games.loop import Loop
 from tickhold_server.worlds.replay import Replay
 
 
@@ -43,6 +46,24 @@ def test_a_replay_that_is_left_is_freed(rig):
     [replay] = [weakref.ref(each) for each in replays() if id(each) not in before]
     player.ok("leave")
     assert replay() is None
+
+
+MAP_FILES = {
+    "json": ("dungeon", maps.dungeon(side=40, entities=1000, goal_depth=2), "ok"),
+    "too deep": ("dungeon", maps.dungeon(side=40, entities=1000, goal_depth=99), "error"),
+    "drawn": ("dungeon", "goal: (exit)\nmap:\n@>\n" + "$$$\n" * 400, "ok"),
+    "sokoban": ("dungeon", "#####\n#@$.#\n#####\n\n" * 300, "ok"),
+    "loop": ("loop", maps.loop_of_towers(1000), "ok"),
+}
+
+
+@pytest.mark.parametrize(("game", "text", "reply"), MAP_FILES.values(), ids=MAP_FILES)
+def test_a_map_file_is_freed_once_it_has_been_read(rig, game, text, reply):
+    rig.restart({"dungeon": Dungeon, "loop": Loop})
+    client = rig.connect()
+    gc.collect()
+    assert client.ask("new", game=game, practice=True, map_text=text)["t"] == reply
+    assert gc.collect() < 200
 
 
 def replays():
