@@ -10,6 +10,8 @@ from tickhold_server.store.database import DamageError, Transaction
 
 # A shorter recording would hardly shrink.
 _LEAST_BYTES_TO_COMPRESS = 256
+# A longer one, which holds a large map's view, takes longer to write than to compress.
+_MOST_BYTES_UNCOMPRESSED = 64 * 1024
 
 # These are for a query of `runs r`.
 LAST_SEQ = "(SELECT MAX(last_seq) FROM tails WHERE run = r.id)"
@@ -32,7 +34,8 @@ def pack(tx: Transaction, recording: bytes) -> tuple[bytes, int]:
 
     A cluster runs out of its database's log first, and a lone server out of CPU.
     """
-    if tx.shared and len(recording) >= _LEAST_BYTES_TO_COMPRESS:
+    size = len(recording)
+    if size > _MOST_BYTES_UNCOMPRESSED or (tx.shared and size >= _LEAST_BYTES_TO_COMPRESS):
         return compress(recording), 1
     return recording, 0
 
@@ -45,7 +48,6 @@ def unpack(recording: bytes, compressed: int) -> bytes:
 
 
 def open_chunk(tx: Transaction, run_id: str) -> bytes:
-    # SQLite has compressed tails only if they were copied from a cluster.
     if tx.shared or tx.row("SELECT 1 FROM tails WHERE run = ? AND compressed = 1", run_id):
         return _recording_after(tx, run_id, 0)
     return tx.joined("SELECT recording AS part FROM tails WHERE run = ? ORDER BY last_seq", run_id)

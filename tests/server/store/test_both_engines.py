@@ -199,6 +199,14 @@ class TestProgress:
         changed = [name for name, rows in shelf.contents().items() if rows != before[name]]
         assert changed == ["tails"]
 
+    def test_a_tail_with_a_large_view_is_stored_small_and_read_whole(self, shelf):
+        run, view = shelf.start(shelf.account()), b"treasure" * 100_000
+        shelf.store(news(run, 1, recording=view))
+        shelf.store(news(run, 2, from_seq=1))
+        sizes = shelf.read(lambda tx: tx.rows("SELECT LENGTH(recording) FROM tails"))
+        assert max(sizes) < (1000,)
+        assert shelf.read(tails.open_chunk, run.id) == view + b"r2"
+
     @pytest.mark.parametrize("from_seq", [0, 1, 2, 4])
     def test_a_write_must_follow_the_last_tail(self, shelf, from_seq):
         run = shelf.start(shelf.account())
