@@ -26,15 +26,15 @@ def diff_and_note(old: View, new: View, path: tuple[str, ...], unusual: list[Cha
     added = 0
     for key, value in new.items():
         try:
-            before = old[key]
+            if (before := old[key]) is value:
+                continue
         except KeyError:
             patch[key] = value
             added += 1
             unusual.append((path, new, key))
             continue
-        if before is value:
-            continue
-        kind = type(value) if type(value) is type(before) else None
+        if (kind := type(value)) is not type(before):
+            kind = object
         if kind is int or kind is str:
             if before != value:
                 patch[key] = value
