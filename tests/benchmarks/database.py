@@ -40,21 +40,21 @@ FROM pg_stat_user_tables
 """
 
 
-def cpu_seconds(pid):
-    """Of a process and its children, living or dead."""
+def cpu_seconds_with_children(pid):
+    """Children that have ended count too, as PostgreSQL's do when a connection closes."""
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     seconds = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
             if int(stat.read_text().rpartition(")")[2].split()[1]) == pid:
-                seconds += cpu_seconds(int(stat.parent.name))
+                seconds += cpu_seconds_with_children(int(stat.parent.name))
     return seconds
 
 
 def totals(postgres, url):
     names = ("commits", "WAL bytes", "rows written", "appends", "patches", "actions")
     counts = Counter(dict(zip(names, query(url, TOTALS)[0], strict=True)))
-    counts["PostgreSQL CPU µs"] = cpu_seconds(postgres.process.pid) * 1e6
+    counts["PostgreSQL CPU µs"] = cpu_seconds_with_children(postgres.process.pid) * 1e6
     return counts
 
 

@@ -23,11 +23,11 @@ def cpu_seconds(pid):
 
 
 class BenchmarkServer(ServerProcess):
-    def __init__(self, folder, loop_saves=()):
+    def __init__(self, folder, loop_saves=(), env=None):
         saves = Path(folder) / "saves"
         saves.write_bytes(msgspec.msgpack.encode([msgspec.msgpack.encode(s) for s in loop_saves]))
         # Refusing worlds early is a safeguard, and here would only hide the capacity.
-        env = {SAVES: str(saves), "TICKHOLD_LIMITS_TICK_LOAD": "1000"}
+        env = {SAVES: str(saves), "TICKHOLD_LIMITS_TICK_LOAD": "1000", **(env or {})}
         super().__init__(Path(folder) / "data", env=env, command=[sys.executable, "-m", __name__])
 
     def cpu_seconds(self):

@@ -28,7 +28,7 @@ def a_chunk_at(ticks_per_second):
     return PATCHES_PER_CHUNK / ticks_per_second
 
 
-def measure(game, bots, *, seconds=SECONDS, loop_saves=(), meanwhile=None, **plan):
+def measure(game, bots, *, seconds=SECONDS, loop_saves=(), meanwhile=None, env=None, **plan):
     """A load's figures, with the server's `cpu_us`, `kib_each` and `meanwhile`'s result."""
 
     async def load(server):
@@ -58,7 +58,10 @@ def measure(game, bots, *, seconds=SECONDS, loop_saves=(), meanwhile=None, **pla
         figures.meanwhile = await seen["meanwhile"] if meanwhile else None
         return figures
 
-    with tempfile.TemporaryDirectory() as folder, BenchmarkServer(folder, loop_saves) as server:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        BenchmarkServer(folder, loop_saves, env) as server,
+    ):
         return asyncio.run(load(server))
 
 
@@ -187,7 +190,10 @@ def latency():
         probe = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
         return [float(each) for each in (await probe.communicate())[0].split()]
 
-    p50, p99 = measure("swarm", 200, policy=Idle, meanwhile=probe_from_another_process).meanwhile
+    # The probe acts 140 times a second, which is beyond a share, and would be timed in the queue.
+    env = {"TICKHOLD_LIMITS_CONNECTION_SHARE": "1"}
+    figures = measure("swarm", 200, policy=Idle, meanwhile=probe_from_another_process, env=env)
+    p50, p99 = figures.meanwhile
     return {
         "Action to patch beside 200 worlds, p50 (ms)": p50,
         "Action to patch beside 200 worlds, p99 (ms)": p99,
