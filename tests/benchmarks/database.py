@@ -1,8 +1,9 @@
 """What live worlds cost PostgreSQL: ./run bench database [WORLDS [SECONDS]]
 
 Bots play through a real server on a PostgreSQL of the benchmark's own, with fsync on. The default
-time takes in one snapshot of every Loop world. Then the store alone is given the writes of
-100,000 open runs, as fast as it takes them. CPU time is read from /proc, so this needs Linux.
+time is that between two snapshots of a Loop world, and passes once before they are measured, since
+a run's first chunk is shorter. Then the store alone is given the writes of 100,000 open runs, as
+fast as it takes them. CPU time is read from /proc, so this needs Linux.
 """
 
 import asyncio
@@ -97,7 +98,7 @@ async def bot(address, number, play, started):
             await play(client)
 
 
-async def measure(postgres, url, server, play, worlds, seconds):
+async def measure(postgres, url, server, play, worlds, seconds, warm_up):
     def sample():
         counts = totals(postgres, url)
         counts.update(server_totals(server))
@@ -108,6 +109,7 @@ async def measure(postgres, url, server, play, worlds, seconds):
         bots = [group.create_task(bot(server.address, n, play, started)) for n in range(worlds)]
         while len(started) < worlds:
             await asyncio.sleep(2)
+        await asyncio.sleep(warm_up)
         # After a checkpoint PostgreSQL logs whole pages, so the window should hold one.
         await asyncio.to_thread(query, url, "CHECKPOINT")
         before, began = await asyncio.to_thread(sample)
@@ -118,11 +120,11 @@ async def measure(postgres, url, server, play, worlds, seconds):
     return {name: (after[name] - before[name]) / (ended - began) / worlds for name in after}
 
 
-def live_worlds(postgres, play, worlds, seconds):
+def live_worlds(postgres, play, worlds, seconds, warm_up=0):
     """Prints what they cost, and returns the recording of a typical append."""
     url = postgres.new_database()
     with tempfile.TemporaryDirectory() as folder, servers_on(url, Path(folder), 1) as [server]:
-        rates = asyncio.run(measure(postgres, url, server, play, worlds, seconds))
+        rates = asyncio.run(measure(postgres, url, server, play, worlds, seconds, warm_up))
         server.stop()
     kept = "SELECT SUM(LENGTH(data))::FLOAT / SUM(last_seq - first_seq) FROM chunks"
     rates["recording bytes kept"] = query(url, kept)[0][0] * rates["patches"]
@@ -176,10 +178,10 @@ def many_open_runs(postgres, recording, seconds):
         )
 
 
-def main(worlds=200, seconds=130):
+def main(worlds=200, seconds=98):
     with Postgres(fsync=True) as postgres:
-        append = live_worlds(postgres, play_loop, worlds, seconds)
-        live_worlds(postgres, play_turns, worlds, seconds // 4)
+        append = live_worlds(postgres, play_loop, worlds, seconds, warm_up=seconds)
+        live_worlds(postgres, play_turns, worlds, seconds // 3)
         many_open_runs(postgres, append, seconds / 4)
 
 

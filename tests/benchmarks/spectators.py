@@ -45,13 +45,13 @@ async def watch_the_live_run(server):
                 spectator.ok("watch", run=live["run"])
             return crowd
 
-        def count_patches():
+        def count_ticks():
             counter.ok("ping")
-            return counter.mirror.seq
+            return counter.view["tick"]
 
         counter, *crowd = await asyncio.to_thread(gather)
         sockets = [each.socket for each in crowd]
-        return await cost_of_each_write(server.pid, sockets, count_patches)
+        return await cost_of_each_write(server.pid, sockets, count_ticks)
 
 
 async def bare_write():

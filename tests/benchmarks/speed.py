@@ -9,11 +9,11 @@ import statistics
 import sys
 import tempfile
 import time
-from functools import cache
+from functools import cache, partial
 
 from tests.benchmarks import loop, spectators, together
 from tests.benchmarks.server import BenchmarkServer
-from tests.support.wire import Wire
+from tests.faults.transports import TRANSPORTS
 from tickhold_client.bots.loop import Bot
 from tickhold_client.load import Plan, drive
 from tickhold_client.load.policies import Idle
@@ -105,6 +105,7 @@ def loop_worlds(count=1000):
         f"Loop ticks within 50 ms, {worlds} (%)": 100 * figures.tick_lateness.share_within(0.05),
         f"Loop ticks delivered, {worlds} (%)": 100 * figures.ticks_delivered / figures.ticks_due,
         f"Mean Loop patch, {worlds} (bytes)": figures.patch_bytes / figures.patches,
+        f"The bots' own CPU, {worlds} (% of a core)": 100 * figures.own_cpu,
     }
 
 
@@ -152,9 +153,9 @@ def crowd():
     )
     bare = asyncio.run(spectators.bare_write())
     return {
-        "CPU for each of 1,000 spectators and each patch (µs)": watched.meanwhile,
+        "CPU for each of 1,000 spectators and each tick (µs)": watched.meanwhile,
         "CPU a bare Twisted write (µs)": bare,
-        "A spectator's patch, in bare writes": watched.meanwhile / bare,
+        "A spectator's tick, in bare writes": watched.meanwhile / bare,
     }
 
 
@@ -185,19 +186,22 @@ def actions(game, policy=None, **choices):
 
 
 def latency():
-    async def probe_from_another_process(server):
-        command = [sys.executable, "-m", __spec__.name, "probe", str(server.port)]
-        probe = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
-        return [float(each) for each in (await probe.communicate())[0].split()]
+    figures = {}
+    for transport in ("tcp", "websocket"):
+        # The probe acts 140 times a second, which is beyond a share, and would wait in the queue.
+        env = {"TICKHOLD_LIMITS_CONNECTION_SHARE": "1"}
+        probe = partial(probe_from_another_process, transport)
+        p50, p99 = measure("swarm", 200, policy=Idle, meanwhile=probe, env=env).meanwhile
+        figures[f"Action to patch beside 200 worlds, {transport}, p50 (ms)"] = p50
+        figures[f"Action to patch beside 200 worlds, {transport}, p99 (ms)"] = p99
+    return figures
 
-    # The probe acts 140 times a second, which is beyond a share, and would be timed in the queue.
-    env = {"TICKHOLD_LIMITS_CONNECTION_SHARE": "1"}
-    figures = measure("swarm", 200, policy=Idle, meanwhile=probe_from_another_process, env=env)
-    p50, p99 = figures.meanwhile
-    return {
-        "Action to patch beside 200 worlds, p50 (ms)": p50,
-        "Action to patch beside 200 worlds, p99 (ms)": p99,
-    }
+
+async def probe_from_another_process(transport, server):
+    arguments = ["probe", transport, str(server.port), str(server.http_port)]
+    command = [sys.executable, "-m", __spec__.name, *arguments]
+    probe = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+    return [float(each) for each in (await probe.communicate())[0].split()]
 
 
 class Probe:
@@ -205,11 +209,11 @@ class Probe:
 
     host = "127.0.0.1"
 
-    def __init__(self, port):
-        self.port = port
+    def __init__(self, transport, port, http_port):
+        self.transport, self.port, self.http_port = TRANSPORTS[transport], int(port), int(http_port)
 
     def run(self):
-        client, times = Wire(self).register(), []
+        client, times = self.transport(self).register(), []
         client.ok("new", game="swarm")
         for number in range(1, PROBES + 1):
             time.sleep(random.uniform(0.002, 0.012))
@@ -241,4 +245,4 @@ def main():
 
 
 if __name__ == "__main__":
-    Probe(int(sys.argv[2])).run() if sys.argv[1:2] == ["probe"] else main()
+    Probe(*sys.argv[2:]).run() if sys.argv[1:2] == ["probe"] else main()
