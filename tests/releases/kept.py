@@ -7,6 +7,13 @@ from pathlib import Path
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/store.db.gz"))
 
 
+class _Missing:
+    """Not nil, which in a patch deletes its key."""
+
+    def __repr__(self):
+        return "missing"
+
+
 def unpacked(release, name):
     data = gzip.decompress((release / f"{name}.gz").read_bytes())
     return json.loads(data) if name.endswith(".json") else data
@@ -19,7 +26,7 @@ def losses(old, new, *, only_the_type_of=(), path=""):
     if path.rpartition("/")[2] in only_the_type_of:
         return []
     if isinstance(old, dict):
-        pairs = [(key, value, new.get(key)) for key, value in old.items()]
+        pairs = [(key, value, new.get(key, _Missing())) for key, value in old.items()]
     elif isinstance(old, list) and len(old) == len(new):
         pairs = zip(range(len(old)), old, new, strict=True)
     else:

@@ -1,8 +1,7 @@
 """Editing a released map's file, even its words, would start new leaderboards."""
 
-import pytest
-
-from tickhold_server.worlds.catalogue import Catalogue, installed_games
+from tests.support.schemas import bundled_games
+from tickhold_server.worlds.catalogue import Catalogue
 
 MAP_HASHES = {
     "loop": {
@@ -11,6 +10,7 @@ MAP_HASHES = {
         "switchbacks": "66c256a1",
         "barrows": "0cea787a",
         "long-night": "3816ece4",
+        "old-road": "a49e6e94",
     },
     "dungeon": {
         "first-steps": "5870c729",
@@ -28,14 +28,32 @@ MAP_HASHES = {
         "yesterday": "0a8b3d86",
         "counting-house": "adf9c74a",
         "last-door": "9e91a4ed",
+        "long-arm": "fb7faec5",
+        "round-trip": "93b543d5",
+        "changing-guard": "8cfa0ae4",
+        "wrong-key": "edcfe386",
+        "same-breath": "bc9a2099",
+        "contrary": "8551fd99",
+        "one-too-many": "d73c44cf",
+        "burning-bridges": "0374b291",
+        "pay-day": "505812a2",
+        "mousetrap": "2cf8619e",
+        "ten-ticks": "aefc18e2",
+        "other-side": "0859a133",
+        "last-word": "7c7d3e83",
         "maze": "e3b0c442",
+        "boulder-puzzle": "e3b0c442",
     },
-    "sweeper": {"tower": "e3b0c442"},
+    "sweeper": {
+        "tower": "e3b0c442",
+        "short": "e3b0c442",
+    },
 }
 
 
-@pytest.mark.parametrize("game", MAP_HASHES)
-def test_released_maps_keep_their_hashes(game):
-    entry = Catalogue(installed_games()).entry(game)
-    boards = [entry.board(entry.mode(None), entry.map(name), None) for name in MAP_HASHES[game]]
-    assert {board.map: board.map_hash[:8] for board in boards} == MAP_HASHES[game]
+def test_every_bundled_map_is_listed_and_keeps_its_hash():
+    found = {}
+    for game, entry in Catalogue(bundled_games()).entries.items():
+        boards = [entry.board(entry.mode(None), each, None) for each in entry.maps.values()]
+        found[game] = {board.map: board.map_hash[:8] for board in boards}
+    assert found == MAP_HASHES
