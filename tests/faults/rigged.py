@@ -13,8 +13,8 @@ import weakref
 from collections import Counter
 from pathlib import Path
 
-from tests.faults.watching import eventually
 from tests.support.server import ServerProcess
+from tests.support.waiting import eventually
 
 _CONTROLS = "RIGGED_CONTROLS"
 _ROOT = Path(__file__).parents[2]
@@ -59,7 +59,7 @@ class RiggedServer(ServerProcess):
         answer.unlink(missing_ok=True)
         (self._controls / "question").write_text(json.dumps(question))
         self.process.send_signal(signal.SIGUSR1)
-        eventually(answer.exists)
+        eventually(answer.exists, seconds=120)
         return json.loads(answer.read_text())
 
 

@@ -1,11 +1,8 @@
 """Running `tickhold-server` as an operator does."""
 
-import os
-import subprocess
-import sys
-
 from click.testing import CliRunner
 
+from tests.support.server import ServerProcess
 from tickhold_server.commands.cli import main
 
 
@@ -26,15 +23,14 @@ def complaint(*arguments):
     return result.stderr
 
 
-def refusal(*flags, command=(sys.executable, "-m", "tickhold_server")):
+def refusal(*flags, command=None):
     """The one line with which a real server declines to start."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("TICKHOLD_")}
-    ended = subprocess.run(
-        [*command, "--listen", "127.0.0.1:0", *map(str, flags)],
-        env=inherited,
-        capture_output=True,
-        text=True,
-        timeout=60,
-    )
-    assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1), ended.stderr
-    return ended.stderr
+    server = ServerProcess("unused", command=command)
+    server.spawn(["--listen", "127.0.0.1:0", *map(str, flags)])
+    with server.process.stdout as output:
+        try:
+            ended = server.process.wait(60), output.read(), server.log().count("\n")
+        finally:
+            server.kill()
+    assert ended == (1, "", 1), server.log()
+    return server.log()

@@ -1,11 +1,10 @@
-"""A `command` for `ServerProcess`, whose matches start after 0.2 s in place of 3 s."""
+"""A `module` for `ServerProcess`, whose matches start after 0.2 s in place of 3 s."""
 
-import sys
+SHORT_COUNTDOWN = __name__
 
-_PROGRAM = """
-import runpy
-from tickhold_server.store import matches
-matches.COUNTDOWN //= 15
-runpy.run_module("tickhold_server", run_name="__main__")
-"""
-SHORT_COUNTDOWN = [sys.executable, "-c", _PROGRAM]
+if __name__ == "__main__":
+    from tickhold_server.commands.cli import main
+    from tickhold_server.store import matches
+
+    matches.COUNTDOWN //= 15
+    main()

@@ -1,5 +1,6 @@
 """The real server, as a process of its own on loopback."""
 
+import itertools
 import json
 import os
 import signal
@@ -8,32 +9,34 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.support.forking import ForkedProcess
+from tests.support.forking import ForkedProcess, ForkServer
+
+_FORK_SERVERS = [ForkServer(), ForkServer()]
 
 
 class ServerProcess:
-    """`command` replaces `python -m tickhold_server`, to wrap or patch the server."""
+    """`module` is run in place of `tickhold_server`, to patch it. `command` replaces it all."""
 
     module = "tickhold_server"
-    # Under pytest, a first start without a `command` is forked. A restart is always a new
-    # interpreter, so that what is stored is read with another hash seed.
+    # Under pytest, a server without a `command` is forked.
     may_fork = False
 
-    def __init__(self, data_dir, *flags, env=None, command=None):
+    def __init__(self, data_dir, *flags, env=None, module=None, command=None):
         self.data_dir = Path(data_dir)
         self.flags = [str(flag) for flag in flags]
         self.env = env or {}
+        self.module = module or self.module
         self.command = command
         self.host, self.port, self.http_port = "127.0.0.1", 0, 0
         self.process = None
+        # In turn, so that a restart reads what is stored with another hash seed.
+        self._fork_servers = itertools.cycle(_FORK_SERVERS)
         self._log = tempfile.NamedTemporaryFile("a+")  # noqa: SIM115
 
     def start(self):
         """Start, or start again on the same ports, and wait until it listens."""
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TICKHOLD_")}
         ports = ["--listen", f"{self.host}:{self.port}", "--http", f"{self.host}:{self.http_port}"]
-        arguments = ["--data", str(self.data_dir), *ports, *self.flags]
-        self.process = self._launch(arguments, inherited | self.env)
+        self.spawn(["--data", str(self.data_dir), *ports, *self.flags])
         with self.process.stdout as output:
             lines = [output.readline(), output.readline()]
         assert all(line.startswith("listening on ") for line in lines), self.log()
@@ -41,11 +44,16 @@ class ServerProcess:
         self.port, self.http_port = (int(line.rpartition(":")[2]) for line in lines)
         return self
 
+    def spawn(self, arguments):
+        """Start with just these arguments, and wait for nothing."""
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TICKHOLD_")}
+        self.process = self._launch(arguments, inherited | self.env)
+
     def _launch(self, arguments, env):
-        if self.may_fork and not self.command and not self.process:
-            return ForkedProcess(self.module, arguments, env, self._log.name)
         # A temporary file does not append, so a restart would write over the log's start.
         with Path(self._log.name).open("a") as log:
+            if self.may_fork and not self.command:
+                return ForkedProcess(next(self._fork_servers), self.module, arguments, env, log)
             return subprocess.Popen(
                 [*(self.command or [sys.executable, "-m", self.module]), *arguments],
                 env=env,

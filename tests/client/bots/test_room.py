@@ -22,7 +22,7 @@ RING = {"x": 0, "y": 0, "path": ["RIGHT", "RIGHT", "DOWN", "DOWN", "LEFT", "LEFT
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with ServerProcess(tmp_path_factory.mktemp("server"), command=SHORT_COUNTDOWN) as process:
+    with ServerProcess(tmp_path_factory.mktemp("server"), module=SHORT_COUNTDOWN) as process:
         yield process
     assert "Traceback" not in process.log(), process.log()
 

@@ -26,7 +26,7 @@ def installed(tmp_path_factory):
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, installed):
     folder = tmp_path_factory.mktemp("server")
-    with ServerProcess(folder, env=installed, command=SHORT_COUNTDOWN) as process:
+    with ServerProcess(folder, env=installed, module=SHORT_COUNTDOWN) as process:
         yield process
     assert "Traceback" not in process.log(), process.log()
 

@@ -37,7 +37,7 @@ def server(tmp_path_factory, origin):
     (site / "chests.py").write_text(block("docs/add-a-game.md", "# chests.py").text)
     register(site, "chests", "chests:Chests")
     env = {name: value, "PYTHONPATH": str(site)}
-    with ServerProcess(site / "data", env=env, command=SHORT_COUNTDOWN) as process:
+    with ServerProcess(site / "data", env=env, module=SHORT_COUNTDOWN) as process:
         yield process
 
 

@@ -1,11 +1,9 @@
 """Rooms and their matches, with the terminal as one member and the SDK as the others."""
 
 import re
-import sys
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import count
-from pathlib import Path
 
 import pytest
 from textual import events
@@ -18,7 +16,7 @@ from tickhold_client.terminal.menus import main_menu
 from tickhold_client.terminal.room.links import Invitation
 
 HOSTILE = "[bold red]x[/] \x1b[2J\u202e\nBo: y"
-SERVER = [sys.executable, "-P", Path(__file__).with_name("rooms_server.py")]
+SERVER = f"{__package__}.rooms_server"
 _numbers = count()
 
 
@@ -26,7 +24,7 @@ _numbers = count()
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     env = example_game.install(folder, "lights", "fleets")
-    with ServerProcess(folder / "data", env=env, command=SERVER) as process:
+    with ServerProcess(folder / "data", env=env, module=SERVER) as process:
         yield process
     assert "Traceback" not in process.log(), process.log()
 

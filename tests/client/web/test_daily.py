@@ -1,20 +1,11 @@
 """The daily challenge, on a server whose date the test sets."""
 
-import sys
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.client.web.steps import abandon, from_menu, link
 from tests.support.browser import button, open_page, press, run_id, settle, visit
 from tests.support.server import ServerProcess
-
-DATED_SERVER = """
-import os, pathlib, runpy
-from tickhold_server.worlds.calendar import Calendar
-Calendar.today = lambda self: pathlib.Path(os.environ["DATE_FILE"]).read_text()
-runpy.run_module("tickhold_server", run_name="__main__")
-"""
 
 
 @pytest.fixture
@@ -25,8 +16,8 @@ def date_file(tmp_path):
 
 @pytest.fixture
 def dated_server(tmp_path, date_file):
-    command, env = [sys.executable, "-c", DATED_SERVER], {"DATE_FILE": str(date_file)}
-    with ServerProcess(tmp_path / "data", command=command, env=env) as server:
+    module, env = f"{__package__}.dated_server", {"DATE_FILE": str(date_file)}
+    with ServerProcess(tmp_path / "data", module=module, env=env) as server:
         yield server
 
 

@@ -32,7 +32,7 @@ HIDE_THE_TAB = """Object.defineProperty(document, "hidden", {value: true, config
 def server(tmp_path_factory):
     env = example_game.install(tmp_path_factory.mktemp("fleets"), "fleets")
     data = tmp_path_factory.mktemp("server")
-    with ServerProcess(data, env=env, command=SHORT_COUNTDOWN) as process:
+    with ServerProcess(data, env=env, module=SHORT_COUNTDOWN) as process:
         yield process
     assert "Traceback" not in process.log(), process.log()
 

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,9 +9,9 @@ from tickhold_client.terminal.parts import Mark
 
 @pytest.fixture(scope="module")
 def play_scene(tmp_path_factory):
-    command = [sys.executable, "-m", f"{__package__}.sweeper_scene_server"]
+    module = f"{__package__}.sweeper_scene_server"
     env = {"PYTHONPATH": str(Path(__file__).parents[4])}
-    with ServerProcess(tmp_path_factory.mktemp("server"), command=command, env=env) as server:
+    with ServerProcess(tmp_path_factory.mktemp("server"), module=module, env=env) as server:
         yield lambda scene: playing(server, "sweeper", seed=scene)
 
 
