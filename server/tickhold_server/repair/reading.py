@@ -7,8 +7,8 @@ from tickhold_server.store.database import Row
 
 _ROWS_AT_ONCE = 32
 _LAST_ROWID = 2**63 - 1
-# More than a page of PostgreSQL's has.
-_ROWS_A_PAGE = 2048
+# In a page of PostgreSQL's, a row has a header of 24 bytes and a pointer of 4.
+_LEAST_ROW_BYTES = 28
 
 
 def readable_rows(tx: Transaction, table: str) -> Iterator[Row | None]:
@@ -97,6 +97,8 @@ def _by_page(tx: Transaction, table: str) -> Iterator[Row | None]:
             yield from between(page, middle, end)
 
     tx.lift_time_limits()
-    size = "SELECT pg_relation_size(?::TEXT::REGCLASS) / current_setting('block_size')::BIGINT"
-    for page in range(tx.rows(size, table)[0][0]):
-        yield from between(page, 0, _ROWS_A_PAGE)
+    sizes = "SELECT pg_relation_size(?::TEXT::REGCLASS), current_setting('block_size')::BIGINT"
+    [(table_bytes, page_bytes)] = tx.rows(sizes, table)
+    for page in range(table_bytes // page_bytes):
+        # Rows are numbered from 1.
+        yield from between(page, 1, 1 + page_bytes // _LEAST_ROW_BYTES)
