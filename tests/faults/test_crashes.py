@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from tests.faults.playing import ENDLESS_DUNGEON, GAMES, WAIT, game_part, pick_action, replayed
+from tests.faults.rigged import limits
 from tests.faults.transports import Tcp
 from tests.faults.watching import query
 from tests.support.server import ServerProcess
@@ -144,7 +145,9 @@ def kill_in_the_thick_of_it(server, players, pool, after_actions, total_in_each_
 
 def test_a_kill_loses_no_acknowledged_action_and_repeats_none(tmp_path):
     dice = random.Random(7)
-    with ServerProcess(tmp_path) as server, ThreadPoolExecutor(PLAYERS) as pool:
+    # Or a slow machine would refuse these players new runs.
+    env = limits(tick_load=1000)
+    with ServerProcess(tmp_path, env=env) as server, ThreadPoolExecutor(PLAYERS) as pool:
         players = [Player(server, number) for number in range(PLAYERS)]
         for kill in range(1, KILLS + 1):
             # Loop has nothing to do until it has ticked a while, so the last kill waits for it.
