@@ -2,6 +2,7 @@
 
 Loading the page costs more than most tests do. A test takes `new_page` if it must act before the
 page loads or opens another address, and starts its own server if it stops it or counts its players.
+Only the shared server lets the browser cache the page's files.
 """
 
 from contextlib import contextmanager
@@ -42,7 +43,8 @@ def server(tmp_path_factory):
     lights = example_game.install(tmp_path_factory.mktemp("lights"))["PYTHONPATH"]
     example_game.register(home, "coins", "tests.server.contract_suite.solo_games:Coins")
     env = {"PYTHONPATH": f"{lights}:{home}:{example_game.ROOT}"}
-    with ServerProcess(home / "data", "--maps", maps, "--config", settings, env=env) as process:
+    flags, module = ["--maps", maps, "--config", settings], f"{__package__}.caching_server"
+    with ServerProcess(home / "data", *flags, env=env, module=module) as process:
         yield process
     assert "Traceback" not in process.log(), process.log()
 

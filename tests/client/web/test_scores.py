@@ -5,39 +5,31 @@ from playwright.sync_api import expect
 
 from tests.client.web.steps import abandon, finish, link
 from tests.support.browser import button, open_page, start_run, visit
-from tests.support.server import ServerProcess
 from tests.support.wire import Wire
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with ServerProcess(tmp_path_factory.mktemp("server")) as process:
-        yield process
-    assert "Traceback" not in process.log(), process.log()
-
-
-@pytest.fixture(scope="module")
-def page(chromium, server):
+def page(chromium, plain_server):
     with open_page(chromium) as page:
         yield page
 
 
-def test_a_leaderboard_row_leads_to_its_replay(page, server):
-    with Wire(server).register() as wire:
+def test_a_leaderboard_row_leads_to_its_replay(page, plain_server):
+    with Wire(plain_server).register() as wire:
         wire.ok("new", game="loop", mode="survival", paused=True)
         wire.ok("abandon")
-    visit(page, server, "scores/loop")
+    visit(page, plain_server, "scores/loop")
     expect(page.get_by_text("No ranked run")).to_be_visible()
     page.get_by_label("Mode").select_option("survival")
     page.get_by_role("row", name=wire.name).get_by_role("link", name="Replay").click()
     expect(page.locator(".run-header")).to_contain_text(f"replay of {wire.name}")
 
 
-def test_the_sixtieth_on_a_board_has_a_row_and_a_page(page, server):
+def test_the_sixtieth_on_a_board_has_a_row_and_a_page(page, plain_server):
     for _ in range(59):
-        with Wire(server).register() as wire:
+        with Wire(plain_server).register() as wire:
             finish(wire, game="dungeon")
-    start_run(page, server, "dungeon")
+    start_run(page, plain_server, "dungeon")
     abandon(page)
     link(page, "Scores").click()
     expect(page.locator("tbody tr")).to_have_count(50)
