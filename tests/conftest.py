@@ -23,7 +23,7 @@ settings.load_profile("seeded")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 # As in the server: the usual threshold has the collector walk the same objects again and again.
-gc.set_threshold(10_000)
+gc.set_threshold(50_000)
 ServerProcess.may_fork = True
 
 
@@ -69,13 +69,33 @@ def reactor():
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def plain_server(tmp_path_factory):
     with ServerProcess(tmp_path_factory.mktemp("server")) as process:
         yield process
     assert "Traceback" not in process.log(), process.log()
+
+
+@pytest.fixture(scope="module")
+def server(plain_server):
+    """Some folders and files replace it with one that has their games or settings."""
+    return plain_server
 
 
 @pytest.fixture(scope="session")
 def postgres():
     with Postgres() as running:
         yield running
+
+
+@pytest.fixture
+def new_database(postgres):
+    """Makes databases that go with the test. Each has 300 files, slow to delete once on disk."""
+    urls = []
+
+    def create(options=""):
+        urls.append(postgres.new_database(options))
+        return urls[-1]
+
+    yield create
+    for url in urls:
+        postgres.drop_database(url)

@@ -46,7 +46,7 @@ def client(request, release, source, facts, hours_later, tmp_path):
     else:
         (tmp_path / FILE_NAME).write_bytes(unpacked(release, "store.db"))
     if source == "postgresql":
-        flags = ["--database", request.getfixturevalue("postgres").new_database()]
+        flags = ["--database", request.getfixturevalue("new_database")()]
         output("move", "--data", tmp_path, *flags)
     server = SteadyServer(tmp_path, *flags, hours_later=hours_later)
     with server, Recorder(server) as client:

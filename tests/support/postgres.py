@@ -101,6 +101,9 @@ class Postgres:
         query(self.url("postgres"), f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
+    def drop_database(self, url):
+        query(self.url("postgres"), f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
 
 def query(url, sql, *parameters):
     with psycopg.connect(url, autocommit=True) as connection:
