@@ -95,7 +95,7 @@ def saves_around_loop_ten():
     return [run.snapshot() for run in runs]
 
 
-def loop_worlds(count=1000):
+def loop_worlds(count=750):
     saves = saves_around_loop_ten()
     figures = measure("loop", count, seconds=a_chunk_at(4), loop_saves=saves, policy=Frugal)
     worlds = f"{count:,} worlds"
@@ -121,7 +121,7 @@ class Unhurried(Frugal):
         return super().choose(view) if is_due else None
 
 
-def council(count=500):
+def council(count=200):
     """Beside as many solo worlds, from the same saves and with the same bot in every seat."""
     saves, seconds = saves_around_loop_ten(), a_chunk_at(4)
     solo = measure("loop", count, seconds=seconds, loop_saves=saves, policy=Unhurried)
