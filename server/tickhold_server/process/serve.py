@@ -116,10 +116,7 @@ def _tune_process() -> None:
     sys.setswitchinterval(0.0001)
     # Code and tables live for ever, so the collector need never walk them again.
     gc.freeze()
-    # A collection stops every thread. Reading the largest map takes twenty short ones of the young
-    # objects, so a long one of the older is due only after many. Every other one of those may be
-    # full, which bounds the garbage that a game with cycles leaves.
-    gc.set_threshold(10_000, 100, 1)
+    gc.set_threshold(10_000)
 
 
 class Lifetime:

@@ -1,6 +1,8 @@
 """Getting a game ready for a world, from a plan or a save. It is slow, so a thread does it."""
 
-from contextlib import suppress
+import gc
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager, suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +15,7 @@ from tickhold_server.store.ownership import Save
 from tickhold_server.worlds.journal import replay_journal
 from tickhold_server.worlds.recording import RecordingReader
 from tickhold_server.worlds.runner import GameRunner
+from tickhold_server.worlds.services import is_large
 from tickhold_server.worlds.shared_runner import SharedRunner
 
 # A large Dungeon or Loop takes about this many bytes of memory for each of its encoded view,
@@ -37,6 +40,22 @@ class LoadedGame(Struct, frozen=True):
     snapshot: bytes | None = None
 
 
+@contextmanager
+def collector_paused_for(file: Sized) -> Iterator[None]:
+    """Reading a large file makes enough objects for a full collection, which stops every thread.
+
+    The one young collection that follows delays fewer players than twenty on the way would.
+    """
+    if not is_large(file):
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def estimated_memory(view: View) -> int:
     return sum(
         len(encode(part)) * (_MEMORY_PER_TILE_BYTE if name == "map" else _MEMORY_PER_VIEW_BYTE)
@@ -55,7 +74,8 @@ def with_views(runner: GameRunner) -> LoadedGame:
 
 
 def load_save(game: type[BaseGame], save: Save) -> LoadedGame:
-    runner, unreplayed = replay_journal(game, save)
+    with collector_paused_for(save.data):
+        runner, unreplayed = replay_journal(game, save)
     return replace(
         with_views(runner),
         checkpoint_seq=save.checkpoint_seq,

@@ -25,7 +25,7 @@ from tickhold_server.store.runs import Run
 from tickhold_server.store.scores import Leaderboard
 from tickhold_server.worlds.catalogue import CUSTOM_MAP, Entry
 from tickhold_server.worlds.levels import is_collection, level_id, read_levels, titled_level
-from tickhold_server.worlds.loading import LoadedGame, with_views
+from tickhold_server.worlds.loading import LoadedGame, collector_paused_for, with_views
 from tickhold_server.worlds.runner import GameRunner
 from tickhold_server.worlds.services import Services, is_large
 from tickhold_server.worlds.setup import read_setup
@@ -73,7 +73,8 @@ class Plan(Struct, frozen=True):
             return await services.builder_for(self._text).run(build)
 
     def start(self) -> tuple[LoadedGame, Map, list[str]]:
-        runner, played = self._read_map()
+        with collector_paused_for(self._text):
+            runner, played = self._read_map()
         return with_views(runner), played, runner.warnings()
 
     def _read_map(self) -> tuple[GameRunner, Map]:

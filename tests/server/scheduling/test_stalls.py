@@ -1,11 +1,13 @@
 """Whoever keeps holding up the reactor waits, and nobody else does."""
 
+import gc
 import time
 
 import pytest
 
 from tests.support.rig import ManualWorker, Rig
 from tests.support.toy_games import Tally, variant
+from tickhold_server.games import BadMap
 
 LARGE_MAP = "x" * 40_000
 
@@ -90,3 +92,15 @@ def test_a_small_run_starts_while_a_large_map_waits(rig):
     rig.connect().send("new", game="slow", practice=True, map_text=LARGE_MAP)
     visitor(rig)
     assert len(rig.services.large_builder.jobs) == 1
+
+
+def test_the_collector_pauses_only_while_a_large_map_is_read(rig):
+    def start(cls, setup):
+        was_collecting.append(gc.isenabled())
+        raise BadMap("No.")
+
+    was_collecting = []
+    rig.restart({"tally": variant(Tally, {"start": classmethod(start)})})
+    for text in (LARGE_MAP, "x"):
+        assert rig.connect().refused("new", game="tally", practice=True, map_text=text) == "bad_map"
+    assert was_collecting == [False, True]
