@@ -130,15 +130,12 @@ class Grid:
 
     def landing(self, spot: Spot, step: int) -> Spot:
         """Where one step leads through any portals. The tile may be solid."""
-        target = spot + step
-        # Nearly every step ends here, which spares it the loop.
-        if target not in self.portals:
-            return target
-        for _ in range(MAX_PORTAL_CHAIN + 1):
-            if target not in self.portals or self.solid[target]:
-                return target
-            target = self.portals[target] + step
-        return NOWHERE
+        target, crossed = spot + step, 0
+        while target in self.portals and not self.solid[target]:
+            if crossed == MAX_PORTAL_CHAIN:
+                return NOWHERE
+            target, crossed = self.portals[target] + step, crossed + 1
+        return target
 
     def origin(self, spot: Spot, step: int) -> Spot:
         """The reverse of `landing`: from where a traveller arrives, on the side `step`."""
