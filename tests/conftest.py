@@ -22,7 +22,7 @@ settings.load_profile("seeded")
 # Container images often set this. Each of hundreds of processes would then compile the source.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
-# As in the server: the usual threshold has the collector walk the same objects again and again.
+# The usual threshold has the collector walk the same objects again and again.
 gc.set_threshold(50_000)
 ServerProcess.may_fork = True
 

@@ -24,6 +24,7 @@ from tests.faults.bad_clients import (
     misbehaving,
     ticks_towers,
 )
+from tests.faults.rigged import limits
 from tests.faults.transports import TRANSPORTS, Tcp
 from tests.faults.watching import MIB, peak_memory
 from tests.support.server import ServerProcess
@@ -143,7 +144,7 @@ def print_waits(names, transports, seconds):
 
 
 def print_stop():
-    with scratch_server(env={"TICKHOLD_LIMITS_TICK_LOAD": "1000"}) as server:
+    with scratch_server(env=limits(tick_load=1000)) as server:
         seconds, figures = asyncio.run(_stop_under_load(server))
         with closing(sqlite3.connect(server.data_dir / "tickhold.db")) as store:
             [(saved,)] = store.execute(

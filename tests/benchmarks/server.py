@@ -11,6 +11,7 @@ from pathlib import Path
 
 import msgspec
 
+from tests.faults.rigged import limits
 from tests.support.server import ServerProcess
 
 SAVES = "BENCHMARK_LOOP_SAVES"
@@ -27,7 +28,7 @@ class BenchmarkServer(ServerProcess):
         saves = Path(folder) / "saves"
         saves.write_bytes(msgspec.msgpack.encode([msgspec.msgpack.encode(s) for s in loop_saves]))
         # Refusing worlds early is a safeguard, and here would only hide the capacity.
-        env = {SAVES: str(saves), "TICKHOLD_LIMITS_TICK_LOAD": "1000", **(env or {})}
+        env = {SAVES: str(saves), **limits(tick_load=1000), **(env or {})}
         super().__init__(Path(folder) / "data", env=env, command=[sys.executable, "-m", __name__])
 
     def cpu_seconds(self):

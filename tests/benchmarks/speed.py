@@ -13,6 +13,7 @@ from functools import cache, partial
 
 from tests.benchmarks import loop, spectators, together
 from tests.benchmarks.server import BenchmarkServer
+from tests.faults.rigged import limits
 from tests.faults.transports import TRANSPORTS
 from tickhold_client.bots.loop import Bot
 from tickhold_client.load import Plan, drive
@@ -189,7 +190,7 @@ def latency():
     figures = {}
     for transport in ("tcp", "websocket"):
         # The probe acts 140 times a second, which is beyond a share, and would wait in the queue.
-        env = {"TICKHOLD_LIMITS_CONNECTION_SHARE": "1"}
+        env = limits(connection_share=1)
         probe = partial(probe_from_another_process, transport)
         p50, p99 = measure("swarm", 200, policy=Idle, meanwhile=probe, env=env).meanwhile
         figures[f"Action to patch beside 200 worlds, {transport}, p50 (ms)"] = p50
